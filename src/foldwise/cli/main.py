@@ -1,0 +1,35 @@
+"""Pick the subcommand, and turn bad input into one message."""
+
+import argparse
+import sys
+from importlib import import_module
+
+from foldwise import __version__
+from foldwise.errors import InputError
+
+# Each is a module of this package with ``main(arguments: list[str]) -> int``, imported on demand.
+_COMMANDS = {
+    "run": "build tables, figures and the report in the current folder",
+    "init": "write a short config.yaml to edit",
+    "assess": "say how far the CV error on your own data can be trusted",
+    "bound": "say what a cross-validation design can guarantee",
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser(
+        prog="foldwise", description="How far can a cross-validation error be trusted?"
+    )
+    parser.add_argument("--version", action="version", version=f"foldwise {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    command = parser.parse_args(arguments[:1] or ["--help"]).command
+    try:
+        return import_module(f"foldwise.cli.{command}").main(arguments[1:])
+    except InputError as error:
+        print(f"foldwise {command}: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

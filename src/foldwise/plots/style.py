@@ -1,0 +1,83 @@
+"""The one look of every figure, and saving with the same bytes on every rebuild."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib import style
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colour-blind safe palette. Series differ by marker and dashes too.
+BLUE, VERMILION, GREEN = "#0072B2", "#D55E00", "#009E73"
+PURPLE, ORANGE, SKY = "#CC79A7", "#E69F00", "#56B4E9"
+INK, GREY, PALE = "#222222", "#767676", "#E6E6E6"
+COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 2)))
+COLOUR_MAP = "cividis"
+
+# A journal's full text width, in inches.
+WIDTH = 7.0
+
+_SETTINGS: dict[Any, Any] = {
+    "axes.labelsize": 9,
+    "axes.linewidth": 0.7,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 9,
+    "figure.titlesize": 9,
+    "font.size": 8,
+    "legend.frameon": False,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 200,
+    "svg.hashsalt": "foldwise",
+}
+_UNDATED: dict[str, dict[str, Any]] = {
+    "pdf": {"CreationDate": None},
+    "svg": {"Date": None},
+    "png": {},
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw in the shared style, whatever the user's matplotlibrc says. Works as ``@styled()``."""
+    with style.context("default"), mpl.rc_context(_SETTINGS):
+        yield
+
+
+def new_figure(height: float, width: float = WIDTH) -> Figure:
+    """A figure that needs no pyplot and no display. Call it under `styled`."""
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def series(index: int) -> dict[str, Any]:
+    """The colour, marker and dashes of the ``index``-th series of a plot."""
+    at = index % len(COLOURS)
+    return {"color": COLOURS[at], "marker": MARKERS[at], "linestyle": DASHES[at]}
+
+
+def literal(text: object) -> str:
+    """A user's text as a label, in which dollar signs do not start mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def render(figure: Figure, kind: str) -> bytes:
+    """The figure as ``pdf``, ``png`` or ``svg``."""
+    buffer = io.BytesIO()
+    with styled():
+        figure.savefig(buffer, format=kind, metadata=_UNDATED[kind])
+    return buffer.getvalue()
+
+
+def save_figure(figure: Figure, *paths: Path) -> None:
+    """Write the figure to each path, in the format of its suffix."""
+    for path in paths:
+        path.write_bytes(render(figure, path.suffix[1:]))

@@ -1,0 +1,121 @@
+"""The one way to save a table: CSV for programs, Markdown and LaTeX for readers.
+
+A user's text stays text in each: no cell becomes a formula, markup or a TeX command.
+"""
+
+import re
+from numbers import Real
+from pathlib import Path
+
+import pandas as pd
+
+# Ten digits hide last-bit differences between processors and are far below any Monte Carlo error.
+_CSV_FLOATS = "%.10g"
+_FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.]+(?:e[+-]?\d+)?(?: \([-+\d.e]+\))?\Z)")
+_GUARDED = re.compile(r"\A'(?='*[=@\t\r+-])")
+_TEX = {char: "\\" + char for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "²": "$^2$",
+    "±": r"$\pm$",
+    "−": "$-$",
+    "×": r"$\times$",
+    "α": r"$\alpha$",
+    "ε": r"$\varepsilon$",
+    "√": r"$\surd$",
+}
+
+
+def save_table(table: pd.DataFrame, *paths: Path, caption: str = "") -> None:
+    """Write the table, without its index, to each path in the format of its suffix."""
+    for path in paths:
+        write = {".csv": _csv, ".md": _markdown, ".tex": _latex}[path.suffix]
+        path.write_text(write(table, caption), encoding="utf-8", newline="\n")
+
+
+def load_table(path: Path, text: tuple[str, ...] | bool = ()) -> pd.DataFrame:
+    """Read a CSV file of `save_table`. The columns in ``text`` (all, if True) stay text."""
+    types = str if text is True else dict.fromkeys(text or (), str)
+    table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = table[name].map(_unguard)
+    return table.rename(columns=_unguard)
+
+
+def cell_text(value: object) -> str:
+    """A cell as readers see it: four significant digits, and nothing for a missing value."""
+    if pd.isna(value):
+        return ""
+    if isinstance(value, Real) and not float(value).is_integer():
+        return f"{value:.4g}"
+    return f"{value:.0f}" if isinstance(value, float) else " ".join(str(value).split())
+
+
+def _guard(value: object) -> object:
+    """Spreadsheets run text that starts like a formula, unless an apostrophe precedes it."""
+    if isinstance(value, str) and (_FORMULA.match(value) or _GUARDED.match(value)):
+        return "'" + value
+    return value
+
+
+def _unguard(value: object) -> object:
+    return _GUARDED.sub("", value) if isinstance(value, str) else value
+
+
+def _csv(table: pd.DataFrame, caption: str) -> str:
+    guarded = table.copy()
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        guarded[name] = table[name].map(_guard)
+    return guarded.rename(columns=_guard).to_csv(
+        index=False, float_format=_CSV_FLOATS, lineterminator="\n"
+    )
+
+
+def _rows(table: pd.DataFrame) -> list[list[str]]:
+    return [[cell_text(cell) for cell in row] for row in (table.columns, *table.to_numpy(object))]
+
+
+def _alignment(table: pd.DataFrame) -> str:
+    """``l`` for a column of words and ``r`` for a column of numbers."""
+    worded = (any(cell_text(cell)[:1].isalpha() for cell in table[name]) for name in table)
+    return "".join("l" if words else "r" for words in worded)
+
+
+def _markdown(table: pd.DataFrame, caption: str) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", text)
+
+    header, *body = ([escape(cell) for cell in row] for row in _rows(table))
+    rule = [":--" if side == "l" else "--:" for side in _alignment(table)]
+    lines = ["| " + " | ".join(row) + " |\n" for row in (header, rule, *body)]
+    return (f"{escape(caption)}\n\n" if caption else "") + "".join(lines)
+
+
+def _latex(table: pd.DataFrame, caption: str) -> str:
+    def escape(text: str) -> str:
+        plain = "".join(_TEX.get(char, char) for char in text)
+        return re.sub(r"(?<![\w-])-(?=\.?\d)", "$-$", plain)
+
+    header, *body = (" & ".join(map(escape, row)) + r" \\" for row in _rows(table))
+    lines = [
+        r"% Needs \usepackage{booktabs} and \usepackage{graphicx}.",
+        r"\begin{table}",
+        r"\centering",
+        *([rf"\caption{{{escape(caption)}}}"] if caption else []),
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{_alignment(table)}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,48 @@
+"""Checks of the numbers that users pass in."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+from foldwise.errors import InputError
+
+# Far above any data set, and products of two such counts still fit a float.
+LARGEST_COUNT = 10**100
+
+
+def count(value: Any, name: str, least: int = 1) -> int:
+    """A whole number of at least ``least``, as a Python integer, which cannot overflow."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    if int(value) > LARGEST_COUNT:
+        raise InputError(f"{name} must be at most {LARGEST_COUNT:.0e}.")
+    return int(value)
+
+
+def within(value: Any, name: str, low: float, high: float) -> float:
+    """A number from ``low`` to ``high``, both included."""
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
+    return float(value)
+
+
+def between(value: Any, name: str, low: float, high: float) -> float:
+    """A number strictly between ``low`` and ``high``."""
+    if not isinstance(value, Real) or not low < float(value) < high:
+        allowed = f"above {low:g}" + (f" and below {high:g}" if high < math.inf else "")
+        raise InputError(f"{name} must be a finite number {allowed}, not {value!r}.")
+    return float(value)
+
+
+def loss_limits(loss_range: Any) -> tuple[float, float]:
+    """The least and the greatest loss, A and B."""
+    try:
+        low, high = map(float, loss_range)
+    except (TypeError, ValueError):
+        low = high = math.nan
+    if not 0 < high - low < math.inf:
+        raise InputError(
+            f"The loss range must be two finite numbers A < B, not {loss_range!r}. "
+            "An unbounded loss has no guarantee: clip it."
+        )
+    return low, high

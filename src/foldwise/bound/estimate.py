@@ -1,0 +1,141 @@
+"""The cross-validation estimate, (8) and (9) of the paper, for any scikit-learn learner."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.base import is_regressor
+from sklearn.model_selection import cross_validate
+
+from foldwise.bound.checks import loss_limits
+from foldwise.bound.designs import Layout, row_count
+from foldwise.bound.guarantees import Guarantee, Range, Target
+from foldwise.bound.splits import NotCoveredError, resolve
+from foldwise.errors import InputError
+
+Loss = Callable[[np.ndarray, np.ndarray], Any]
+
+_LOSSES: dict[str, Loss] = {
+    "zero-one": lambda truth, guess: truth != guess,
+    "absolute": lambda truth, guess: np.abs(truth.astype(float) - guess),
+    "squared": lambda truth, guess: np.square(truth.astype(float) - guess),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A CV error, the error of each split, and what they guarantee."""
+
+    error: float
+    split_errors: np.ndarray = field(repr=False)
+    loss_range: Range
+    _layout: Layout | NotCoveredError = field(repr=False)
+
+    def interval(self, level: float = 0.95, *, of: Target = "learner") -> Range:
+        """The kl interval for the learner's mean risk, or for that of the fitted ``"models"``."""
+        if isinstance(self._layout, NotCoveredError):
+            raise self._layout
+        return Guarantee(self._layout, of, self.loss_range).interval(self.error, level)
+
+
+def cv_estimate(
+    learner: Any,
+    X: Any,
+    y: Any,
+    design: Any,
+    *,
+    loss: str | Loss = "zero-one",
+    loss_range: Range | None = None,
+    n_jobs: int | None = None,
+) -> Estimate:
+    """Fit a copy of the learner on each training set, and average the errors on the test sets.
+
+    Parameters
+    ----------
+    learner : scikit-learn estimator or pipeline
+    X, y : array-like
+        Independent, identically distributed rows.
+    design : splitter, int or iterable of (training rows, test rows)
+        As for `guarantee`. Stratified splits give a warning, and an estimate with no interval.
+    loss : {"zero-one", "absolute", "squared"} or callable
+        A callable takes the true and the predicted values, and returns a loss for each row.
+    loss_range : (float, float)
+        The least and the greatest loss that can occur, known before seeing the data.
+        Needed for every loss but "zero-one". A loss outside it is an error.
+    n_jobs : int, optional
+        The number of splits to fit at once, as in scikit-learn.
+
+    Returns
+    -------
+    Estimate
+        With ``error``, ``split_errors`` and ``interval(level, of=...)``.
+    """
+    function, limits = _bounded_loss(learner, loss, loss_range)
+    n = row_count(X)
+    if y is None or row_count(y) != n:
+        raise InputError(f"y must have a value for each of the {n} rows of X.")
+    layout: Layout | NotCoveredError
+    try:
+        splits, layout = resolve(design, n)
+    except NotCoveredError as reason:
+        splits, layout = _split_on_data(design, X, y), reason
+        warnings.warn(str(reason), stacklevel=2)
+    scoring = partial(_split_error, loss=function, limits=limits)
+    try:
+        errors = cross_validate(
+            learner, X, y, cv=splits, scoring=scoring, n_jobs=n_jobs, error_score="raise"
+        )["test_score"]
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(
+            f"The learner failed on a split: {str(error).rstrip('.')}. No split can be dropped, "
+            "so if a training set was too small or held one class, use larger ones."
+        ) from error
+    # A mean of losses within the limits can leave them by rounding.
+    return Estimate(float(np.clip(errors.mean(), *limits)), errors, limits, layout)
+
+
+def _bounded_loss(learner: Any, loss: str | Loss, loss_range: Range | None) -> tuple[Loss, Range]:
+    if not callable(loss) and loss not in _LOSSES:
+        raise InputError(f"loss must be a function or one of {list(_LOSSES)}, not {loss!r}.")
+    if loss == "zero-one" and hasattr(learner, "__sklearn_tags__") and is_regressor(learner):
+        raise InputError("A regressor needs its own loss: pass loss='squared' and a loss_range.")
+    if loss_range is None and loss != "zero-one":
+        raise InputError("Pass loss_range=(A, B), the least and the greatest loss that can occur.")
+    limits = loss_limits((0, 1) if loss_range is None else loss_range)
+    return loss if callable(loss) else _LOSSES[loss], limits
+
+
+def _split_on_data(splitter: Any, X: Any, y: Any) -> list[Any]:
+    try:
+        return list(splitter.split(X, y))
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"{type(splitter).__name__} cannot split these data: {str(error).rstrip('.')}. "
+            "Use KFold or Blocks from foldwise.bound."
+        ) from error
+
+
+def _split_error(model: Any, X: Any, y: Any, *, loss: Loss, limits: Range) -> float:
+    # A column against a flat array would broadcast to a square.
+    truth, guess = (
+        values[:, 0] if values.shape[1:] == (1,) else values
+        for values in (np.asarray(y), np.asarray(model.predict(X)))
+    )
+    losses = np.asarray(loss(truth, guess), dtype=float)
+    if losses.shape != (len(truth),):
+        raise InputError(
+            f"The loss must give one number for each row, but for {len(truth)} rows it gave the "
+            f"shape {losses.shape}. Pass a function of (true, predicted) that does."
+        )
+    outside = losses[~((limits[0] <= losses) & (losses <= limits[1]))]
+    if outside.size:
+        raise InputError(
+            f"A loss of {float(outside[0])!r} is outside the loss range [{limits[0]:g}, "
+            f"{limits[1]:g}]. Give a range that holds every possible loss, or clip the loss."
+        )
+    return float(losses.mean())

@@ -1,0 +1,1 @@
+"""Simulated experiments: problems with known oracles, and the regression of D1 on D2."""

@@ -1,0 +1,47 @@
+"""The data of experiments. They depend on the seed, the setting and the index alone."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from foldwise.seeds import generators
+from foldwise.study.problems import make_problem
+from foldwise.study.setting import Setting
+
+# Small enough for the processor's cache, large enough to hide the cost of each numpy call.
+_POINTS_PER_CHUNK = 60_000
+
+
+class Samples(NamedTuple):
+    """A few experiments. The first axis of every array is the experiment."""
+
+    experiment: np.ndarray
+    x_train: np.ndarray
+    y_train: np.ndarray
+    x_test: np.ndarray
+    y_test: np.ndarray
+    e1_train: np.ndarray
+    e1_test: np.ndarray
+
+
+def draw_samples(setting: Setting, seed: int, experiments: range) -> Iterator[Samples]:
+    """The experiments' data, in chunks of bounded size."""
+    problem = make_problem(setting)
+    size = setting.n_train + setting.n_test
+    step = max(1, _POINTS_PER_CHUNK // size)
+    for at in range(0, len(experiments), step):
+        indices = experiments[at : at + step]
+        streams = generators(seed, setting.name, indices=indices)
+        x, y, oracle = problem.draw(streams, len(indices), size)
+        train, test = np.s_[:, : setting.n_train], np.s_[:, setting.n_train :]
+        mistakes = y != oracle
+        yield Samples(
+            np.asarray(indices),
+            x[train].copy(),
+            y[train].copy(),
+            x[test].copy(),
+            y[test].copy(),
+            np.count_nonzero(mistakes[train], axis=1) / setting.n_train,
+            np.count_nonzero(mistakes[test], axis=1) / setting.n_test,
+        )

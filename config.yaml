@@ -1,0 +1,43 @@
+# The defaults, and the papers' whole design. docs/config.md describes every key.
+# To change some of them, put those keys in a file of your own: --configfile mine.yaml
+
+format: 1
+
+seed: 1
+# Per setting. A setting gets more if a table needs more.
+experiments: 2000
+# Which sample sizes the tables and figures use. The audit covers both.
+#   as-stated:  the sizes under `paper`, as the tree paper's text gives them
+#   reconciled: twice those sizes, which is what its published numbers imply
+reading: reconciled
+folds: 10
+# The most experiments in one job. It never changes a number.
+batch_size: 20000
+
+# Kim, Huo and Tsui, "Performance of Cross Validation in Tree-Based Models".
+paper:
+  shapes: # Tables 1 to 3; Figures 2, 3 and 5 to 9
+    problems: [rectangle, circle, triangle]
+    p: 0.1
+    n_train: 100
+    n_test: 100
+    experiments: [20, 50, 100, 200, 300, 400, 500]
+  noise: # Tables 4 and 5; Figures 10 and 11
+    problem: rectangle
+    p: [0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5]
+    n_train: 100
+    n_test: 100
+    repeats: 5
+    experiments: 100
+  sizes: # Table 6; Figure 12
+    problem: rectangle
+    p: 0.1
+    totals: [100, 200, 300, 400, 500]
+    ratios: [[3, 1], [2, 1], [1, 1], [1, 2], [1, 3]] # [training, test]
+    experiments: 100
+  normality: # Figure 4, which keeps these sizes under both readings
+    problem: rectangle
+    p: 0.1
+    n_train: 400
+    n_test: 400
+    experiments: 500

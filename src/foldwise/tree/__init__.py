@@ -1,0 +1,1 @@
+"""Classification trees, pruned by cross-validation."""

@@ -1,0 +1,123 @@
+"""How kernels are compiled, and where the machine code is kept.
+
+numba's own cache looks at one file's time stamp, so it goes stale when a callee changes and is
+lost on a reinstall. Ours is keyed on the text of the whole engine instead.
+"""
+
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import binding
+from numba.core import caching
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without numba's runtime, arrays are passed with no reference counting. Fast-math stays off:
+# it would let the CPU decide ties.
+_OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "fastmath": False,
+    "no_cfunc_wrapper": True,
+}
+_INTERNAL: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True}
+
+
+def step(function: Function) -> Function:
+    """Compile a function that only other kernels call."""
+    return cast(Function, numba.njit(**_INTERNAL)(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a small `step` into its callers."""
+    return cast(Function, numba.njit(forceinline=True, **_INTERNAL)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep it on disk."""
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    if not numba.config.DISABLE_JIT and cache_folder():  # type: ignore[attr-defined]
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+@cache
+def cache_folder() -> Path | None:
+    """The first usable folder for this engine's machine code, if there is one."""
+    name = f"engine-{_fingerprint()}"
+    for base in _cache_bases():
+        with suppress(OSError):
+            base.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Cached code is run, so it must not come from another user.
+            if hasattr(os, "getuid") and base.stat().st_uid != os.getuid():
+                continue
+            (base / name).mkdir(exist_ok=True)
+            tempfile.TemporaryFile(dir=base / name).close()
+            return base / name
+    return None
+
+
+def _cache_bases() -> Iterator[Path]:
+    for variable in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME"):
+        if os.environ.get(variable):
+            yield Path(os.environ[variable]).absolute() / "foldwise"
+    with suppress(RuntimeError):
+        yield Path.home() / ".cache" / "foldwise"
+    with suppress(OSError):
+        user = os.getuid() if hasattr(os, "getuid") else "cache"
+        yield Path(tempfile.gettempdir()) / f"foldwise-{user}"
+
+
+def _fingerprint() -> str:
+    # Unlike nodes of a cluster get a folder each, so racing writers always write the same code.
+    platform = [sys.version, numba.__version__, np.__version__, binding.get_host_cpu_name()]
+    with suppress(RuntimeError):
+        platform.append(binding.get_host_cpu_features().flatten())
+    for setting in ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES"):
+        platform.append(str(getattr(numba.config, setting)))
+    digest = hashlib.sha256("\n".join(platform).encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+class _Locator:
+    """Tells numba to use `cache_folder`, whose name already vouches for the sources."""
+
+    @classmethod
+    def from_function(cls, function: object, file: str) -> "_Locator":
+        return cls()
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder())
+
+    def ensure_cache_path(self) -> None:
+        Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)
+
+    def get_source_stamp(self) -> int:
+        return 0
+
+    def get_disambiguator(self) -> str:
+        return "0"
+
+
+class _Store(caching.CompileResultCacheImpl):
+    _locator_classes: ClassVar[Any] = [_Locator]  # type: ignore[misc]
+
+
+class _Cache(caching.FunctionCache):
+    _impl_class = _Store
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        # A full disk costs the next process a compilation; it should not fail this one.
+        with suppress(OSError):
+            super().save_overload(sig, data)

@@ -1,0 +1,107 @@
+"""The best subset of a categorical feature's levels. A missing value counts as one more level.
+
+With two classes the best subset is a prefix of the levels in order of one class's share (Breiman
+and others, 1984). Otherwise every subset is tried, or with many levels each class's order.
+"""
+
+import numpy as np
+
+from foldwise.tree.engine.impurity import bar_above, clear_left, score
+from foldwise.tree.engine.jit import inline, step
+from foldwise.tree.engine.layout import Levels, Settings, Tally
+from foldwise.tree.engine.presort import rank_of, row_of
+
+MOST_LEVELS_SEARCHED_IN_FULL = 12
+
+
+@step
+def best_subset(
+    entries: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    tally: Tally,
+    levels: Levels,
+    classes: int,
+    total: float,
+    settings: Settings,
+    bar: float,
+) -> float:
+    """The new bar. If it is higher, ``levels.chosen`` marks one side of the split."""
+    count = _tally_levels(entries, labels, weights, tally, levels, classes)
+    least = settings.min_samples_leaf
+    in_full = count <= MOST_LEVELS_SEARCHED_IN_FULL and (classes > 2 or least > 1)
+    for search in range(1 if in_full or classes == 2 else classes):
+        if not in_full:
+            _order_levels(tally, levels, count, classes, tally.present[search])
+        clear_left(tally, classes)
+        left, rows, best = 0.0, 0, 0
+        for move in range(1, 1 << count - 1 if in_full else count):
+            if in_full:
+                # A Gray code visits every subset by moving one level at a time.
+                level = 0
+                while not move >> level & 1:
+                    level += 1
+                sign = -1 if move >> level + 1 & 1 else 1
+            else:
+                level, sign = levels.order[move - 1], 1
+            rows += sign * levels.rows[level]
+            for at in range(classes):
+                label = tally.present[at]
+                tally.left[label] += sign * levels.weights[level, label]
+                left += sign * levels.weights[level, label]
+            if least <= rows <= len(entries) - least:
+                gain = score(tally, classes, left, total, settings.entropy)
+                if gain > bar:
+                    bar, best = bar_above(gain, tally, total, settings.entropy), move
+        for at in range(count if best else 0):
+            if in_full:
+                levels.chosen[at] = (best ^ best >> 1) >> at & 1
+            else:
+                levels.chosen[levels.order[at]] = at < best
+    return bar
+
+
+@inline
+def _tally_levels(
+    entries: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    tally: Tally,
+    levels: Levels,
+    classes: int,
+) -> int:
+    level, rank = -1, -1
+    for entry in entries:
+        if rank_of(entry) != rank:
+            level, rank = level + 1, rank_of(entry)
+            levels.rows[level] = 0
+            for at in range(classes):
+                levels.weights[level, tally.present[at]] = 0.0
+        row = row_of(entry)
+        levels.rows[level] += 1
+        levels.weights[level, labels[row]] += weights[row]
+    return level + 1
+
+
+@inline
+def _order_levels(tally: Tally, levels: Levels, count: int, classes: int, label: int) -> None:
+    """Shell-sort the levels by their share of one class, then by code."""
+    share, order = levels.share, levels.order
+    for level in range(count):
+        weight = 0.0
+        for at in range(classes):
+            weight += levels.weights[level, tally.present[at]]
+        share[level] = levels.weights[level, label] / weight
+        order[level] = level
+    gap = count
+    while gap > 1:
+        gap = gap * 4 // 9 | 1
+        for start in range(gap, count):
+            level, at = order[start], start
+            while at >= gap:
+                other = order[at - gap]
+                if share[other] < share[level] or (share[other] == share[level] and other < level):
+                    break
+                order[at] = other
+                at -= gap
+            order[at] = level

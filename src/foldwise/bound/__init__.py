@@ -10,6 +10,8 @@ _MODULES = {
     "designs": ["AllSplits", "Blocks", "KFold", "LeaveOneOut", "RandomSplits", "SingleSplit"],
     "estimate": ["cv_estimate"],
     "guarantees": ["guarantee", "invalid_printed_bound", "required_n"],
+    "histogram": ["HistogramRule", "MajorityVote"],
+    "pruned_tree": ["PrunedTree"],
 }
 __all__ = [name for names in _MODULES.values() for name in names]
 

@@ -77,7 +77,6 @@ def grow(
 
         entries = work.lists[feature, start:end]
         node.subset_start = node.subset_end = listed
-        node.saw_missing = rank_of(entries[-1]) == MISSING_RANK
         if sample.kinds[feature] == CATEGORICAL:
             left_rows = _split_levels(
                 entries, sample.x, weights, total, work.levels.chosen,
@@ -174,7 +173,7 @@ def _split_values(
         node.threshold = midpoint(x[low, node.feature], x[high, node.feature])
     for at in range(known):
         goes_left[row_of(entries[at])] = at < cut
-    if node.saw_missing:
+    if known < len(entries):
         for at in range(known, len(entries)):
             goes_left[row_of(entries[at])] = node.missing_left
         return cut + node.missing_left * (len(entries) - known)

@@ -21,14 +21,14 @@ NODE = np.dtype(
         ("alpha", "f8"),  # from this α on it is a leaf, unless an ancestor already is
         ("loss", "f8"),  # training weight that it would misclassify as a leaf
         ("held_out_loss", "f8"),
-        ("subset_start", "i8"),  # the slice of `subsets` that lists the categories going left
-        ("subset_end", "i8"),
+        ("subset_start", "i4"),  # the slice of `subsets` that lists the categories going left
+        ("subset_end", "i4"),
         ("feature", "i4"),  # or LEAF
         ("right", "i4"),
+        ("end", "i4"),  # where its subtree's slice ends
         ("label", "i4"),
         ("links", "i4"),  # how many links its subtree has; pruning's bookkeeping
-        ("missing_left", "?"),
-        ("saw_missing", "?"),
+        ("missing_left", "i4"),
     ],
     align=True,
 )

@@ -50,7 +50,7 @@ def weakest_links(nodes: np.ndarray, total: float, links: np.ndarray, spare: np.
     for at in range(len(nodes) - 1, -1, -1):
         node = nodes[at]
         if node.feature == LEAF:
-            node.alpha, node.links = 0.0, 0
+            node.alpha, node.links, node.end = 0.0, 0, at + 1
             continue
         # In reverse preorder the children's links are the last two runs.
         left, right = nodes[at + 1], nodes[node.right]
@@ -70,5 +70,5 @@ def weakest_links(nodes: np.ndarray, total: float, links: np.ndarray, spare: np.
         link = links[end]
         link.alpha, link.loss, link.leaves, link.held_out_loss = alpha, loss, leaves, held_out_loss
         end += 1
-        node.alpha, node.links = alpha, end - start
+        node.alpha, node.links, node.end = alpha, end - start, right.end
     return end

@@ -12,7 +12,7 @@ def child(nodes: np.ndarray, subsets: np.ndarray, at: int, x: np.ndarray, row: i
     node = nodes[np.uint64(at)]
     value = x[row, np.uint32(node.feature)]
     if np.isnan(value):
-        left = node.missing_left
+        left = node.missing_left != 0
     elif np.isnan(node.threshold):
         low, high = node.subset_start, node.subset_end
         while low < high:

@@ -1,0 +1,172 @@
+"""Turn a user's table into the engine's matrix: float64, categories as codes, NaN for missing."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+from sklearn.utils import check_array
+
+from foldwise.errors import InputError
+
+Table: TypeAlias = np.ndarray | pd.DataFrame
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+
+
+class InputTypeError(InputError, TypeError):
+    """Bad input for which scikit-learn's conventions ask for a TypeError."""
+
+
+class Feature(NamedTuple):
+    """What fitting learned about one column."""
+
+    name: str
+    levels: list[Any] | None  # its categories in order of code; None for numbers
+    had_missing: bool
+
+
+def in_order(values: Iterable[Any]) -> list[Any]:
+    """Sorted, even where the types are mixed."""
+    values = list(values)
+    try:
+        return sorted(values)
+    except TypeError:
+        return sorted(values, key=lambda value: (type(value).__name__, str(value)))
+
+
+def as_table(data: Any) -> Table:
+    """``data`` as a two-dimensional table that is not empty, with its cells untouched."""
+    if issparse(data):
+        raise InputTypeError("X is sparse, and the tree needs dense data. Pass X.toarray().")
+    if isinstance(data, pd.DataFrame):
+        if data.empty:
+            raise InputError(f"X has the shape {data.shape}. Give at least one row and one column.")
+        return data
+    if isinstance(data, np.ma.MaskedArray):
+        return as_table(pd.DataFrame(data))
+    try:
+        table = np.asarray(data)
+        if table.dtype.kind in "US":
+            # In a list that mixes text and numbers, the numbers must stay numbers.
+            table = np.asarray(data, dtype=object)
+        if table.ndim != 2 or table.size == 0 or table.dtype.kind == "c":
+            check_array(table, dtype=None, ensure_all_finite=False, input_name="X")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"X must be a table of rows and columns. {error}") from None
+    return table
+
+
+def learn_features(table: Table, categorical: Any) -> tuple[list[Feature], np.ndarray]:
+    """Each column's description, and the training matrix."""
+    if isinstance(table, pd.DataFrame):
+        names, dtypes = list(table.columns), list(table.dtypes)
+    else:
+        names, dtypes = [f"x{at}" for at in range(table.shape[1])], [table.dtype] * table.shape[1]
+    if isinstance(categorical, str) and categorical == "auto":
+        chosen = [_looks_categorical(table, at, dtype) for at, dtype in enumerate(dtypes)]
+    else:
+        chosen = _named_columns(categorical, names)
+    features = []
+    for at, name in enumerate(names):
+        levels = in_order(_factorize(table, at, name)[1]) if chosen[at] else None
+        features.append(Feature(f"x{at}" if name == at else str(name), levels, False))
+    x = encode(table, features)
+    missing = np.isnan(x).any(axis=0).tolist()
+    return [f._replace(had_missing=m) for f, m in zip(features, missing, strict=True)], x
+
+
+def encode(table: Table, features: list[Feature]) -> np.ndarray:
+    """The engine's matrix. A category that fitting never saw gets the code −1."""
+    dtypes = set(table.dtypes) if isinstance(table, pd.DataFrame) else {table.dtype}
+    plain = all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes)
+    if plain and all(feature.levels is None for feature in features):
+        x = np.require(table, np.float64, ["C", "W", "A", "E"])
+    else:
+        x = np.empty(table.shape)
+        for at, feature in enumerate(features):
+            if feature.levels is None:
+                x[:, at] = _numbers(_column(table, at), feature.name)
+            else:
+                code_of = {level: code for code, level in enumerate(feature.levels)}
+                found, values = _factorize(table, at, feature.name)
+                x[:, at] = np.array([*(code_of.get(value, -1) for value in values), np.nan])[found]
+    if np.isinf(x).any():
+        row, at = np.argwhere(np.isinf(x))[0]
+        raise InputError(
+            f"X holds infinity in column {features[at].name!r}, first at row {row}. "
+            "Replace it with a finite number, or with NaN to mark it as missing."
+        )
+    return x
+
+
+def _column(table: Table, at: int) -> pd.Series:
+    if isinstance(table, pd.DataFrame):
+        return table.iloc[:, at]
+    return pd.Series(table[:, at], dtype=table.dtype, copy=False)
+
+
+def _looks_categorical(table: Table, at: int, dtype: Any) -> bool:
+    if isinstance(dtype, np.dtype) and dtype.kind == "O":
+        return pd.api.types.infer_dtype(_column(table, at).dropna()) not in _NUMBERS
+    return dtype.kind in "bOSU"
+
+
+def _named_columns(categorical: Any, names: list[Any]) -> list[bool]:
+    if categorical is None:
+        return [False] * len(names)
+    if isinstance(categorical, str) or not isinstance(categorical, Iterable):
+        raise InputError(
+            "categorical_features must be 'auto', None, or a list of column names, positions or "
+            f"booleans, not {categorical!r}."
+        )
+    wanted = list(categorical)
+    if wanted and all(isinstance(item, bool | np.bool_) for item in wanted):
+        if len(wanted) != len(names):
+            raise InputError(
+                f"categorical_features has {len(wanted)} booleans for {len(names)} columns. "
+                "Give one for each column."
+            )
+        return wanted
+    chosen = [False] * len(names)
+    for item in wanted:
+        if isinstance(item, Integral) and 0 <= int(item) < len(names):
+            chosen[int(item)] = True
+        elif isinstance(item, str) and item in names:
+            chosen[names.index(item)] = True
+        else:
+            raise InputError(
+                f"categorical_features names {item!r}, which is no column of X. "
+                f"Give a column's name, or a position from 0 to {len(names) - 1}."
+            )
+    return chosen
+
+
+def _factorize(table: Table, at: int, name: Any) -> tuple[np.ndarray, list[Any]]:
+    try:
+        found, values = _column(table, at).factorize()
+    except TypeError as error:
+        raise InputTypeError(
+            f"Column {name!r} holds an {error}. "
+            "Each cell of the X argument must be a string, a number or missing."
+        ) from None
+    return found, values.tolist()
+
+
+def _numbers(column: pd.Series, name: str) -> np.ndarray:
+    if column.dtype.kind in "mMc":
+        raise InputError(
+            f"Column {name!r} has the type {column.dtype}. "
+            "Convert it to real numbers, such as days since a date, or leave it out."
+        )
+    try:
+        if column.dtype.kind == "O":
+            column = column.astype(object)
+        return column.to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"Column {name!r} must hold numbers: {error}. "
+            "Correct the value, or fit with the column in categorical_features."
+        ) from None

@@ -1,0 +1,262 @@
+"""Files as people save them give the table of the clean file, or a message with the cure."""
+
+import gzip
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from foldwise.assessment.reading import files, grid
+from foldwise.assessment.reading.grid import ReadOptions
+from foldwise.assessment.reading.table import Table
+from foldwise.errors import InputError
+
+CLEAN = pd.DataFrame(
+    {
+        "size": [1.5, 20.25, np.nan, -3.0, 1200.5, 0.125] * 3,
+        "town": ["Köln", "São Paulo", "Köln", "a, b", "São Paulo", "a, b"] * 3,
+        "count": [3.0, 1, 4, 1, 5, 9] * 3,
+        "kind": ["None", "some", "some", "None", "some", "None"] * 3,
+    }
+)
+
+
+def csv(**options):
+    return CLEAN.to_csv(**{"index": False, "lineterminator": "\n"} | options)
+
+
+HEAD, BODY = csv().split("\n", 1)
+
+
+def workbook(**sheets):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+ROWS = [list(CLEAN), *CLEAN.astype(object).where(CLEAN.notna(), None).to_numpy().tolist()]
+FORMS = {
+    "plain": csv(),
+    "tabs": csv(sep="\t"),
+    "bars": csv(sep="|"),
+    "spaces": csv(sep=" ", na_rep="NA"),
+    "aligned": csv(sep="@", na_rep="?", quoting=2).replace("@", "    "),
+    "spaces and decimal commas": csv(sep=" ", na_rep="NA", decimal=","),
+    "semicolons and decimal commas": csv(sep=";", decimal=","),
+    "quoted decimal commas": csv(decimal=","),
+    "thousands": csv().replace("1200.5", '"$1,200.50"'),
+    "European thousands": csv(sep=";", decimal=",").replace("1200,5", "1.200,5 €"),
+    "true minus": csv().replace("-3", "−3"),
+    "single quotes": csv(quotechar="'", quoting=1),
+    "both quotes": csv(quotechar="'", quoting=1).replace("'a, b'", '"a, b"', 1),
+    "padded": csv(sep=";").replace(";", " ; "),
+    "BOM": csv().encode("utf-8-sig"),
+    "UTF-16": csv(sep="\t", lineterminator="\r\n").encode("utf-16"),
+    "UTF-16 without a mark": csv().encode("utf-16-be"),
+    "Windows-1252": csv().encode("cp1252"),
+    "split accents": csv().replace("ö", "o\u0308", 1),
+    "old Mac": csv(lineterminator="\r"),
+    "titles": "Survey, 2024\n\nSource,Lab\n,,,\n" + csv(),
+    "comments": '# made by "me\n' + HEAD + "\n# first batch\n" + BODY,
+    "commented header": "# " + csv(),
+    "empty rows": csv().replace("\n", "\n\n,,,\n"),
+    "group names": "Measured,,Counted,Result\n" + csv(),
+    "units": HEAD + "\nmm,,n,\n" + BODY,
+    "totals": csv() + "Total,,69,\nSource: the lab\n",
+    "declared separator": "sep=;\n" + csv(sep=";"),
+    "trailing separators": HEAD + "\n" + BODY.replace("\n", ",\n"),
+    "joined files": csv().replace("None\n1.5", f"None\n{HEAD}\n1.5"),
+    "another case": csv().replace("some", "Some.", 1),
+    "Markdown": "".join(
+        f"| {line} |\n" for line in csv(sep="|").replace("kind\n", "kind\n--|:-|-|-\n").splitlines()
+    ),
+    "gzip": gzip.compress(csv().encode()),
+    "xlsx": workbook(data=ROWS),
+    "xlsx with a title": workbook(data=[["Survey"], [], *([None, *row] for row in ROWS)]),
+    "Parquet": CLEAN.astype({"town": "category"}).to_parquet(),
+    **{f"gap {gap}": csv(na_rep=gap) for gap in ("NA", "?", "nan", "-", ".", "None", "#N/A")},
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "data"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return Table(path, ReadOptions(**options))
+
+    return read
+
+
+def typed(table):
+    return pd.DataFrame({name: table.column(name)[0].tolist() for name in table.names})
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_table(read, form):
+    pd.testing.assert_frame_equal(typed(read(FORMS[form])), CLEAN)
+
+
+@pytest.mark.parametrize("form", ["titles", "units", "totals", "joined files", "Windows-1252"])
+def test_what_is_skipped_or_guessed_is_said(read, form):
+    assert read(FORMS[form]).notes
+    assert not read(FORMS["plain"]).notes
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        BODY,
+        "Survey\n\n" + BODY,
+        csv(header=False, sep=";", decimal=","),
+        csv(header=False, sep=" ", na_rep="?"),
+        "0,1,2,3\n" + BODY,
+        "2019,town,2020,kind\n" + BODY,
+        workbook(data=ROWS[1:]),
+    ],
+    ids=range(7),
+)
+def test_no_row_is_lost_or_gained_without_a_header_of_words(read, content):
+    pd.testing.assert_frame_equal(typed(read(content)).set_axis(CLEAN.columns, axis=1), CLEAN)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        csv(index=True),
+        csv(index=True, index_label=False, sep=" ", na_rep="NA"),
+        CLEAN.set_axis(list(range(17, -1, -1))).to_parquet(),
+    ],
+    ids=["write.csv", "write.table", "Parquet index"],
+)
+def test_row_names_come_first(read, content):
+    table = typed(read(content))
+    assert table.columns[0] == "row names"
+    pd.testing.assert_frame_equal(table.iloc[:, 1:], CLEAN)
+
+
+def test_a_header_is_found_among_words_alone(read):
+    body = "a,yes\nb,no\n" * 5
+    assert read("letter,answer\n" + body).names == ["letter", "answer"]
+    assert len(read(body).cells) == 10
+
+
+@pytest.mark.parametrize(
+    "style", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y", "%Y/%m/%d %H:%M"]
+)
+def test_dates_become_years(read, style):
+    days = pd.to_datetime(["2024-01-02", "2023-12-31", "2024-07-02"]).strftime(style)
+    table = read("day,y\n" + "".join(f"{day},a\n" for day in days))
+    assert table.column("day")[0].tolist() == pytest.approx(
+        [2024 + 1 / 366, 2023 + 364 / 365, 2024.5], abs=1e-9
+    )
+
+
+AMBIGUOUS = [
+    (workbook(first=[["a"]], second=[["x", "y"], [7, "a"], [8, "a"]]), "--sheet", "SECOND", 7),
+    ("x,y\n01/02/2024,a\n03/04/2024,a\n", "--dates", "mdy", 2024 + 1 / 366),
+    ("x,y\n01/02/2024,a\n03/04/2024,a\n", "--dates", "dmy", 2024 + 31 / 366),
+    ("x;y\n1.234;a\n950;a\n", "--decimal", "comma", 1234),
+    ('x,y\n"1,234",a\n950,a\n', "--decimal", "comma", 1.234),
+    ('x,y\n"1,234",a\n950,a\n', "--decimal", "point", 1234),
+    ("400,410,odd\n" + "1,2,a\n3,4,b\n" * 4, "--header", "1", 1),
+    ("400,410,odd\n" + "1,2,a\n3,4,b\n" * 4, "--header", "none", 400),
+]
+
+
+@pytest.mark.parametrize(
+    ("content", "flag", "value", "first"), AMBIGUOUS, ids=range(len(AMBIGUOUS))
+)
+def test_an_ambiguous_file_names_the_flag_that_settles_it(read, content, flag, value, first):
+    with pytest.raises(InputError, match=flag):
+        typed(read(content))
+    assert typed(read(content, **{flag[2:]: value})).iloc[0, 0] == pytest.approx(first, abs=1e-9)
+
+
+def test_another_column_settles_the_decimal_mark(read):
+    assert typed(read("x;z;y\n1.234;0,5;a\n950;1,5;a\n"))["x"].tolist() == [1234, 950]
+
+
+def test_a_stray_word_among_numbers_is_named_by_its_line(read):
+    values, (note,) = read(csv().replace("20.25", "about 20", 1)).column("size")
+    assert np.isnan(values[3])
+    assert "'about 20' on line 3" in note
+
+
+def test_graded_labels_and_short_codes_stay_as_they_are(read):
+    table = read("kids,gene\n" + "0,AA\n1,AA\n2,AA\n3+,AA\n" * 5 + "0,Aa\n")
+    assert typed(table).nunique().tolist() == [4, 2]
+    assert "'3+'" in table.column("kids")[1][0]
+
+
+def test_the_spellings_of_a_gap_can_be_replaced(read):
+    table = typed(read("x,region\n-999,NA\n1,EU\n2,NA\n", missing=("-999",)))
+    assert table["region"].tolist() == ["NA", "EU", "NA"]
+    assert table["x"].isna().tolist() == [True, False, False]
+
+
+REFUSED = {
+    "is empty": " \n\n",
+    "no data rows": HEAD,
+    "binary": np.random.default_rng(0).bytes(5000),
+    "one column": "x\n1\n2\n",
+    "line 3 has 5 values": csv().replace("20.25", "20,25", 1),
+    "line 2 opens a quote": 'x,y\n1,"a\n' + "2,b\n" * 9,
+    "JSON": CLEAN.to_json(),
+    "old": b"\xd0\xcf\x11\xe0" + bytes(99),
+    "damaged workbook": FORMS["xlsx"][:500],
+    "damaged Parquet": FORMS["Parquet"][:500],
+    "damaged gzip": FORMS["gzip"][:50],
+    "mixes dates": "x,y\n13/01/2024,a\n01/13/2024,a\n",
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_bad_file_is_refused_with_its_cause(read, cause):
+    with pytest.raises(InputError, match=cause):
+        typed(read(REFUSED[cause]))
+
+
+@pytest.mark.parametrize("form", ["plain", "xlsx", "Parquet"])
+@pytest.mark.parametrize(("module", "limit"), [(files, "MAX_BYTES"), (grid, "MAX_ROWS")])
+def test_a_file_past_a_limit_is_refused(read, monkeypatch, form, module, limit):
+    monkeypatch.setattr(module, limit, 17)
+    with pytest.raises(InputError, match="past the limit"):
+        read(FORMS[form])
+
+
+def test_a_column_is_found_by_name_or_number(read):
+    table = read(csv())
+    assert [table.find(wanted, "") for wanted in ("KIND", "2", 1)] == ["kind", "town", "size"]
+    for wanted, message in (("knd", "Did you mean 'kind'"), ("0", "from 1 to 4")):
+        with pytest.raises(InputError, match=message):
+            table.find(wanted, "--target")
+
+
+@given(
+    st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=9),
+    st.sampled_from([(",", "."), (";", ","), ("\t", "."), (" ", ".")]),
+)
+def test_numbers_survive_to_the_last_bit(tmp_path_factory, numbers, style):
+    path, frame = tmp_path_factory.mktemp("numbers") / "data", pd.DataFrame({"x": [0.5, *numbers]})
+    frame.assign(y="a").to_csv(path, index=False, sep=style[0], decimal=style[1])
+    assert Table(path).column("x")[0].tolist() == frame["x"].tolist()
+
+
+@given(st.text("ab1.,;\"' \n\t#-", max_size=60))
+def test_any_text_is_read_or_refused(tmp_path_factory, text):
+    path = tmp_path_factory.mktemp("text") / "data"
+    path.write_text(text)
+    try:
+        table = Table(path)
+        assert typed(table).shape == table.cells.shape
+    except InputError as error:
+        assert str(error).endswith(".")

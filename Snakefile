@@ -19,6 +19,7 @@ prepare_launch(HOME, DeploymentMethod.CONDA in workflow.deployment_settings.depl
 
 include: "workflow/rules/experiments.smk"
 include: "workflow/rules/tables.smk"
+include: "workflow/rules/coverage.smk"
 
 
 rule all:
@@ -30,3 +31,8 @@ rule all:
 rule tables:
     input:
         TABLE_TARGETS,
+
+
+rule coverage:
+    input:
+        COVERAGE_TARGETS,

@@ -41,3 +41,11 @@ paper:
     n_train: 400
     n_test: 400
     experiments: 500
+
+# The `coverage` target: how often the intervals of `foldwise assess` cover the exact risk.
+coverage:
+  problems: [rectangle, circle, triangle]
+  sizes: [100, 400]
+  p: 0.1
+  level: 0.95
+  data_sets: 1000

@@ -20,12 +20,16 @@ prepare_launch(HOME, DeploymentMethod.CONDA in workflow.deployment_settings.depl
 include: "workflow/rules/experiments.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/coverage.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/audit.smk"
 
 
 rule all:
     default_target: True
     input:
         TABLE_TARGETS,
+        FIGURE_TARGETS,
+        AUDIT_TARGETS,
 
 
 rule tables:
@@ -36,3 +40,13 @@ rule tables:
 rule coverage:
     input:
         COVERAGE_TARGETS,
+
+
+rule figures:
+    input:
+        FIGURE_TARGETS,
+
+
+rule audit:
+    input:
+        AUDIT_TARGETS,

@@ -5,5 +5,4 @@ from foldwise.storage.tables import save_table
 
 def main(job: Job) -> None:
     number, cells = int(job.settings["number"]), load_cells(job.input("cells"))
-    text = caption(number, cells, job.settings["reading"])
-    save_table(make_table(number, cells), *job.outputs["table"], caption=text)
+    save_table(make_table(number, cells), *job.outputs["table"], caption=caption(number, cells))

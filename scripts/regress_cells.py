@@ -8,5 +8,6 @@ def main(job: Job) -> None:
     which = job.settings["paper"], job.settings["design"], job.settings["reading"]
     files = dict(zip(design.settings(*which), job.inputs["experiments"], strict=True))
     cells, summaries = regress_cells(design.cells(*which), files, job.settings["seed"])
-    save_table(cells, job.output("cells"))
-    save_table(summaries, job.output("summaries"))
+    labels = {name: job.settings[name] for name in ("reading", "design", "folds")}
+    save_table(cells.assign(**labels), job.output("cells"))
+    save_table(summaries.assign(**labels), job.output("summaries"))

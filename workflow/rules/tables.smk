@@ -39,6 +39,6 @@ rule make_table:
     conda:
         ENVIRONMENT
     params:
-        **job("make_table", lambda wildcards: {**wildcards, "reading": CONFIG["reading"]}),
+        **job("make_table", dict),
     shell:
         LAUNCH

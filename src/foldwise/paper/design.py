@@ -10,8 +10,9 @@ from foldwise.study.setting import Setting
 # What each reading multiplies the paper's stated sample sizes by.
 READINGS = {"reconciled": 2, "as-stated": 1}
 
-# The part of the config's ``paper`` that each table reports.
+# The part of the config's ``paper`` that each table, and each figure of cells, reports.
 TABLE_DESIGNS = {1: "shapes", 2: "shapes", 3: "shapes", 4: "noise", 5: "noise", 6: "sizes"}
+FIGURE_DESIGNS = {7: "shapes", 8: "shapes", 9: "shapes", 10: "noise", 11: "noise", 12: "sizes"}
 DESIGNS = tuple(dict.fromkeys(TABLE_DESIGNS.values()))
 
 _Entry = tuple[str, str, Setting, int]

@@ -27,7 +27,7 @@ def regress_cells(
     the setting, and the 95% band, ``_low`` to ``_high``, for a new regression of the cell's size.
     """
     cells = list(cells)
-    summaries = {setting: summarise(stream_experiments(path)) for setting, path in files.items()}
+    summaries = {setting: _summarise(path) for setting, path in files.items()}
     rows = {}
     for setting, summary in summaries.items():
         own = [cell for cell in cells if cell.setting == setting]
@@ -50,6 +50,13 @@ def regress_cells(
             }
     by_setting = [asdict(setting) | summary for setting, summary in summaries.items()]
     return pd.DataFrame([rows[cell] for cell in cells]), pd.DataFrame(by_setting)
+
+
+def _summarise(path: Path) -> dict[str, float]:
+    """With the line that equation (7) would give, which takes resubstitution for the CV error."""
+    literal = (rows | {"e2_train": rows["resubstitution"]} for rows in stream_experiments(path))
+    slope = summarise(literal)["slope_origin"]
+    return summarise(stream_experiments(path)) | {"resubstitution_slope_origin": slope}
 
 
 def _band(

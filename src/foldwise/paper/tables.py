@@ -36,8 +36,10 @@ LAYOUTS = {
 }
 
 
-def load_cells(path: Path) -> pd.DataFrame:
-    return load_table(path, text=("row", "column"))
+def load_cells(*paths: Path) -> pd.DataFrame:
+    """Saved tables about cells, as one. Labels such as 0.1 and 100 stay text."""
+    tables = [load_table(path, text=("row", "column")) for path in paths]
+    return pd.concat(tables, ignore_index=True)
 
 
 def grid(cells: pd.DataFrame, value: str) -> pd.DataFrame:
@@ -54,11 +56,11 @@ def make_table(number: int, cells: pd.DataFrame) -> pd.DataFrame:
     return first.rename_axis(index=layout.corner, columns=None).reset_index()
 
 
-def caption(number: int, cells: pd.DataFrame, reading: str) -> str:
-    return f"{LAYOUTS[number].title}. {describe(cells, reading)}"
+def caption(number: int, cells: pd.DataFrame) -> str:
+    return f"{LAYOUTS[number].title}. {describe(cells)}"
 
 
-def describe(cells: pd.DataFrame, reading: str) -> str:
+def describe(cells: pd.DataFrame) -> str:
     """What the cells have in common, with their true sample sizes."""
     one = cells.iloc[0]
     constant = cells.nunique() == 1
@@ -70,11 +72,12 @@ def describe(cells: pd.DataFrame, reading: str) -> str:
     if constant["n_train"] and constant["n_test"]:
         facts.append(f"{one['n_train']} training + {one['n_test']} test points")
     else:
-        totals = ", ".join(map(str, (cells["n_train"] + cells["n_test"]).unique()))
-        facts.append(f"true totals of {totals} points")
+        totals = cells["n_train"] + cells["n_test"]
+        ends = " to ".join(map(str, sorted({totals.min(), totals.max()})))
+        facts.append(f"true totals of {ends} points")
     if constant["experiments"]:
         facts.append(f"{one['experiments']} experiments per regression")
-    return f"{reading.capitalize()} reading: {'; '.join(facts)}."
+    return f"{one['reading'].capitalize()} reading: {'; '.join(facts)}."
 
 
 def number_text(value: float, statistic: str) -> str:

@@ -95,6 +95,9 @@ class Learner:
         return params if self.grid is None else params | {"grid": self.grid}
 
 
+TREE = Learner("tree")
+
+
 def read_learner(entry: Any) -> Learner:
     """From a name, an import path, an estimator, or a mapping with name, params and grid."""
     if not isinstance(entry, Mapping):

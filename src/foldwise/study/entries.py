@@ -6,7 +6,8 @@ import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, cast
 
 from foldwise.errors import InputError
 
@@ -26,6 +27,21 @@ def typed(value: Any) -> Any:
         return int(value) if value.lstrip("+-").isdigit() else float(value)
     # "none" in lower case is a real option of some estimators.
     return value if value == "none" else _WORDS.get(value.lower(), value)
+
+
+def whole(name: str, value: object, least: int, most: int) -> int:
+    """``value`` as an int, if it is a whole number in the range."""
+    number = int(value) if isinstance(value, float) and value.is_integer() else value
+    is_whole = isinstance(number, Integral) and not isinstance(number, bool)
+    if is_whole and least <= (result := int(cast(int, number))) <= most:
+        return result
+    raise InputError(f"{name} is {value!r}: give a whole number from {least} to {most:,}.")
+
+
+def real(name: str, value: Any, least: float, most: float) -> float:
+    if isinstance(value, Real) and not isinstance(value, bool) and least <= float(value) <= most:
+        return float(value)
+    raise InputError(f"{name} is {value!r}: give a number from {least:g} to {most:g}.")
 
 
 def nearest(word: object, known: Collection[str]) -> str:
@@ -51,8 +67,11 @@ def mapping(entry: Mapping[str, Any], key: str) -> dict[str, Any]:
 
 def describe(name: str, options: Mapping[str, Any]) -> str:
     """A label such as ``tree (rule=1se)``."""
-    listed = ", ".join(f"{key}={value}" for key, value in options.items())
-    return f"{name} ({listed})" if listed else name
+    return f"{name} ({listing(options)})" if options else name
+
+
+def listing(options: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in options.items())
 
 
 def file_name(name: str, options: Mapping[str, Any]) -> str:
@@ -65,11 +84,16 @@ def file_name(name: str, options: Mapping[str, Any]) -> str:
 
 def canonical(value: Any) -> str:
     try:
-        return json.dumps(value, sort_keys=True)
-    except TypeError:
+        return json.dumps(value, sort_keys=True, default=_plain)
+    except (TypeError, AttributeError):
         raise InputError(
             f"{value!r} holds more than numbers, text, lists and mappings. Quote dates as text."
         ) from None
+
+
+def _plain(value: Any) -> Any:
+    """numpy's numbers and arrays as Python's."""
+    return value.tolist()
 
 
 @contextmanager

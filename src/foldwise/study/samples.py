@@ -1,7 +1,7 @@
 """The data of experiments. They depend on the seed, the setting and the index alone."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from foldwise.study.problems import make_problem
 from foldwise.study.setting import Setting
 
 # Small enough for the processor's cache, large enough to hide the cost of each numpy call.
-_POINTS_PER_CHUNK = 60_000
+_VALUES_PER_CHUNK = 120_000
 
 
 class Samples(NamedTuple):
@@ -29,7 +29,7 @@ def draw_samples(setting: Setting, seed: int, experiments: range) -> Iterator[Sa
     """The experiments' data, in chunks of bounded size."""
     problem = make_problem(setting)
     size = setting.n_train + setting.n_test
-    step = max(1, _POINTS_PER_CHUNK // size)
+    step = max(1, _VALUES_PER_CHUNK // setting.values)
     for at in range(0, len(experiments), step):
         indices = experiments[at : at + step]
         streams = generators(seed, setting.name, indices=indices)
@@ -45,3 +45,9 @@ def draw_samples(setting: Setting, seed: int, experiments: range) -> Iterator[Sa
             np.count_nonzero(mistakes[train], axis=1) / setting.n_train,
             np.count_nonzero(mistakes[test], axis=1) / setting.n_test,
         )
+
+
+def as_columns(rows: Iterable[Mapping[str, Any]]) -> dict[str, np.ndarray]:
+    """From a record for each experiment to an array for each measure."""
+    listed = list(rows)
+    return {name: np.array([row[name] for row in listed]) for name in listed[0]}

@@ -1,17 +1,23 @@
 """What one kind of experiment draws. The Snakefile imports this, so it needs no numpy."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
-from typing import cast
+from functools import cached_property
+from numbers import Real
+from typing import Any
 
 from foldwise.errors import InputError
+from foldwise.study.entries import whole
+from foldwise.study.problem_spec import ProblemSpec, read_problem
 
 MOST_POINTS = 1_000_000
+# The inputs of one experiment then take 800 MB.
+_MOST_VALUES = 100_000_000
 
 
 @dataclass(frozen=True)
 class Setting:
-    problem: str
+    # Anything that `read_problem` takes. It is kept as text.
+    problem: Any
     p: float
     n_train: int
     n_test: int
@@ -23,10 +29,29 @@ class Setting:
         object.__setattr__(self, "p", abs(float(self.p)))
         for size in ("n_train", "n_test"):
             object.__setattr__(self, size, whole(size, getattr(self, size), 1, MOST_POINTS))
+        object.__setattr__(self, "problem", self.spec.text)
+        if self.spec.name == "gaussians" and not 0 < self.p <= 0.5:
+            raise InputError(
+                f"p is {self.p}, but for gaussians it is the Bayes risk: give a number in (0, 0.5]."
+            )
+        if self.values > _MOST_VALUES:
+            raise InputError(
+                f"One experiment would draw {self.values:,} numbers, and the limit is "
+                f"{_MOST_VALUES:,}: lower n_train, n_test or the number of features."
+            )
+
+    @cached_property
+    def spec(self) -> ProblemSpec:
+        return read_problem(self.problem)
+
+    @property
+    def values(self) -> int:
+        """How many input values an experiment of a built-in problem draws."""
+        return (self.n_train + self.n_test) * self.spec.features
 
     @property
     def name(self) -> str:
-        return f"{self.problem}_p{self.p}_train{self.n_train}_test{self.n_test}"
+        return f"{self.spec.key}_p{self.p}_train{self.n_train}_test{self.n_test}"
 
     def check_folds(self, folds: int) -> None:
         if whole("folds", folds, 2, MOST_POINTS) > self.n_train:
@@ -34,12 +59,3 @@ class Setting:
                 f"n_train is {self.n_train}, fewer points than the {folds} folds: "
                 f"raise n_train to {folds} or more, or lower folds."
             )
-
-
-def whole(name: str, value: object, least: int, most: int) -> int:
-    """``value`` as an int, if it is a whole number in the range."""
-    number = int(value) if isinstance(value, float) and value.is_integer() else value
-    is_whole = isinstance(number, Integral) and not isinstance(number, bool)
-    if is_whole and least <= (result := int(cast(int, number))) <= most:
-        return result
-    raise InputError(f"{name} is {value!r}: give a whole number from {least} to {most:,}.")

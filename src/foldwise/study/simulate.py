@@ -1,16 +1,21 @@
 """The tree paper's experiment as one call."""
 
+import warnings
+from typing import Any
+
 import pandas as pd
 
+from foldwise.study.catalogue import read_learner
+from foldwise.study.entries import whole
 from foldwise.study.fitting import fit_samples
 from foldwise.study.samples import draw_samples
-from foldwise.study.setting import Setting, whole
+from foldwise.study.setting import Setting
 
 _MOST_EXPERIMENTS = 100_000_000
 
 
 def simulate(
-    problem: str,
+    problem: Any,
     *,
     p: float = 0.1,
     n_train: int = 200,
@@ -19,15 +24,18 @@ def simulate(
     seed: int = 0,
     first: int = 0,
     folds: int = 10,
+    learner: Any = "tree",
 ) -> pd.DataFrame:
-    """Draw a training and a test set, fit a CV-pruned tree, and measure it, many times.
+    """Draw a training and a test set, fit a learner tuned by CV, and measure it, many times.
 
     Parameters
     ----------
-    problem : {"rectangle", "circle", "triangle"}
-        The shape in the unit square that separates the classes.
+    problem : str, path or dict
+        ``"rectangle"``, ``"circle"`` or ``"triangle"``: the shape in the unit square that separates
+        the classes. Also ``"gaussians"``, the path of a Python file with ``sample`` and ``oracle``,
+        or a dict with options, such as ``{"name": "circle", "noise_features": 8}``.
     p : float
-        The probability that a label is flipped.
+        The probability that a label is flipped. For ``"gaussians"`` it is the Bayes risk.
     n_train, n_test : int
         The sizes of the two sets.
     experiments : int
@@ -37,7 +45,11 @@ def simulate(
     first : int
         The index of the first experiment. ``first=17, experiments=1`` replays number 17.
     folds : int
-        The folds of the cross-validation that prunes the tree.
+        The folds of the cross-validation that prunes the tree, or picks from the learner's grid.
+    learner : str, estimator or dict
+        ``"tree"``, ``"svm"``, ``"mlp"``, ``"knn"``, ``"logistic"``, ``"forest"``, a scikit-learn
+        classifier or its import path, or ``{"name": ..., "params": {...}, "grid": {...}}``.
+        A ``GridSearchCV`` stands for its estimator and its grid.
 
     Returns
     -------
@@ -45,14 +57,25 @@ def simulate(
         A row for each experiment, labelled by its index.
 
         - ``e1_train``, ``e1_test``: the oracle's error rates.
-        - ``e2_train``: the tree's least CV error.
-        - ``e2_test``, ``resubstitution``: the pruned tree's error on the test and training sets.
-        - ``risk``: the pruned tree's exact true risk.
-        - ``leaves``, ``alpha``: its size, and the penalty per leaf that CV chose.
+        - ``e2_train``: the learner's least CV error.
+        - ``e2_test``, ``resubstitution``: the fitted model's error on the test and training sets.
+        - ``risk``: its true risk, which is exact for the tree on a built-in problem.
+        - ``leaves``, ``alpha``: the tree's size, and the penalty per leaf that CV chose.
+          Both are NaN for other learners.
+
+        Where ``risk`` is estimated from fresh points, there are also ``risk_method``
+        (``"estimated"``), ``risk_se`` and ``oracle_risk``. Learners other than the tree add
+        ``choice``, the point of the grid that won, ``warnings``, a count, and ``first_warning``.
     """
     setting = Setting(problem, p, n_train, n_test)
     setting.check_folds(folds)
     first = whole("first", first, 0, _MOST_EXPERIMENTS)
     indices = range(first, first + whole("experiments", experiments, 1, _MOST_EXPERIMENTS))
-    samples = draw_samples(setting, whole("seed", seed, 0, 2**64 - 1), indices)
-    return pd.DataFrame(fit_samples(setting, samples, int(folds))).set_index("experiment")
+    seed = whole("seed", seed, 0, 2**64 - 1)
+    samples = draw_samples(setting, seed, indices)
+    columns = fit_samples(setting, samples, int(folds), read_learner(learner), seed)
+    rows = pd.DataFrame(columns).set_index("experiment")
+    if "warnings" in rows and (count := rows["warnings"].sum()):
+        example = rows["first_warning"][rows["warnings"] > 0].iloc[0]
+        warnings.warn(f"The fits gave {count:,} warnings. The first: {example}", stacklevel=2)
+    return rows

@@ -1,0 +1,52 @@
+"""The CV-pruned tree of each experiment."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from foldwise.study.catalogue import Learner
+from foldwise.study.problems import make_problem
+from foldwise.study.risk import estimate_risk
+from foldwise.study.samples import Samples, as_columns
+from foldwise.study.setting import Setting
+from foldwise.tree.batch import fit_batch
+
+
+def tree_fitter(
+    setting: Setting, learner: Learner, folds: int, seed: int
+) -> Callable[[Samples], dict[str, np.ndarray]]:
+    problem = make_problem(setting)
+
+    def measure(samples: Samples) -> dict[str, np.ndarray]:
+        data = samples.x_train, samples.y_train, samples.x_test, samples.y_test
+        fit = fit_batch(*data, folds=folds, **learner.params)
+        boxes = fit.lower, fit.upper, fit.label
+        if problem.oracle_risk is None:
+            trees = zip(
+                *(np.split(part, np.cumsum(fit.leaves)[:-1]) for part in boxes), strict=True
+            )
+            risk = as_columns(
+                estimate_risk(partial(_predict, *tree), problem, setting, seed, experiment)
+                for experiment, tree in zip(samples.experiment, trees, strict=True)
+            )
+        else:
+            risk = {"risk": problem.risk_of_boxes(*boxes, fit.leaves)}
+        return {
+            "e2_train": fit.cv_errors / setting.n_train,
+            "e2_test": fit.test_errors / setting.n_test,
+            "resubstitution": fit.train_errors / setting.n_train,
+            **risk,
+            "leaves": fit.leaves.astype(np.int64),
+            "alpha": fit.alpha,
+        }
+
+    return measure
+
+
+def _predict(lower: np.ndarray, upper: np.ndarray, label: np.ndarray, x: np.ndarray) -> np.ndarray:
+    ones = np.zeros(len(x), bool)
+    for low, high in zip(lower[label == 1], upper[label == 1], strict=True):
+        cut = np.isfinite(low) | np.isfinite(high)
+        ones |= ((low[cut] < x[:, cut]) & (x[:, cut] <= high[cut])).all(axis=1)
+    return ones

@@ -1,0 +1,137 @@
+"""How a problem is described and checked. The Snakefile imports this, so it needs no numpy."""
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import PurePath
+from typing import Any
+
+from foldwise.errors import InputError
+from foldwise.study.entries import (
+    canonical,
+    check_keys,
+    describe,
+    file_name,
+    mapping,
+    nearest,
+    real,
+    typed,
+    whole,
+)
+
+_OPTIONS = {
+    "rectangle": ("noise_features",),
+    "circle": ("centre", "radius", "noise_features"),
+    "triangle": ("noise_features",),
+    "polygon": ("corners", "noise_features"),
+    "gaussians": ("features", "noise_features"),
+}
+_DEFAULTS = {"noise_features": 0, "features": 2, "params": {}}
+_MOST_FEATURES = 1000
+_MOST_CORNERS = 200
+# Shapes may overhang the unit square, but far larger ones would cost the areas their digits.
+_REACH = 100
+
+Point = list[float]
+
+
+@dataclass(frozen=True)
+class ProblemSpec:
+    """A built-in name or the path of a Python file, with the options that are not defaults."""
+
+    name: str
+    options: Mapping[str, Any]
+
+    @property
+    def is_file(self) -> bool:
+        return self.name not in _OPTIONS
+
+    @property
+    def features(self) -> int:
+        """How many a built-in problem has, noise included."""
+        return int(self.options.get("features", 2) + self.options.get("noise_features", 0))
+
+    @property
+    def text(self) -> str:
+        """The whole description as one string, which `read_problem` reads back."""
+        return canonical({"name": self.name, **self.options}) if self.options else self.name
+
+    @property
+    def label(self) -> str:
+        return describe(PurePath(self.name).stem, self.options.get("params", self.options))
+
+    @property
+    def key(self) -> str:
+        """It seeds the data, so it leaves out a file's folder."""
+        return file_name(PurePath(self.name).name, self.options)
+
+
+def read_problem(entry: Any) -> ProblemSpec:
+    """From a name, the path of a Python file, or a mapping with a name and options."""
+    if isinstance(entry, str) and entry.startswith('{"'):
+        entry = json.loads(entry)
+    if not isinstance(entry, Mapping):
+        entry = {"name": entry}
+    name = entry.get("name")
+    name = os.fspath(name) if isinstance(name, PurePath) else name
+    if not isinstance(name, str) or not (name in _OPTIONS or name.endswith(".py")):
+        raise InputError(
+            f"Unknown problem {name!r}: choose {', '.join(_OPTIONS)}, or give the path of a .py "
+            f"file.{nearest(name, _OPTIONS)}"
+        )
+    known = _OPTIONS.get(name, ("params",))
+    check_keys(entry, ("name", *known, "label"), f"The problem {name}")
+    if name == "polygon" and "corners" not in entry:
+        raise InputError("A polygon needs corners: {name: polygon, corners: [[x, y], ...]}.")
+    options = {key: _READERS[key](typed(entry[key])) for key in known if key in entry}
+    return ProblemSpec(name, {k: v for k, v in options.items() if v != _DEFAULTS.get(k)})
+
+
+def _point(name: str, value: Any) -> Point:
+    if isinstance(value, str | Mapping) or not hasattr(value, "__len__") or len(value) != 2:
+        raise InputError(f"{name} is {value!r}: give a point as [x, y].")
+    return [real(f"A coordinate of {name}", part, -_REACH, _REACH) for part in value]
+
+
+def _corners(value: Any) -> list[Point]:
+    listed = hasattr(value, "__len__") and not isinstance(value, str | Mapping)
+    corners = [_point("a corner", corner) for corner in value] if listed else []
+    # A ring may repeat its first corner at the end.
+    corners = [corner for at, corner in enumerate(corners) if corner != corners[at - 1]]
+    if not 3 <= len(corners) <= _MOST_CORNERS:
+        raise InputError(f"corners must list from 3 to {_MOST_CORNERS} different points [x, y].")
+    edges = list(zip(corners, corners[1:] + corners[:1], strict=True))
+    if not any(_side(*edges[0], corner) for corner in corners):
+        raise InputError("The corners lie on one line: give a polygon that has an area.")
+    for (i, one), (j, other) in combinations(enumerate(edges), 2):
+        if j - i not in (1, len(edges) - 1) and _meet(*one, *other):
+            raise InputError(
+                f"The polygon's edges from {one[0]} and from {other[0]} meet: "
+                "list the corners in their order around the outline."
+            )
+    return corners
+
+
+def _side(start: Point, end: Point, point: Point) -> float:
+    """Positive if the point is left of the line, and negative if it is right of it."""
+    along, across = end[0] - start[0], end[1] - start[1]
+    return along * (point[1] - start[1]) - across * (point[0] - start[0])
+
+
+def _meet(a: Point, b: Point, c: Point, d: Point) -> bool:
+    near = all(
+        min(a[k], b[k]) <= max(c[k], d[k]) and min(c[k], d[k]) <= max(a[k], b[k]) for k in (0, 1)
+    )
+    return near and _side(a, b, c) * _side(a, b, d) <= 0 and _side(c, d, a) * _side(c, d, b) <= 0
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "noise_features": lambda value: whole("noise_features", value, 0, _MOST_FEATURES),
+    "features": lambda value: whole("features", value, 1, _MOST_FEATURES),
+    "centre": lambda value: _point("centre", value),
+    "radius": lambda value: real("radius", value, 1e-6, _REACH),
+    "corners": _corners,
+    "params": lambda value: mapping({"params": value}, "params"),
+}

@@ -37,17 +37,17 @@ def all_intervals(plan: Plan, losses: Losses, level: float, loss: Loss) -> dict[
 
 
 def describe(
-    plan: Plan, found: dict[str, Interval], baseline: float, loss: Loss
+    plan: Plan, found: dict[str, Interval], baseline: float, loss: Loss, unit_name: str
 ) -> dict[str, Method]:
     grouped = plan.units < len(plan.unit)
 
     def mean_at(kind: str) -> str:
         units = len(set(plan.unit[plan.training[kind][0]]))
-        size = count(units, "group" if grouped else "row")
+        size = count(units, unit_name if grouped else "row")
         return f"the learner's mean error over training sets of {size}"
 
     folds = f"the mean error of the {FOLDS} fold models"
-    equally = ", each group counting once" if grouped else ""
+    equally = f", each {unit_name} counting once" if grouped else ""
     covers = {
         "nested_cv": "the error of the model fitted to all these rows",
         "corrected_t": mean_at("holdout"),

@@ -1,0 +1,202 @@
+"""From a user's file to `Data`: choose the target, run the checks, and say what was done."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from foldwise.assessment import columns, rows
+from foldwise.assessment.data import Data, encode_target, giveaway_warning
+from foldwise.assessment.reading.grid import ReadOptions
+from foldwise.assessment.reading.table import Table
+from foldwise.assessment.wording import count, listing, quote
+from foldwise.errors import InputError
+
+# Numbers are classes if there are few of them, or if they are integers with many rows each.
+_FEW_CLASSES, _MOST_CLASSES, _ROWS_PER_CLASS = 20, 100, 20
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user says of the columns, each a name or a number from 1, and of duplicates."""
+
+    target: str | int | None = None
+    group: str | int | None = None
+    drop: tuple[str | int, ...] = ()
+    keep: tuple[str | int, ...] = ()
+    duplicates: str | None = None
+
+
+def from_file(path: Path, options: ReadOptions, choices: Choices, classes: bool) -> Data:
+    """Read and check a file, for classifiers or else for regressors."""
+    try:
+        data = _prepare(Table(path, options), choices, classes)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    data.source["file"] = path.name
+    return data
+
+
+def _prepare(table: Table, choices: Choices, classes: bool) -> Data:
+    target_name, group, drop, keep = _roles(table, choices)
+    warnings = list(table.notes)
+    y, notes = table.column(target_name, is_target=True)
+    known = y.notna()
+    hint = " (the last; choose another with --target)" if choices.target is None else ""
+    try:
+        warnings += notes + _no_target_warning(table.cells[target_name][~known], known.any())
+        values = _class_labels(y[known]) if classes else y[known].to_numpy()
+        target, labels = encode_target(values, classes)
+        rows.check_enough(target, labels, np.arange(len(target)))
+    except InputError as error:
+        raise InputError(f"with the target column {quote(target_name)}{hint}, {error}") from None
+
+    dropped = dict.fromkeys(drop, "as asked, by --drop")
+    read = {
+        name: table.column(name) for name in table.names if name not in (target_name, group, *drop)
+    }
+    features = pd.DataFrame({name: column[known] for name, (column, _) in read.items()})
+    reasons, notes = _unfit_columns(features, keep, target, classes, table.names[0])
+    features = features.drop(columns=list(reasons)).reset_index(drop=True)
+    if features.columns.empty:
+        left = listing(f"{quote(name)} ({why})" for name, why in (dropped | reasons).items())
+        raise InputError(
+            f"no feature is left beside the target{left and ' without ' + left}. "
+            "Add features, or keep a column with --keep."
+        )
+    warnings += notes + [note for name in features for note in read[name][1]]
+
+    unit = np.arange(len(target)) if group is None else _groups(table, group, known)
+    unit, notes = _settle_duplicates(features, target, unit, choices)
+    warnings += notes + rows.check_enough(target, labels, unit)
+    giveaways = [
+        name
+        for name in features
+        if columns.gives_away_target(features[name], target, classes, unit)
+    ]
+    warnings += giveaway_warning(giveaways, "leave it out with --drop")
+    source = {
+        "target": target_name,
+        "target_is_default": choices.target is None,
+        "group": group,
+        "missing_cells": int(features.isna().sum().sum()),
+    }
+    data = Data(features, values, target, labels, unit, list(features), warnings)
+    unit_name = "group" if group else "distinct row"
+    return replace(data, unit_name=unit_name, dropped=dropped | reasons, source=source)
+
+
+def _roles(table: Table, choices: Choices) -> tuple[str, str | None, list[str], list[str]]:
+    target = table.names[-1] if choices.target is None else table.find(choices.target, "--target")
+    group = None if choices.group is None else table.find(choices.group, "--group")
+    drop = [table.find(name, "--drop") for name in choices.drop]
+    keep = [table.find(name, "--keep") for name in choices.keep]
+    roles = {target: "the target (set it with --target)"}
+    for flag, names in (("--group", [group] if group else []), ("--drop", drop), ("--keep", keep)):
+        for name in names:
+            role = f"given to {flag}"
+            if roles.setdefault(name, role) != role and (name, flag) != (group, "--drop"):
+                raise InputError(f"{quote(name)} cannot be both {roles[name]} and {role}.")
+    return target, group, drop, keep
+
+
+def _no_target_warning(cells: pd.Series, any_left: bool) -> list[str]:
+    if not any_left:
+        raise InputError("no row has a value. Choose a column that has some.")
+    if cells.empty:
+        return []
+    written = sorted(set(cells) - {""})
+    cure = (
+        f"If {listing(map(quote, written))} is a value, list the real gaps with --missing."
+        if written
+        else "Fill them in to use them."
+    )
+    lines = f"line{'s' * (len(cells) > 1)} {listing(map(str, cells.index), 4)}"
+    return [f"Left out {count(len(cells), 'row')} with no target ({lines}). {cure}"]
+
+
+def _class_labels(y: pd.Series) -> np.ndarray:
+    distinct = y.nunique()
+    mostly_unique = distinct > max(len(y) / 2, 5)
+    if y.dtype.kind != "f":
+        if mostly_unique or distinct > 10 * _MOST_CLASSES:
+            raise InputError(
+                f"there are {distinct:,} different labels in {count(len(y), 'row')}, "
+                "which looks like an ID or free text. Choose a column of classes."
+            )
+        return y.to_numpy(object)
+    whole = not (y % 1).any() and y.abs().max() < 2**53
+    most = np.clip(len(y) / _ROWS_PER_CLASS, _FEW_CLASSES, _MOST_CLASSES) if whole else _FEW_CLASSES
+    if mostly_unique or distinct > most:
+        raise InputError(
+            f"there are {distinct:,} different numbers, which looks continuous, but the learner is "
+            "a classifier. To assess a regression by its squared error, name a regressor, as in "
+            "--learner sklearn.ensemble.HistGradientBoostingRegressor."
+        )
+    return y.to_numpy(np.int64) if whole else y.map(repr).to_numpy(object)
+
+
+def _unfit_columns(
+    features: pd.DataFrame, keep: list[str], target: np.ndarray, classes: bool, first: str
+) -> tuple[dict[str, str], list[str]]:
+    """The columns to leave out, with the reason for each, and notes on doubtful ones."""
+    reasons = {}
+    for name, values in features.items():
+        reason = columns.why_not_a_feature(values, name == first)
+        if reason is None and columns.copies_target(values, target, classes):
+            reason = columns.COPY
+        if reason and name not in keep:
+            reasons[name] = reason
+    notes = []
+    if len(reasons) == features.shape[1]:
+        for name, reason in list(reasons.items()):
+            if reason in (columns.RUNNING, columns.COPY):
+                del reasons[name]
+                notes.append(f"{quote(name)} is suspect ({reason}), but kept, as no other is left.")
+    if reasons:
+        left_out = listing(f"{quote(name)} ({reason})" for name, reason in reasons.items())
+        notes.append(f"Left out {left_out}. Override: --keep COLUMN.")
+    for name, reason in reasons.items():
+        if reason == columns.CODE and (repeats := features[name].dropna().duplicated().sum()):
+            notes.append(
+                f"{quote(name)} repeats in {count(repeats, 'row')}, taken as independent. If equal "
+                "values mean one subject, keep them in one fold with --group."
+            )
+    return reasons, notes
+
+
+def _groups(table: Table, name: str, known: pd.Series) -> np.ndarray:
+    # As text, since long codes would merge as floating-point numbers.
+    values = table.text(name)[known]
+    if values.isna().any():
+        raise InputError(
+            f"the group column {quote(name)} has no value on line "
+            f"{values.index[values.isna()][0]}. Give every row a group."
+        )
+    return pd.factorize(values)[0]
+
+
+def _settle_duplicates(
+    features: pd.DataFrame, target: np.ndarray, unit: np.ndarray, choices: Choices
+) -> tuple[np.ndarray, list[str]]:
+    same = rows.same_rows(features, target)
+    if choices.group is not None and choices.duplicates == "together":
+        raise InputError("--group already decides the folds. Leave out --duplicates together.")
+    if not (repeated := rows.duplicates_across(same, unit)):
+        return unit, []
+    found = count(repeated, "duplicate row")
+    if choices.group is not None:
+        return unit, [f"{found} in other groups may fall in other folds. If copies, remove them."]
+    if choices.duplicates == "together" or (
+        choices.duplicates is None and rows.look_like_copies(features, same)
+    ):
+        return same, [
+            f"{found}: each is kept in one fold with its original, so that no model is tested on "
+            "a copy of a training row. Override: --duplicates independent."
+        ]
+    reason = "as asked" if choices.duplicates else "since values this coarse can coincide"
+    return unit, [
+        f"{found}: taken as independent, {reason}. Copies would make the error too low. "
+        "Override: --duplicates together."
+    ]

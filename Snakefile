@@ -7,14 +7,11 @@ HOME = Path(workflow.basedir)
 if (HOME / "src").is_dir():
     sys.path.insert(0, str(HOME / "src"))
 
-from snakemake.settings.types import DeploymentMethod
+from foldwise.pipeline.rules import FIGURE, LAUNCH, TABLE, job
+from foldwise.pipeline.startup import start
 
-from foldwise.pipeline.config import load_config
-from foldwise.pipeline.rules import FIGURE, LAUNCH, TABLE, job, prepare_launch
-
-CONFIG = load_config(HOME, config)
+CONFIG = start(workflow, HOME)
 ENVIRONMENT = str(HOME / "envs/foldwise.yaml")
-prepare_launch(HOME, DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
 
 
 include: "workflow/rules/experiments.smk"
@@ -24,12 +21,22 @@ include: "workflow/rules/figures.smk"
 include: "workflow/rules/audit.smk"
 
 
+# What the default build makes, and the manifest lists.
+ARTIFACTS = [
+    *TABLE_TARGETS,
+    *FIGURE_TARGETS,
+    *AUDIT_TARGETS,
+]
+
+
+include: "workflow/rules/manifest.smk"
+
+
 rule all:
     default_target: True
     input:
-        TABLE_TARGETS,
-        FIGURE_TARGETS,
-        AUDIT_TARGETS,
+        MANIFEST,
+        ARTIFACTS,
 
 
 rule tables:

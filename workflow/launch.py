@@ -1,5 +1,6 @@
 """Start one job. Its rule names the log as an argument and describes the rest on standard input."""
 
+import gc
 import json
 import os
 import sys
@@ -13,8 +14,12 @@ def main() -> int:
     sys.path.insert(0 if parent.name == "src" else len(sys.path), str(parent))
     from foldwise.pipeline.runner import run_job
 
-    spec, files = map(json.loads, sys.stdin)
-    return run_job(Path(__file__).parents[1] / "scripts", spec, files, Path(sys.argv[1]))
+    spec, files = sys.stdin.read().splitlines()
+    scripts = Path(__file__).parents[1] / "scripts"
+    status = run_job(scripts, spec, json.loads(files), Path(sys.argv[1]))
+    # Spares the last collections, which walk every object of numba, pandas and matplotlib.
+    gc.freeze()
+    return status
 
 
 if __name__ == "__main__":

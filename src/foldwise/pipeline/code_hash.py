@@ -6,17 +6,33 @@ parameters, editing the engine refits, editing a plot only redraws, and a reinst
 
 import ast
 import hashlib
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
+_DATA_KINDS = (".css", ".csv", ".html", ".js", ".json", ".md", ".tex", ".txt", ".yaml")
 
 
 @cache
 def code_hash(script: Path) -> str:
-    digests = sorted(_digest(path) for path in sources(script))
-    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+    return _hash(sources(script))
+
+
+@cache
+def workflow_hash(home: Path) -> str:
+    """A hash of all the code, which is the same in a checkout and in a wheel made from it."""
+    folders = (PACKAGE, home / "scripts", home / "workflow")
+    return _hash([home / "Snakefile", *(path for folder in folders for path in _code_in(folder))])
+
+
+def changed_since(script: Path, moment: float) -> bool:
+    """Whether any code is newer than the moment: far quicker to tell than its hash."""
+    try:
+        return any(path.stat().st_mtime > moment for path in (script, *_code_in(PACKAGE)))
+    except FileNotFoundError:
+        return True
 
 
 def sources(script: Path) -> set[Path]:
@@ -59,8 +75,19 @@ def _module_file(name: str) -> Path | None:
 
 
 def _data_files(module: Path) -> list[Path]:
-    candidates = (module.with_suffix(kind) for kind in (".css", ".csv", ".html", ".js", ".yaml"))
+    candidates = (module.with_suffix(kind) for kind in _DATA_KINDS)
     return [path for path in candidates if path.is_file()]
+
+
+def _code_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = set(folders) - {"__pycache__", "bundle"}
+        kept = (name for name in names if name.endswith((".py", ".smk", *_DATA_KINDS)))
+        yield from (Path(parent, name) for name in kept if not name.startswith("."))
+
+
+def _hash(paths: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(sorted(map(_digest, paths)))).hexdigest()[:16]
 
 
 @cache

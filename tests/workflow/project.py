@@ -1,0 +1,137 @@
+"""A working folder in which tests run the real workflow.
+
+project = Project(tmp_path)                       # a config.yaml with the small design
+project.configure(paper={"shapes": {"p": 0.2}})   # merges into it
+done = project.run("results/tables/table1.csv")   # `foldwise run`; asserts success
+done.rules, done.output                           # Counter of the jobs that ran; all it printed
+project.plan("tables")                            # Counter of the jobs that a dry run lists
+project.refusal("--config", "folds=1")            # asserts a clean failure; gives the message
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from foldwise.pipeline.config import merge
+
+CHECKOUT = Path(__file__).parents[2]
+TABLE1 = "results/tables/table1.csv"
+
+# Few settings, since a job costs about a second however little it does.
+SMALL = {
+    "experiments": 30,
+    "paper": {
+        "shapes": {
+            "problems": ["rectangle"],
+            "n_train": 30,
+            "n_test": 30,
+            "experiments": [10, 20],
+        },
+        "noise": {"p": [0.1, 0.3], "n_train": 30, "n_test": 30, "repeats": 2, "experiments": 10},
+        "sizes": {"totals": [60], "ratios": [[1, 1], [2, 1]], "experiments": 10},
+        "normality": {"n_train": 60, "n_test": 60, "experiments": 30},
+    },
+}
+
+
+@dataclass
+class Outcome:
+    status: int
+    output: str
+    # The path of each finished job's log, under results/logs.
+    logs: list[str]
+
+    @property
+    def rules(self):
+        return Counter(log.split("/")[0].removesuffix(".log") for log in self.logs)
+
+
+class Project:
+    def __init__(self, folder, config=SMALL, home=CHECKOUT):
+        self.folder, self.home, self.config = Path(folder), home, {}
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.command = [sys.executable, "-m", "foldwise", "run"]
+        self.environment = {**os.environ, "PYTHONPATH": str(home / "src")}
+        self.configure(**config)
+
+    def __truediv__(self, path):
+        return self.folder / path
+
+    def configure(self, **keys):
+        self.config = merge(self.config, json.loads(json.dumps(keys)))
+        (self / "config.yaml").write_text(yaml.safe_dump(self.config, sort_keys=False))
+
+    def copy(self, folder):
+        """A project with the same results, and their time stamps."""
+        shutil.copytree(self.folder, folder, dirs_exist_ok=True, symlinks=True)
+        return Project(folder, self.config, self.home)
+
+    def use_own_sources(self, folder):
+        """Run from a copy of the checkout, which the test may edit."""
+        self.home = copy_checkout(folder)
+        self.environment["PYTHONPATH"] = str(self.home / "src")
+
+    def start(self, *arguments, command=None, **options):
+        return subprocess.Popen(
+            [*(command or self.command), *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, **options},
+        )
+
+    def run(self, *arguments, check=True, **options):
+        before = self._logs()
+        with self.start(*arguments, **options) as process:
+            try:
+                output, _ = process.communicate(timeout=1500)
+            finally:
+                process.kill()
+        assert process.returncode == 0 or not check, output
+        logs = sorted(log for log, written in self._logs().items() if before.get(log) != written)
+        return Outcome(process.returncode, output, logs)
+
+    def snakemake(self, *arguments, **options):
+        """Plain Snakemake, without foldwise's command."""
+        command = [sys.executable, "-m", "snakemake", "--snakefile", self.home / "Snakefile"]
+        return self.run(*arguments, command=command, **options)
+
+    def plan(self, *arguments):
+        output = self.run(*arguments, "--dry-run").output
+        return Counter(re.findall(r"^\s*(?:local)?rule (\w+):", output, re.MULTILINE))
+
+    def refusal(self, *arguments):
+        outcome = self.run(*arguments, check=False)
+        assert outcome.status != 0, outcome.output
+        assert "Traceback" not in outcome.output and 'File "' not in outcome.output, outcome.output
+        return outcome.output
+
+    def contents(self, *folders):
+        """The bytes of every file in these folders of results/."""
+        paths = (path for name in folders for path in (self / "results" / name).rglob("*"))
+        return {str(p.relative_to(self.folder)): p.read_bytes() for p in paths if p.is_file()}
+
+    def _logs(self):
+        logs = self / "results/logs"
+        return {str(log.relative_to(logs)): log.stat().st_mtime_ns for log in logs.rglob("*.log")}
+
+
+def copy_checkout(folder):
+    """What a wheel is built from."""
+    folder.mkdir(parents=True)
+    names = "LICENSE README.md Snakefile config.yaml configs envs profiles pyproject.toml"
+    for name in (*names.split(), "results/reference", "scripts", "src", "workflow"):
+        if (CHECKOUT / name).is_dir():
+            skipped = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(CHECKOUT / name, folder / name, ignore=skipped)
+        elif (CHECKOUT / name).exists():
+            shutil.copy(CHECKOUT / name, folder)
+    return folder

@@ -9,27 +9,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from foldwise.storage.latex import latex_text
+
 # Ten digits hide last-bit differences between processors and are far below any Monte Carlo error.
 _CSV_FLOATS = "%.10g"
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.]+(?:e[+-]?\d+)?(?: \([-+\d.e]+\))?\Z)")
 _GUARDED = re.compile(r"\A'(?='*[=@\t\r+-])")
-_TEX = {char: "\\" + char for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "²": "$^2$",
-    "±": r"$\pm$",
-    "−": "$-$",
-    "×": r"$\times$",
-    "α": r"$\alpha$",
-    "ε": r"$\varepsilon$",
-    "√": r"$\surd$",
-}
 
 
 def save_table(table: pd.DataFrame, *paths: Path, caption: str = "") -> None:
@@ -46,6 +31,12 @@ def load_table(path: Path, text: tuple[str, ...] | bool = ()) -> pd.DataFrame:
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].map(_unguard)
     return table.rename(columns=_unguard)
+
+
+def load_caption(path: Path) -> str:
+    """The caption of a Markdown file of `save_table`."""
+    first = path.read_text(encoding="utf-8").partition("\n")[0]
+    return "" if first.startswith("|") else re.sub(r"\\(.)", r"\1", first)
 
 
 def cell_text(value: object) -> str:
@@ -94,20 +85,16 @@ def _markdown(table: pd.DataFrame, caption: str) -> str:
     header, *body = ([escape(cell) for cell in row] for row in _rows(table))
     rule = [":--" if side == "l" else "--:" for side in _alignment(table)]
     lines = ["| " + " | ".join(row) + " |\n" for row in (header, rule, *body)]
-    return (f"{escape(caption)}\n\n" if caption else "") + "".join(lines)
+    return (f"{escape(cell_text(caption))}\n\n" if caption else "") + "".join(lines)
 
 
 def _latex(table: pd.DataFrame, caption: str) -> str:
-    def escape(text: str) -> str:
-        plain = "".join(_TEX.get(char, char) for char in text)
-        return re.sub(r"(?<![\w-])-(?=\.?\d)", "$-$", plain)
-
-    header, *body = (" & ".join(map(escape, row)) + r" \\" for row in _rows(table))
+    header, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in _rows(table))
     lines = [
         r"% Needs \usepackage{booktabs} and \usepackage{graphicx}.",
         r"\begin{table}",
         r"\centering",
-        *([rf"\caption{{{escape(caption)}}}"] if caption else []),
+        *([rf"\caption{{{latex_text(cell_text(caption))}}}"] if caption else []),
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{_alignment(table)}}}",
         r"\toprule",

@@ -4,8 +4,9 @@ from foldwise.pipeline.batches import Runs
 
 # Other rule files add the settings that they need, by name.
 RUNS = Runs()
-# An input of every rule that fits trees. It orders jobs, and is no reason to run one again.
-ENGINE = ancient("results/.compiled")
+# An input of every rule that fits trees. It must not be ancient(): when the job behind an ancient
+# input runs again, Snakemake 9.27 skips every job after it, even those with missing outputs.
+ENGINE = "results/.compiled"
 BATCH = "results/batches/{setting}/{first}-{stop}"
 
 

@@ -17,6 +17,7 @@ ENVIRONMENT = str(HOME / "envs/foldwise.yaml")
 include: "workflow/rules/experiments.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/coverage.smk"
+include: "workflow/rules/datasets.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/audit.smk"
 
@@ -26,6 +27,7 @@ ARTIFACTS = [
     *TABLE_TARGETS,
     *FIGURE_TARGETS,
     *AUDIT_TARGETS,
+    *DATASET_TARGETS,
 ]
 
 
@@ -47,6 +49,11 @@ rule tables:
 rule coverage:
     input:
         COVERAGE_TARGETS,
+
+
+rule datasets:
+    input:
+        DATASET_TARGETS,
 
 
 rule figures:

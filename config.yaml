@@ -42,6 +42,11 @@ paper:
     n_test: 400
     experiments: 500
 
+# Your own data, each assessed into results/datasets/NAME/. See docs/own-data.md.
+#   datasets:
+#     patients: {file: data/patients.csv, target: outcome, learner: [tree, logistic]}
+datasets: {}
+
 # The `coverage` target: how often the intervals of `foldwise assess` cover the exact risk.
 coverage:
   problems: [rectangle, circle, triangle]

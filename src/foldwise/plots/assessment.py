@@ -50,7 +50,8 @@ def plot_learning_curve(record: Record) -> Figure:
     ax = figure.add_subplot()
     for index, one in enumerate(learners(record)):
         _draw_curve(ax, one, index)
-    ax.axhline(record["baseline"], color=GREY, linestyle="--", linewidth=0.8, label="baseline")
+    if record["baseline"] < 2 * ax.get_ylim()[1]:  # Any higher, and it would flatten the curves.
+        ax.axhline(record["baseline"], color=GREY, linestyle="--", linewidth=0.8, label="baseline")
     ax.set(xlabel="Training rows", xlim=(0, None), ylim=(0, None))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     _label_error(ax.yaxis, record)

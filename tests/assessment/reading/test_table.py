@@ -156,7 +156,7 @@ def test_dates_become_years(read, style):
     days = pd.to_datetime(["2024-01-02", "2023-12-31", "2024-07-02"]).strftime(style)
     table = read("day,y\n" + "".join(f"{day},a\n" for day in days))
     assert table.column("day")[0].tolist() == pytest.approx(
-        [2024 + 1 / 366, 2023 + 364 / 365, 2024.5], abs=1e-9
+        [2024 + 1 / 366, 2023 + 364 / 365, 2024.5], abs=1e-4
     )
 
 
@@ -178,7 +178,7 @@ AMBIGUOUS = [
 def test_an_ambiguous_file_names_the_flag_that_settles_it(read, content, flag, value, first):
     with pytest.raises(InputError, match=flag):
         typed(read(content))
-    assert typed(read(content, **{flag[2:]: value})).iloc[0, 0] == pytest.approx(first, abs=1e-9)
+    assert typed(read(content, **{flag[2:]: value})).iloc[0, 0] == pytest.approx(first, abs=1e-4)
 
 
 def test_another_column_settles_the_decimal_mark(read):

@@ -48,7 +48,7 @@ class Table:
         text = clean(str(wanted))
         for key in (str, str.casefold, _spelling):
             found = [name for name in self.names if key(name) == key(text)]
-            if len(found) == 1 and not isinstance(wanted, int):
+            if len(found) == 1:
                 return found[0]
         if text.isdecimal() and 1 <= int(text) <= len(self.names):
             return self.names[int(text) - 1]

@@ -98,4 +98,6 @@ def to_dates(texts: Sequence[str], order: str | None) -> pd.Series:
 def to_years(dates: pd.Series) -> np.ndarray:
     """Dates as years with a fraction, which any learner takes and a printed rule shows well."""
     days = dates.dt.day_of_year - 1 + (dates - dates.dt.normalize()) / pd.Timedelta(days=1)
-    return (dates.dt.year + days / (365 + dates.dt.is_leap_year)).to_numpy(float)
+    years = (dates.dt.year + days / (365 + dates.dt.is_leap_year)).to_numpy(float)
+    # Four decimals keep whole days apart, and the rules short.
+    return years if (days % 1).any() else years.round(4)

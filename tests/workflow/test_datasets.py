@@ -1,0 +1,31 @@
+import json
+import os
+
+from tests.workflow.project import Project
+
+FILE = "my {data} 'one'.csv"
+JOBS = {"assess_dataset": 1, "report_dataset": 1}
+OWN_LEARNER = "from sklearn.naive_bayes import GaussianNB as Bayes\n"
+
+
+def test_a_data_set_is_rebuilt_just_when_its_content_or_its_learner_changes(tmp_path):
+    entry = {"file": FILE, "target": "Y", "learner": ["tree", "mine.Bayes"], "quick": True}
+    project = Project(tmp_path, {"datasets": {"one": entry}})
+    assert "datasets.one: cannot read " + FILE in project.refusal("datasets")
+
+    table = "y,x\n" + "".join(f"{'ab'[i % 2]},{i % 2 + i / 20}\n" for i in range(30))
+    (project / FILE).write_text(table)
+    (project / "mine.py").write_text(OWN_LEARNER)
+    project.run("datasets")
+    record = json.loads((project / "results/datasets/one/assessment.json").read_text())
+    assert (record["format"], record["classes"]) == (1, {"a": 15, "b": 15})
+    assert record["headline"] in (project / "results/datasets/one/report.html").read_text()
+
+    (project / FILE).touch()
+    assert not project.plan("datasets")
+    (project / FILE).write_text(table + "a,0.5\n")
+    os.utime(project / FILE, (0, 0))
+    assert project.plan("datasets") == JOBS | {"datasets": 1}
+    (project / FILE).write_text(table)
+    (project / "mine.py").write_text(OWN_LEARNER + "# edited\n")
+    assert project.plan("datasets") == JOBS | {"datasets": 1}

@@ -20,6 +20,7 @@ include: "workflow/rules/coverage.smk"
 include: "workflow/rules/datasets.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/audit.smk"
+include: "workflow/rules/bound.smk"
 
 
 # What the default build makes, and the manifest lists.
@@ -27,6 +28,7 @@ ARTIFACTS = [
     *TABLE_TARGETS,
     *FIGURE_TARGETS,
     *AUDIT_TARGETS,
+    *BOUND_TARGETS,
     *DATASET_TARGETS,
 ]
 
@@ -64,3 +66,8 @@ rule figures:
 rule audit:
     input:
         AUDIT_TARGETS,
+
+
+rule bound:
+    input:
+        BOUND_TARGETS,

@@ -42,6 +42,33 @@ paper:
     n_test: 400
     experiments: 500
 
+# Bontempi and Birattari, "A bound on the cross-validation estimate for algorithm assessment".
+# docs/bound.md describes the five studies. `data_sets` is the number simulated for each setting.
+bound:
+  shape: rectangle # that the tree learns, with labels flipped with probability p
+  p: 0.1
+  majority: {p: 0.3}
+  histogram: {bins: 4, threshold: 0.3, noise: 0.1}
+  risks:
+    sizes: [5, 10, 20, 50, 100, 200, 500]
+    point: [0.27, 0.5] # the x of R(x, N)
+    data_sets: 200
+  tails:
+    n: 100
+    data_sets: 200
+  consistency:
+    sizes: [25, 49, 100, 196, 400, 900]
+    leave_one_out_up_to: 196
+    epsilons: [0.2, 0.05]
+    data_sets: 100
+  tradeoff:
+    n: 1600
+    data_sets: 100
+  estimands:
+    shapes: [rectangle, circle, triangle]
+    sizes: [50, 100, 200, 400]
+    data_sets: 200
+
 # Your own data, each assessed into results/datasets/NAME/. See docs/own-data.md.
 #   datasets:
 #     patients: {file: data/patients.csv, target: outcome, learner: [tree, logistic]}

@@ -77,7 +77,7 @@ def test_the_trees_mean_risk_agrees_with_the_tree_study():
 
 
 def test_the_trees_monte_carlo_errors_match_repeated_runs():
-    runs = [PrunedTree(datasets=40).risks(30, at=(0.27, 0.5), seed=seed) for seed in range(100)]
+    runs = [PrunedTree(data_sets=40).risks(30, at=(0.27, 0.5), seed=seed) for seed in range(100)]
     for name in ("learner", "at_point"):
         spread = np.std([getattr(run, name) for run in runs])
         stated = np.mean([getattr(run, f"{name}_mcse") for run in runs])

@@ -39,6 +39,13 @@ SMALL = {
         "sizes": {"totals": [60], "ratios": [[1, 1], [2, 1]], "experiments": 10},
         "normality": {"n_train": 60, "n_test": 60, "experiments": 30},
     },
+    "bound": {
+        "risks": {"sizes": [5, 20], "data_sets": 10},
+        "tails": {"n": 16, "data_sets": 10},
+        "consistency": {"sizes": [16, 36], "data_sets": 10},
+        "tradeoff": {"n": 60, "data_sets": 10},
+        "estimands": {"shapes": ["circle"], "sizes": [20, 40], "data_sets": 10},
+    },
 }
 
 

@@ -12,18 +12,18 @@ from foldwise.study.shapes import SHAPES
 class PrunedTree(Problem):
     """A tree pruned by CV with ``folds`` folds, on a shape whose labels flip with probability p.
 
-    Means over training sets are estimated from ``datasets`` of them.
+    Means over training sets are estimated from ``data_sets`` of them.
     """
 
     features = 2
 
     def __init__(
-        self, shape: str = "rectangle", p: float = 0.1, *, folds: int = 10, datasets: int = 1000
+        self, shape: str = "rectangle", p: float = 0.1, *, folds: int = 10, data_sets: int = 1000
     ) -> None:
         if not isinstance(shape, str) or shape not in SHAPES:
             raise InputError(f"Unknown shape {shape!r}: choose {', '.join(SHAPES)}.")
         self._source = NoisyShape(SHAPES[shape], within(p, "p", 0, 1))
-        self._folds, self._datasets = count(folds, "folds", 2), count(datasets, "datasets", 2)
+        self._folds, self._data_sets = count(folds, "folds", 2), count(data_sets, "data_sets", 2)
 
     def least_risks(self) -> tuple[float, float]:
         """Trees of unlimited size come as close to any of the shapes as one likes."""
@@ -42,7 +42,7 @@ class PrunedTree(Problem):
         return Fits(fit.test_errors / y_test.shape[1], risk, fit.cv_errors / y.shape[1])
 
     def mean_risks(self, n: int, point: np.ndarray, seed: int) -> dict[str, float]:
-        chunks = self.draw(n, self._datasets, seed, "mean risks")
+        chunks = self.draw(n, self._data_sets, seed, "mean risks")
         at_point, learner, _ = np.hstack([self.fit_at(x, y, point) for _, x, y in chunks])
         found = {}
         for name, values in (("learner", learner), ("at_point", at_point)):

@@ -101,12 +101,12 @@ class Problem(ABC):
         return np.broadcast_to(values, self.features)
 
     def draw(
-        self, n: int, datasets: int, seed: int, *names: object
+        self, n: int, data_sets: int, seed: int, *names: object
     ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Indices, inputs and labels of data sets, in chunks of bounded size."""
         step = max(_POINTS_PER_CHUNK // n, 1)
-        for first in range(0, datasets, step):
-            indices = np.arange(first, min(first + step, datasets))
+        for first in range(0, data_sets, step):
+            indices = np.arange(first, min(first + step, data_sets))
             yield indices, *self._points(generators(seed, "bound", *names, n, indices=indices), n)
 
     def fit_at(self, x: np.ndarray, y: np.ndarray, point: np.ndarray) -> Fits:

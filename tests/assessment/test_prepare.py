@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from foldwise.assessment.prepare import Choices, from_file
-from foldwise.assessment.reading.grid import ReadOptions
+from foldwise.assessment.prepare import Choices, from_table
+from foldwise.assessment.reading.table import Table
 from foldwise.errors import InputError
 
 N = 60
@@ -17,7 +17,7 @@ BASE = pd.DataFrame({"u": RNG.random(N), "v": RNG.random(N), "y": ["None"] * 30 
 def prepare(tmp_path):
     def prepare(frame, classes=True, header=True, **choices):
         frame.to_csv(tmp_path / "data.csv", index=False, header=header)
-        return from_file(tmp_path / "data.csv", ReadOptions(), Choices(**choices), classes)
+        return from_table(Table(tmp_path / "data.csv"), Choices(**choices), classes)
 
     return prepare
 

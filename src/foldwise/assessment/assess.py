@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from foldwise.assessment.data import from_arrays
+from foldwise.assessment.arrays import from_arrays
 from foldwise.assessment.learners import make_learner
 from foldwise.assessment.result import Assessment
-from foldwise.assessment.run import Settings, run
+from foldwise.assessment.run import run
+from foldwise.assessment.settings import Settings
 
 
 def assess(

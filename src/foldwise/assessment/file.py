@@ -5,10 +5,12 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from foldwise.assessment.prepare import Choices, from_file
+from foldwise.assessment.prepare import Choices, find_roles, from_table
 from foldwise.assessment.reading.grid import ReadOptions
+from foldwise.assessment.reading.table import Table
 from foldwise.assessment.result import Assessment
-from foldwise.assessment.run import Settings, make_learners, run
+from foldwise.assessment.settings import Settings
+from foldwise.study.entries import under
 
 _REPEATABLE = ("learner", "drop", "keep", "missing")
 
@@ -24,7 +26,17 @@ def assess_file(path: Path, given: Mapping[str, Any]) -> Assessment:
     def fill(kind: Any) -> Any:
         return kind(**{one.name: options[one.name] for one in fields(kind) if one.name in options})
 
-    settings = fill(Settings)
+    settings, choices = fill(Settings), fill(Choices)
+    with under(str(path)):
+        table = Table(path, fill(ReadOptions))
+        find_roles(table, choices)
+    # scikit-learn and the engine take seconds to load, so refuse a bad file or column first.
+    from foldwise.assessment.learners import make_learners
+    from foldwise.assessment.run import run
+
     learners = make_learners(options.get("learner", ["tree"]), settings.seed)
-    data = from_file(path, fill(ReadOptions), fill(Choices), learners[0].classifies)
+    with under(str(path)):
+        data = from_table(table, choices, learners[0].classifies)
+    del table
+    data.source["file"] = path.name
     return run(learners, data, settings)

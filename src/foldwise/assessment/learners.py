@@ -1,5 +1,6 @@
 """The learner under assessment: all that happens to a training set, from encoding to tuning."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +37,12 @@ class Learner:
     def is_tree(self) -> bool:
         return isinstance(self.estimator, CVTreeClassifier)
 
+    def fastest_form(self, X: Any) -> Any:
+        """To the tree a frame of numbers is the same as an array, which it takes faster."""
+        plain = isinstance(X, pd.DataFrame) and all(kind == "float64" for kind in X.dtypes)
+        by_type = self.is_tree and isinstance(self.estimator.categorical_features, str)
+        return X.to_numpy() if plain and by_type else X
+
     def build(self, X: Any, rows: int) -> Any:
         """A new estimator for a training set of this many rows of X."""
         if self.entry is None or self.is_tree:
@@ -64,6 +71,15 @@ def make_learner(entry: Any, seed: int) -> Learner:
     if not (learner.classifies or is_regressor(learner.estimator)):
         raise InputError(f"{learner.name} is neither a classifier nor a regressor. Choose one.")
     return learner
+
+
+def make_learners(entries: Sequence[Any], seed: int) -> list[Learner]:
+    learners = [make_learner(entry, seed) for entry in entries]
+    if len({learner.name for learner in learners}) < len(learners):
+        raise InputError("A learner is named twice. Name each one once.")
+    if len({learner.classifies for learner in learners}) > 1:
+        raise InputError("Classifiers and regressors cannot be compared. Choose one kind.")
+    return learners
 
 
 def _behind_encoder(estimator: Any, X: Any) -> Any:

@@ -1,14 +1,12 @@
 """From a user's file to `Data`: choose the target, run the checks, and say what was done."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from foldwise.assessment import columns, rows
 from foldwise.assessment.data import Data, encode_target, giveaway_warning
-from foldwise.assessment.reading.grid import ReadOptions
 from foldwise.assessment.reading.table import Table
 from foldwise.assessment.wording import count, listing, quote
 from foldwise.errors import InputError
@@ -28,18 +26,9 @@ class Choices:
     duplicates: str | None = None
 
 
-def from_file(path: Path, options: ReadOptions, choices: Choices, classes: bool) -> Data:
-    """Read and check a file, for classifiers or else for regressors."""
-    try:
-        data = _prepare(Table(path, options), choices, classes)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    data.source["file"] = path.name
-    return data
-
-
-def _prepare(table: Table, choices: Choices, classes: bool) -> Data:
-    target_name, group, drop, keep = _roles(table, choices)
+def from_table(table: Table, choices: Choices, classes: bool) -> Data:
+    """Check a table, for classifiers or else for regressors."""
+    target_name, group, drop, keep = find_roles(table, choices)
     warnings = list(table.notes)
     y, notes = table.column(target_name, is_target=True)
     known = y.notna()
@@ -87,7 +76,8 @@ def _prepare(table: Table, choices: Choices, classes: bool) -> Data:
     return replace(data, unit_name=unit_name, dropped=dropped | reasons, source=source)
 
 
-def _roles(table: Table, choices: Choices) -> tuple[str, str | None, list[str], list[str]]:
+def find_roles(table: Table, choices: Choices) -> tuple[str, str | None, list[str], list[str]]:
+    """The names of the target, the group, and the columns to drop and to keep."""
     target = table.names[-1] if choices.target is None else table.find(choices.target, "--target")
     group = None if choices.group is None else table.find(choices.group, "--group")
     drop = [table.find(name, "--drop") for name in choices.drop]

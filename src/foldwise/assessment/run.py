@@ -3,9 +3,8 @@
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, replace
 from itertools import combinations
 from typing import Any
 
@@ -15,39 +14,12 @@ from tqdm import tqdm
 from foldwise.assessment.data import Data
 from foldwise.assessment.fitting import FitError, fit, fit_all
 from foldwise.assessment.intervals import Loss, Losses, nested_cv
-from foldwise.assessment.learners import Learner, make_learner
+from foldwise.assessment.learners import Learner
 from foldwise.assessment.methods import all_intervals, describe
 from foldwise.assessment.plan import Plan
 from foldwise.assessment.result import Assessment
+from foldwise.assessment.settings import Settings
 from foldwise.assessment.wording import count
-from foldwise.bound import checks
-from foldwise.errors import InputError
-
-
-@dataclass(frozen=True)
-class Settings:
-    """``details`` adds what only the page shows: the learning curve and the fitted tree."""
-
-    level: float = 0.95
-    quick: bool = False
-    seed: int = 0
-    n_jobs: int = -1
-    details: bool = False
-
-    def __post_init__(self) -> None:
-        checks.between(self.level, "The level", 0, 1)
-        checks.count(self.seed, "The seed", 0)
-        if self.n_jobs != -1:
-            checks.count(self.n_jobs, "The number of jobs (or -1 for all cores)")
-
-
-def make_learners(entries: Sequence[Any], seed: int) -> list[Learner]:
-    learners = [make_learner(entry, seed) for entry in entries]
-    if len({learner.name for learner in learners}) < len(learners):
-        raise InputError("A learner is named twice. Name each one once.")
-    if len({learner.classifies for learner in learners}) > 1:
-        raise InputError("Classifiers and regressors cannot be compared. Choose one kind.")
-    return learners
 
 
 def run(learners: list[Learner], data: Data, settings: Settings) -> Assessment:
@@ -98,12 +70,15 @@ class _Fitter:
 
     def __init__(self, learner: Learner, data: Data, n_jobs: int, bar: tqdm) -> None:
         self.learner, self.data = learner, data
+        self._inputs = replace(data, X=learner.fastest_form(data.X))
         self._n_jobs, self._bar = n_jobs, bar
         self._heard: Counter[str] = Counter()
 
     def losses(self, training: np.ndarray) -> np.ndarray:
         losses = np.empty(training.shape)
-        for at, (row, heard) in enumerate(fit_all(self.learner, self.data, training, self._n_jobs)):
+        for at, (row, heard) in enumerate(
+            fit_all(self.learner, self._inputs, training, self._n_jobs)
+        ):
             losses[at] = row
             self._heard.update(sorted(heard))
             self._bar.update()

@@ -65,6 +65,9 @@ FORMS = {
     "split accents": csv().replace("ö", "o\u0308", 1),
     "old Mac": csv(lineterminator="\r"),
     "titles": "Survey, 2024\n\nSource,Lab\n,,,\n" + csv(),
+    "a title with commas": "Towns A, B, C, D and E, 2024\n" + csv(),
+    "a title with spaces": "Results of the survey\n" + csv(sep=" ", na_rep="NA"),
+    "numpy's header": "# " + csv(sep=" ", na_rep="nan"),
     "comments": '# made by "me\n' + HEAD + "\n# first batch\n" + BODY,
     "commented header": "# " + csv(),
     "empty rows": csv().replace("\n", "\n\n,,,\n"),
@@ -118,11 +121,13 @@ def test_what_is_skipped_or_guessed_is_said(read, form):
         "Survey\n\n" + BODY,
         csv(header=False, sep=";", decimal=","),
         csv(header=False, sep=" ", na_rep="?"),
+        "Results of the long survey in 2024\n\n" + csv(header=False, sep=" ", na_rep="?"),
+        "@relation r\n@attribute town {a,b,c,d}\n@data\n" + BODY,
         "0,1,2,3\n" + BODY,
         "2019,town,2020,kind\n" + BODY,
         workbook(data=ROWS[1:]),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_no_row_is_lost_or_gained_without_a_header_of_words(read, content):
     pd.testing.assert_frame_equal(typed(read(content)).set_axis(CLEAN.columns, axis=1), CLEAN)
@@ -179,6 +184,31 @@ def test_an_ambiguous_file_names_the_flag_that_settles_it(read, content, flag, v
     with pytest.raises(InputError, match=flag):
         typed(read(content))
     assert typed(read(content, **{flag[2:]: value})).iloc[0, 0] == pytest.approx(first, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("{}.5 kg", 11.5),
+        ("{}%", 11),
+        ("({})", -11),
+        ("{}:30", 11.5),
+        (r'"a \"{}\", b"', 'a "11", b'),
+    ],
+)
+def test_a_cell_keeps_its_value_whatever_its_dress(read, cell, value):
+    table = read("x,y\n" + "".join(cell.format(at) + ",a\n" for at in range(12)))
+    assert typed(table)["x"].iloc[-1] == value
+
+
+def test_a_last_row_labelled_average_is_data(read):
+    assert len(read("grade,x\n" + "good,1\npoor,2\n" * 3 + "average,3\n").cells) == 7
+
+
+@pytest.mark.parametrize("row", ["1,2,3,", "1,2"])
+def test_a_row_whose_values_may_have_shifted_is_named(read, row):
+    (note,) = read("a,b,c\n" + "4,5,6\n" * 3 + row).notes
+    assert "1 line (5)" in note
 
 
 def test_another_column_settles_the_decimal_mark(read):

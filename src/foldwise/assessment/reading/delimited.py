@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from foldwise.assessment.reading.grid import TOP_ROWS, Grid, check_size, clean
+from foldwise.assessment.reading.grid import TOP_ROWS, Grid, check_size, clean_all
 from foldwise.assessment.reading.values import is_number
 from foldwise.errors import InputError
 
@@ -29,7 +29,7 @@ def read_delimited(text: str, separator: str | None) -> Grid:
         raise InputError("--separator takes one character other than a quote, or tab or space.")
     rows = {}
     for line, cells in _split(lines, separator):
-        if any(cells := [clean(cell) for cell in cells]):
+        if any(cells := clean_all(cells)):
             rows[line] = cells
             check_size(len(rows), len(cells), TOP_ROWS)
     return Grid(rows, separator)
@@ -39,6 +39,9 @@ def _requote(line: str, separator: str) -> str:
     """The line with double quotes only, since a file may use either kind, or both."""
     if line[:1] in "#%" and line.count('"') % 2:  # A remark's lone quote opens no field.
         return line.replace('"', "")
+    other = f"[^{re.escape(separator)}]"
+    if '\\"' in line and re.search(rf'\\"{other}', line):  # As R's write.table escapes a quote.
+        line = line.replace('\\"', '""')
     if "'" not in line:
         return line
 
@@ -47,7 +50,6 @@ def _requote(line: str, separator: str) -> str:
             return field[0]
         return '"' + field[1].replace("''", "'").replace("\\'", "'").replace('"', '""') + '"'
 
-    other = f"[^{re.escape(separator)}]"
     quoted = r"""(?:"(?:[^"]|"")*+"|'((?:\\'|[^']|'')*+)')"""
     return re.sub(f"(?<!{other}) *+{quoted} *?(?!{other})", double, line)
 

@@ -14,6 +14,8 @@ MAX_CELLS = 10_000_000
 TOP_ROWS = 200
 ROW_NAMES = "row names"
 
+Rows = dict[int, list[str]]
+
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff]")
 
 
@@ -34,7 +36,7 @@ class ReadOptions:
 class Grid:
     """The rows that hold something, by their line in the file."""
 
-    rows: dict[int, list[str]]
+    rows: Rows
     separator: str = ""
     names: list[str] | None = None
     notes: list[str] = field(default_factory=list)
@@ -46,6 +48,13 @@ def clean(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return " ".join(text.split())
+
+
+def clean_all(cells: list[str]) -> list[str]:
+    """Most rows need no cleaning, which one look at the whole row shows."""
+    whole = "".join(cells)
+    plain = whole.isascii() and whole.isprintable() and " " not in whole
+    return cells if plain else [clean(cell) for cell in cells]
 
 
 def check_size(rows: int, columns: int, allowance: int = 0) -> None:

@@ -9,16 +9,18 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
-from foldwise.assessment.reading.grid import TOP_ROWS, Grid
+from foldwise.assessment.reading.grid import TOP_ROWS, Grid, Rows
+from foldwise.assessment.reading.ragged import square
 from foldwise.assessment.reading.values import is_date, is_gap, is_number, to_number
-from foldwise.assessment.wording import count, listing, quote
+from foldwise.assessment.wording import listing, quote
 from foldwise.errors import InputError
 
 _SAMPLE_ROWS = 1000
-_TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average):?")
+_TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt):?")
+# These may also be a label like any other.
+_MEAN = re.compile(r"(?i)(mean|average):?")
+_ARFF = re.compile(r"(?i)@(relation|attribute|data)\b")
 _DASHES = re.compile(r"[-–—=:+ ]*")
-
-Rows = dict[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -78,8 +80,13 @@ class _Columns:
         return _Fit(words, novel, numbers, recurring)
 
     def is_title(self, row: list[str]) -> bool:
-        remark = row[0][:1] in ("#", "%", "@") and not 0 <= self.width - len(row) <= 1
-        return remark or _filled(row) <= self.filled / 2
+        # numpy writes its header as a comment.
+        spans = 0 <= self.width - len(row) <= 1 or (row[0] == "#" and len(row) == self.width + 1)
+        remark = (row[0][:1] in ("#", "%") and not spans) or _ARFF.match(row[0])
+        return bool(remark) or _filled(row) <= self.filled / 2
+
+    def is_misshapen(self, row: list[str]) -> bool:
+        return len(row) < self.width - 1 or any(row[self.width + (row[0] == "#") :])
 
 
 def _filled(row: list[str]) -> int:
@@ -105,7 +112,9 @@ def find_table(grid: Grid, header: str | int | None) -> tuple[list[str], Rows, l
             "it has only one column, and a target and a feature are needed. "
             "If it has more, name what separates them with --separator."
         )
-    start, has_header = _given_start(rows, columns, header) or _find_start(rows, columns)
+    start, has_header = _given_start(rows, columns, header) or _find_start(
+        rows, columns, grid.separator
+    )
 
     def skip(lines: list[int], what: str, cure: str = "") -> None:
         if lines:
@@ -128,7 +137,7 @@ def find_table(grid: Grid, header: str | int | None) -> tuple[list[str], Rows, l
         "comments",
     )
     skip(_footer(rows, columns), "totals or notes below the table")
-    return _square(names, rows, columns.width, grid.separator, notes)
+    return square(names, rows, columns.width, grid.separator, notes)
 
 
 def _given_start(
@@ -147,7 +156,12 @@ def _given_start(
 
 
 def _first_full_line(rows: Rows, columns: _Columns) -> int:
-    return next((line for line, row in rows.items() if not columns.is_title(row)), min(rows))
+    for line, row in rows.items():
+        # A title may hold separators, but then a gap or the header follows it.
+        ends = line + 1 not in rows or columns.fit(rows[line + 1]).only_names
+        if not (columns.is_title(row) or (ends and columns.is_misshapen(row))):
+            return line
+    return min(rows)
 
 
 def _first_data_line(rows: Rows, columns: _Columns, line: int) -> int:
@@ -159,7 +173,7 @@ def _first_data_line(rows: Rows, columns: _Columns, line: int) -> int:
     return line
 
 
-def _find_start(rows: Rows, columns: _Columns) -> tuple[int, bool]:
+def _find_start(rows: Rows, columns: _Columns, separator: str) -> tuple[int, bool]:
     """The first line of the table, and whether it is a header."""
     start = _first_full_line(rows, columns)
     run = 0
@@ -170,7 +184,7 @@ def _find_start(rows: Rows, columns: _Columns) -> tuple[int, bool]:
             break
         # Export details or group names come before a fuller header, or before a gap.
         more = len(set(rows[line]) - {""}) - len(set(rows[start]) - {""})
-        apart = line - 1 not in rows or rows[start][0][:1] == "#"
+        apart = line - 1 not in rows or rows[start][0][:1] == "#" or separator == " "
         if fit.only_names and more + apart > (not rows[start][0]):
             start = line
     verdict = _is_header(rows[start], columns)
@@ -223,47 +237,9 @@ def _footer(rows: Rows, columns: _Columns) -> list[int]:
         at = row.index(label)
         is_label = at < columns.width and columns.values[at][label] > 1
         is_note = _filled(row) == 1 < columns.filled and not _is_measure(label)
-        if is_label or not (is_note or _TOTAL.fullmatch(label)):
+        in_place = at < columns.width and not columns.numeric[at] and _filled(row) == len(row)
+        is_total = _TOTAL.fullmatch(label) or (_MEAN.fullmatch(label) and not in_place)
+        if is_label or not (is_note or is_total):
             break
         lines.insert(0, line)
     return lines
-
-
-def _square(
-    names: list[str], rows: Rows, width: int, separator: str, notes: list[str]
-) -> tuple[list[str], Rows, list[str]]:
-    """Give every row the table's width, and drop the columns with neither name nor value."""
-    if names and names[0][:1] == "#" and len(names) > width:
-        names = names[1:]
-    elif names and names[0].startswith("# ") and not names[0].startswith("# of "):
-        names = [names[0][2:], *names[1:]]
-    if len(names) == width - 1 and any(len(row) == width and row[-1] for row in rows.values()):
-        if len({row[0] for row in rows.values()}) < len(rows):
-            raise InputError(
-                f"the header has {len(names)} names, but the rows have {width} values. "
-                "Add the missing name, or quote the values that hold the separator."
-            )
-        names = ["", *names]
-    if names and len(names) < width - 1 and any(any(row[len(names) :]) for row in rows.values()):
-        width = len(names)
-    width = max(width, len(names))
-    short = []
-    for line, row in rows.items():
-        if any(row[width:]) or (len(row) < width and separator == " "):
-            raise InputError(
-                f"line {line} has {count(len(row), 'value')}, where the table has {width} columns. "
-                "Mend it, quote the values that hold the separator, or set --separator or --header."
-            )
-        if len(row) < width and (not names or any(names[len(row) :])):
-            short.append(str(line))
-        rows[line] = row[:width] + [""] * (width - len(row))
-    if short:
-        notes.append(
-            f"Too few values on {count(len(short), 'line')} ({listing(short, 4)}): the last "
-            "columns are taken as missing there. Mend the file if others are meant."
-        )
-    names = names + [""] * (width - len(names))
-    used = [at for at in range(width) if names[at] or any(row[at] for row in rows.values())]
-    if len(used) < width:
-        rows = {line: [row[at] for at in used] for line, row in rows.items()}
-    return [names[at] for at in used], rows, notes

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from foldwise.assessment.reading.files import read_grid
@@ -17,6 +16,7 @@ from foldwise.assessment.reading.values import (
     MISSING,
     is_date,
     is_gap,
+    plain_numbers,
     to_dates,
     to_number,
     to_years,
@@ -70,9 +70,13 @@ class Table:
     def column(self, name: str, is_target: bool = False) -> tuple[pd.Series, list[str]]:
         """A column as numbers or else as labels, and notes on how it was read."""
         text = self.text(name)
+        if self._separator in ("", ",") and self._options.decimal != "comma":
+            present = text.dropna()
+            if (plain := plain_numbers(present.tolist())) is not None:
+                return pd.Series(plain, present.index, name=name).reindex(text.index), []
         counts = text.value_counts(sort=False)
         try:
-            numbers = self._numbers(counts.index)
+            numbers = self._numbers(_without_unit(counts.index)).set_axis(counts.index)
             notes = []
             dated = sum(n for cell, n in counts[numbers.isna()].items() if is_date(cell))
             if dated > counts.sum() / 2 and not is_target:
@@ -141,12 +145,20 @@ class Table:
         return marks
 
 
+def _without_unit(cells: pd.Index) -> pd.Index:
+    """``12 kg`` as ``12``, if there are many values and all have the same unit."""
+    unit = re.fullmatch(r"[-+\d.,]*\d( ?\D{1,10})", cells[0]) if len(cells) > _FEW_VALUES else None
+    if unit and cells.str.fullmatch(r"[-+\d.,]+" + re.escape(unit[1])).all():
+        return cells.str.removesuffix(unit[1])
+    return cells
+
+
 def _has(cells: pd.Index, mark: str) -> bool:
-    return mark in "".join(cells)
+    return mark in "".join(cells.tolist())
 
 
 def _parse(cells: pd.Index, decimal: str) -> pd.Series:
-    return pd.Series([to_number(cell, decimal) for cell in cells.tolist()], cells, dtype=np.float64)
+    return pd.Series([to_number(cell, decimal) for cell in cells.tolist()], cells, dtype=float)
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from foldwise.assessment.reading.grid import MAX_BYTES, TOP_ROWS, Grid, check_size, clean
+from foldwise.assessment.reading.grid import MAX_BYTES, TOP_ROWS, Grid, check_size, clean, clean_all
 from foldwise.assessment.wording import listing, quote
 from foldwise.errors import InputError
 
@@ -88,9 +88,15 @@ def read_parquet(content: bytes) -> Grid:
     if any(frame.index.names) or not isinstance(frame.index, pd.RangeIndex):
         names = [name or "" for name in frame.index.names]
         frame = frame.reset_index(names=names, allow_duplicates=True)
-    columns = [
-        ["" if absent else clean(str(value)) for value, absent in zip(v, v.isna(), strict=True)]
-        for _, v in frame.items()
-    ]
+    columns = [_texts(values) for _, values in frame.items()]
     rows = {line: list(row) for line, row in enumerate(zip(*columns, strict=True), 1) if any(row)}
     return Grid(rows, names=[clean(str(name)) for name in frame.columns])
+
+
+def _texts(values: pd.Series) -> list[str]:
+    if values.dtype.kind == "m":
+        values = values.dt.total_seconds()
+    # numpy's own float32 prints as 0.1, as it would in a CSV file.
+    cells = values.to_numpy() if values.dtype == "float32" else values
+    pairs = zip(cells, values.isna(), strict=True)
+    return clean_all(["" if absent else str(cell) for cell, absent in pairs])

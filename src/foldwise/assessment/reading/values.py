@@ -4,6 +4,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -24,21 +25,24 @@ def _number_pattern(decimal: str, grouping: str) -> re.Pattern[str]:
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _PLAIN = re.compile(r"[+-]?\d+(\.\d*)?([eE][+-]?\d+)?", re.ASCII)
+_CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?", re.ASCII)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"(?:,?[ T]\d\d?:\d\d.*)?"
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(?:\d\d|\d{{4}}){_TIME}")
 _DATE = re.compile(
-    rf"{_YEAR_LAST.pattern}|(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?"
+    rf"{_YEAR_LAST.pattern}|(?:19|20)\d\d-(?:0[1-9]|1[0-2])|(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?"
     rf"|\d\d?[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}){_TIME}",
     re.IGNORECASE,
 )
 
 
 def to_number(text: str, decimal: str) -> float:
-    """The finite number that the text spells with this decimal mark, or else NaN."""
+    """The finite number that the text spells with this decimal mark, or NaN. Times are hours."""
     if not (decimal == "." and _PLAIN.fullmatch(text)):
         if not text.isascii():
             text = unicodedata.normalize("NFKC", text).replace("−", "-")
+        if clock := _CLOCK.fullmatch(text):
+            return int(clock[1]) + int(clock[2]) / 60 + float(clock[3] or 0) / 3600
         if text[:1] == "(" and text[-1] == ")":  # As accountants write a negative.
             text = "-" + text[1:-1]
         match = _NUMBER[decimal].fullmatch(text)
@@ -47,6 +51,15 @@ def to_number(text: str, decimal: str) -> float:
         text = match[1] + re.sub(rf"[^\deE+\-{decimal}]", "", match[2]).replace(",", ".")
     number = float(text)
     return number if abs(number) < np.inf else np.nan
+
+
+def plain_numbers(texts: list[str]) -> np.ndarray | None:
+    """The numbers, if all texts are like ``-1.5e3``: many times faster than `to_number`."""
+    if re.fullmatch(r"[0-9eE+.-]+", "".join(texts)):
+        with suppress(ValueError):
+            numbers = np.array(texts, float)
+            return numbers if np.isfinite(numbers).all() else None
+    return None
 
 
 def is_number(text: str) -> bool:

@@ -21,6 +21,8 @@ include: "workflow/rules/datasets.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/audit.smk"
 include: "workflow/rules/bound.smk"
+include: "workflow/rules/studies.smk"
+include: "workflow/rules/answers.smk"
 
 
 # What the default build makes, and the manifest lists.
@@ -30,6 +32,7 @@ ARTIFACTS = [
     *AUDIT_TARGETS,
     *BOUND_TARGETS,
     *DATASET_TARGETS,
+    *STUDY_TARGETS,
 ]
 
 
@@ -71,3 +74,18 @@ rule audit:
 rule bound:
     input:
         BOUND_TARGETS,
+
+
+rule studies:
+    input:
+        STUDY_TARGETS,
+
+
+rule learners:
+    input:
+        LEARNERS_TARGETS,
+
+
+rule allocation:
+    input:
+        ALLOCATION_TARGETS,

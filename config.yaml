@@ -81,3 +81,28 @@ coverage:
   p: 0.1
   level: 0.95
   data_sets: 1000
+
+# Your own studies; see docs/own-studies.md. Any value may be a list. For example:
+#   mine: {problem: [circle, triangle], n_train: [100, 200], learner: [tree, knn], experiments: 200}
+studies: {}
+
+# The `learners` target: does the linear law hold for other learners? It takes a study's keys.
+learners:
+  problem: [rectangle, circle, triangle]
+  learner: [tree, svm, mlp, knn, logistic]
+  p: 0.1
+  n_train: 200
+  n_test: 200
+  folds: 10
+  experiments: 250
+
+# The `allocation` target: how should a sample be split into a training and a test set?
+allocation:
+  problem: rectangle
+  learner: tree
+  p: 0.1
+  totals: [100, 150, 200, 300, 400, 500, 600, 800, 1000, 1500] # true sizes, under either reading
+  ratios: [[9, 1], [5, 1], [3, 1], [2, 1], [1, 1], [1, 2], [1, 3], [1, 5]] # [training, test]
+  slopes: [0.4, 0.5, 0.6, 0.7, 0.8, 0.9] # the least total that reaches each is found
+  folds: 10
+  experiments: 8000

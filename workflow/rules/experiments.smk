@@ -46,7 +46,7 @@ rule generate_data:
 rule fit_learner:
     input:
         data=f"{BATCH}.data",
-        engine=ENGINE,
+        engine=lambda wildcards: ENGINE if RUNS[wildcards.setting].learner.is_tree else [],
     output:
         fits=f"{BATCH}.fits",
     log:

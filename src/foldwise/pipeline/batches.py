@@ -5,11 +5,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from foldwise.pipeline.own_code import file_hash, import_hash
 from foldwise.pipeline.rules import script_hash
+from foldwise.study.catalogue import TREE, Learner
 from foldwise.study.setting import Setting
 
 # About 1.7 GB of scratch data, so that large samples get smaller batches.
-_MOST_POINTS_PER_BATCH = 100_000_000
+_MOST_VALUES_PER_BATCH = 200_000_000
+# Slow learners get smaller ones too, so that cores share the work and a crash loses little.
+_SECONDS_PER_BATCH = 60
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class Run:
     folds: int
     experiments: int
     batch_size: int
+    learner: Learner = TREE
 
     def batches(self, folder: str) -> list[str]:
         """The batch files in ``folder`` that cover the experiments.
@@ -28,8 +33,10 @@ class Run:
         Finished batches are used whatever their sizes, so that a change of ``experiments`` or of
         ``batch_size`` repeats no work. The last one may therefore run past the end.
         """
-        points = self.setting.n_train + self.setting.n_test
-        size = max(1, min(self.batch_size, _MOST_POINTS_PER_BATCH // points))
+        size = min(self.batch_size, _MOST_VALUES_PER_BATCH // self.setting.values)
+        if not self.learner.is_tree:
+            seconds = self.learner.seconds(self.setting.n_train, self.folds)
+            size = max(1, min(size, int(_SECONDS_PER_BATCH / seconds)))
         finished = _finished(Path(folder))
         files, first = [], 0
         while first < self.experiments:
@@ -46,12 +53,15 @@ class Runs(dict[str, Run]):
     def data_settings(self, wildcards: Any) -> dict[str, Any]:
         run = self[wildcards.setting]
         span = {"first": int(wildcards.first), "stop": int(wildcards.stop)}
-        return {"setting": asdict(run.setting), "seed": run.seed, **span}
+        own = {"problem_code": file_hash(run.setting.spec.name)} if run.setting.spec.is_file else {}
+        return {"setting": asdict(run.setting), "seed": run.seed, **span, **own}
 
     def fit_settings(self, wildcards: Any) -> dict[str, Any]:
         # The data are deleted after use, so the fit itself must notice when they would differ.
         data = self.data_settings(wildcards) | {"data_code": script_hash("generate_data")}
-        return data | {"folds": self[wildcards.setting].folds}
+        run = self[wildcards.setting]
+        learner = {"learner": asdict(run.learner), "learner_code": import_hash(run.learner.name)}
+        return data | learner | {"folds": run.folds}
 
     def batch_files(self, wildcards: Any) -> list[str]:
         return self[wildcards.setting].batches(f"results/batches/{wildcards.setting}")

@@ -25,7 +25,7 @@ class Recipe:
 
 
 CATALOGUE = {
-    "tree": Recipe("foldwise.CVTreeClassifier", seconds=0.00002),
+    "tree": Recipe("foldwise.CVTreeClassifier"),
     "svm": Recipe("sklearn.svm.SVC", {}, {"C": [1, 10, 100], "gamma": ["scale", 2]}, True, 0.003),
     "mlp": Recipe(
         "sklearn.neural_network.MLPClassifier",
@@ -86,9 +86,9 @@ class Learner:
         return grid
 
     def seconds(self, n_train: int, folds: int) -> float:
-        """A rough cost of one experiment."""
+        """A rough cost of one experiment with a learner other than the tree."""
         fits = folds * prod(map(len, self.search_grid(n_train).values())) + 1
-        return fits * self.recipe.seconds * max(1, n_train / 200)
+        return fits * self.recipe.seconds * max(1, n_train / 200) ** 1.5
 
     def _changes(self) -> dict[str, Any]:
         params = {"params": self.params} if self.params else {}

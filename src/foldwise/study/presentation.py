@@ -1,0 +1,158 @@
+"""A study's tables: all the numbers for programs, and the main ones for readers."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from foldwise.storage.tables import load_table, save_table
+from foldwise.study.estimates import KEYS
+from foldwise.study.risk import FRESH_POINTS
+
+Z95 = 1.96
+_ERRORS = "Each ± is a Monte Carlo standard error."
+_TEXTS = ("problem", "learner", "baseline", "risk_method", "first_warning")
+# A column's heading and its decimals.
+_HEADINGS = {
+    "slope": ("Slope", 3),
+    "intercept": ("Intercept", 4),
+    "curvature": ("Curvature", 2),
+    "r2": ("R²", 3),
+    "bias": ("CV bias", 4),
+    "excess_risk": ("Excess risk", 4),
+    "formula": ("Formula", 3),
+    "formula_gap": ("Slope − formula", 3),
+    "slope_difference": ("Slope", 3),
+    "risk_difference": ("Risk", 4),
+    "bias_difference": ("CV bias", 4),
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    numbers: pd.DataFrame
+    readable: pd.DataFrame
+    caption: str
+
+
+def save_tables(tables: Mapping[str, Table], paths: Iterable[Path]) -> None:
+    """Each path gets the table that its stem names: as numbers in CSV, and otherwise to read."""
+    for path in paths:
+        table = tables[path.stem]
+        shown = table.numbers if path.suffix == ".csv" else table.readable
+        save_table(shown, path, caption=table.caption)
+
+
+def load_estimates(path: Path) -> pd.DataFrame:
+    return load_table(path, _TEXTS)
+
+
+def plus_minus(value: float, error: float, decimals: int) -> str:
+    return "" if pd.isna(value) else f"{value:z.{decimals}f} ± {error:.{decimals}f}"
+
+
+def near_zero(estimates: pd.DataFrame, name: str) -> pd.Series:
+    """Whether the 95% interval holds 0, where there is an estimate."""
+    known = estimates.dropna(subset=name)
+    return known[name].abs() <= Z95 * known[f"{name}_mcse"]
+
+
+def varying(estimates: pd.DataFrame) -> list[str]:
+    """The keys in which the settings differ."""
+    return [key for key in KEYS if estimates[key].nunique() > 1]
+
+
+def in_common(estimates: pd.DataFrame, keys: Iterable[str] = KEYS) -> str:
+    """A sentence that gives the keys in which they agree."""
+    same = [f"{key} = {estimates[key].iloc[0]}" for key in keys if key not in varying(estimates)]
+    return f"Throughout, {', '.join(same)}." if same else ""
+
+
+def setting_names(estimates: pd.DataFrame, keys: Iterable[str] = KEYS) -> list[str]:
+    """What tells each setting from the others, among ``keys``; or else its problem."""
+    shown = [key for key in varying(estimates) if key in keys] or ["problem"]
+    return [
+        ", ".join(str(row[key]) if key in _TEXTS else f"{key} {row[key]}" for key in shown)
+        for row in estimates.to_dict("records")
+    ]
+
+
+def findings_table(answers: Mapping[str, str], title: str, estimates: pd.DataFrame) -> Table:
+    """Questions that these results cannot answer are left out."""
+    rows = [(question, answer) for question, answer in answers.items() if answer]
+    table = pd.DataFrame(rows, columns=["question", "finding"])
+    return Table(
+        table, table.rename(columns=str.title), f"{title} {in_common(estimates)} {_ERRORS}"
+    )
+
+
+def study_tables(estimates: pd.DataFrame, points: pd.DataFrame) -> dict[str, Table]:
+    return {
+        "regressions": _regressions(estimates),
+        "formula": _formula(estimates),
+        "scatter": _scatter(estimates, points),
+        "differences": _differences(estimates),
+    }
+
+
+def _regressions(estimates: pd.DataFrame) -> Table:
+    notes = [
+        "The oracle's test minus training error, D1, regressed on the learner's test minus CV "
+        "error, D2. CV bias is the least CV error minus the risk; excess risk is over the oracle's."
+    ]
+    if (guessed := estimates["risk_method"] == "estimated").any():
+        which = "Each risk is" if guessed.all() else "Where the table says so, the risk is"
+        notes.append(f"{which} estimated from {FRESH_POINTS:,} fresh points per experiment.")
+    if count := estimates["warnings"].sum():
+        warned = ", ".join(estimates.loc[estimates["warnings"] > 0, "learner"].unique())
+        notes.append(f"The fits of {warned} gave {count:,} warnings.")
+    table = _table(estimates, estimates, ("slope", "r2", "bias", "excess_risk"), " ".join(notes))
+    return Table(estimates, table.readable.assign(Risk=estimates["risk_method"]), table.caption)
+
+
+def _formula(estimates: pd.DataFrame) -> Table:
+    agrees = near_zero(estimates, "formula_gap")
+    caption = (
+        "The slope against the excess risk. The formula is the exact slope of a fixed classifier "
+        "with the learner's mean risk, when labels are flipped with probability p. "
+    ) + (
+        f"It is within the slope's 95% interval in {agrees.sum()} of {len(agrees)} settings."
+        if len(agrees)
+        else "It is given only for the built-in shapes, where p is not 0.5."
+    )
+    return _table(estimates, estimates, ("excess_risk", "slope", "formula", "formula_gap"), caption)
+
+
+def _scatter(estimates: pd.DataFrame, points: pd.DataFrame) -> Table:
+    counts = points["case"].value_counts()
+    shown = f"{counts.max()} experiments" if counts.nunique() == 1 else "the experiments"
+    if len(counts) < len(estimates):
+        shown += f" of the first {len(counts)} settings"
+    origin, straight = near_zero(estimates, "intercept"), near_zero(estimates, "curvature")
+    caption = (
+        f"Is D1 a multiple of D2? The 95% interval holds 0 for {origin.sum()} of {len(origin)} "
+        f"intercepts, and for {straight.sum()} of {len(straight)} curvatures (the coefficient of "
+        f"D2², if it joins the regression). The plots show {shown}, with the line through all."
+    )
+    return _table(estimates, estimates, ("slope", "intercept", "curvature", "r2"), caption)
+
+
+def _differences(estimates: pd.DataFrame) -> Table:
+    compared = estimates.dropna(subset="baseline")
+    caption = "The study has one learner, so there is nothing to compare."
+    if len(compared):
+        first = compared["baseline"].iloc[0]
+        caption = f"Each learner minus {first}, paired: both saw the same data."
+    names = ("slope_difference", "risk_difference", "bias_difference")
+    return _table(estimates, compared, names, caption)
+
+
+def _table(study: pd.DataFrame, rows: pd.DataFrame, names: tuple[str, ...], caption: str) -> Table:
+    readable = rows[varying(study) or ["learner"]].copy()
+    for name in names:
+        heading, decimals = _HEADINGS[name]
+        pairs = zip(rows[name], rows[f"{name}_mcse"], strict=True)
+        readable[heading] = [plus_minus(value, error, decimals) for value, error in pairs]
+    numbers = rows[[*KEYS, *(name + end for name in names for end in ("", "_mcse"))]]
+    return Table(numbers, readable, " ".join(filter(None, (caption, in_common(study), _ERRORS))))

@@ -1,0 +1,78 @@
+import re
+
+import pandas as pd
+import pytest
+
+from tests.workflow.project import CHECKOUT, Project
+
+GUIDE = (CHECKOUT / "docs/own-studies.md").read_text(encoding="utf-8")
+TARGET = "results/studies/wave/regressions.csv"
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    """The guide's worked example, run as it is written."""
+    project = Project(tmp_path_factory.mktemp("example"))
+    (project / "wave_problem.py").write_text(blocks("python")[0])
+    (project / "wave.yaml").write_text(blocks("yaml")[0])
+    project.run(*blocks("sh")[0].split()[2:])
+    return project
+
+
+def test_the_guide_shows_what_its_example_gives(example):
+    table = (example / "results/studies/wave/regressions.md").read_text("utf-8").split("\n\n")[1]
+    assert table in GUIDE
+    made = {path.name for path in (example / "results/studies/wave").iterdir()}
+    assert made >= {"regressions.png", "formula.pdf", "scatter.png", "differences.csv"}
+    wanted = "problem p n_train n_test learner slope slope_mcse intercept r2 bias excess_risk_mcse"
+    assert set(pd.read_csv(example / TARGET)) >= set(wanted.split())
+
+
+def test_simulate_replays_a_row_of_the_workflow(example, monkeypatch):
+    monkeypatch.chdir(example.folder)
+    names = {}
+    exec(blocks("python")[1], names)
+    rows = pd.read_parquet(example / "results/studies/wave/experiments.parquet")
+    saved = rows[rows["learner"] == "knn"].set_index("experiment").loc[[17]]
+    pd.testing.assert_frame_equal(saved[list(names["replayed"])], names["replayed"])
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "fits"),
+    [
+        ("wave.yaml", "", "", 0),
+        ("wave.yaml", "label: knn", "label: neighbours", 0),
+        ("wave.yaml", "n_train: 100", "n_train: [50, 100]", 2),
+        ("wave.yaml", "[15, 5]", "[15, 3]", 1),
+        ("wave_problem.py", "0.25", "0.2", 2),
+    ],
+)
+def test_a_change_fits_only_what_it_touches(example, tmp_path, file, old, new, fits):
+    project = example.copy(tmp_path)
+    (project / file).write_text((project / file).read_text().replace(old, new))
+    plan = project.plan(TARGET, "--configfile", "wave.yaml")
+    assert (plan["fit_learner"], plan["present_study"]) == (fits, int(old != new))
+
+
+def test_a_bad_parameter_is_refused_before_any_job(tmp_path):
+    project = Project(tmp_path)
+    project.configure(
+        studies={"mine": {"problem": "circle", "learner": {"name": "svm", "params": {"C": -1}}}}
+    )
+    assert "studies.mine.learner: Bad parameter" in project.refusal("studies")
+    assert not (project / "results/logs").exists()
+
+
+def test_the_shipped_answers_build_from_a_small_design(tmp_path):
+    project = Project(tmp_path)
+    project.configure(
+        learners={"problem": "circle", "learner": "tree", "experiments": 20},
+        allocation={"totals": [60, 400], "ratios": [[1, 1]], "slopes": [0.4], "experiments": 300},
+    )
+    project.run("learners", "allocation")
+    assert "1 of 1 settings" in (project / "results/learners/findings.md").read_text("utf-8")
+    assert 60 < pd.read_csv(project / "results/allocation/least_totals.csv")["total"].item() < 400

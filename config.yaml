@@ -57,8 +57,8 @@ bound:
     n: 100
     data_sets: 200
   consistency:
-    sizes: [25, 49, 100, 196, 400, 900]
-    leave_one_out_up_to: 196
+    sizes: [25, 64, 144, 324, 625]
+    leave_one_out_up_to: 144
     epsilons: [0.2, 0.05]
     data_sets: 100
   tradeoff:

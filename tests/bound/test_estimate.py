@@ -56,6 +56,16 @@ def test_stratified_splits_give_an_estimate_and_a_message_but_no_interval():
         estimate.interval()
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_list_of_splits_gets_a_message_only_if_it_looks_stratified():
+    y = np.random.default_rng(0).integers(0, 2, 400)
+    x = np.zeros((400, 1))
+    with pytest.warns(UserWarning, match="If they are stratified"):
+        cv_estimate(TREE, x, y, StratifiedKFold(5).split(x, y))
+    for seed in range(5):
+        cv_estimate(TREE, x, y, KFold(5, seed=seed).split(x))
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -75,6 +85,7 @@ def test_bad_losses_are_refused(options, message):
 @pytest.mark.parametrize(
     ("learner", "y", "design", "message"),
     [
+        ("tree", Y, 5, "fit and predict"),
         (TREE, Y[1:], 5, "each of the 53 rows"),
         (TREE, Y, GroupKFold(), "cannot split these data"),
         (TREE, Y, AllSplits(20), "Use Blocks"),

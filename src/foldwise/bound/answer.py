@@ -103,7 +103,7 @@ def _in_words(question: Question, promise: dict[str, Any]) -> str:
 
 
 def _advice(question: Question, valid: float) -> str | None:
-    """Blocks come within a hair of the best effective size, with the fewest fits."""
+    """Blocks have nearly the best effective size for their training size, with the fewest fits."""
     delta, n, n_train = min(1 - question.level, _USELESS), question.n, question.layout.n_train
     if valid <= delta:
         return None

@@ -7,11 +7,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.stats import hypergeom
 from sklearn.base import is_regressor
 from sklearn.model_selection import cross_validate
 
 from foldwise.bound.checks import loss_limits
-from foldwise.bound.designs import Layout, row_count
+from foldwise.bound.designs import Layout, Split, row_count
 from foldwise.bound.guarantees import Guarantee, Range, Target
 from foldwise.bound.splits import NotCoveredError, resolve
 from foldwise.errors import InputError
@@ -23,6 +24,7 @@ _LOSSES: dict[str, Loss] = {
     "absolute": lambda truth, guess: np.abs(truth.astype(float) - guess),
     "squared": lambda truth, guess: np.square(truth.astype(float) - guess),
 }
+_TOO_UNLIKELY = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,8 @@ def cv_estimate(
     Estimate
         With ``error``, ``split_errors`` and ``interval(level, of=...)``.
     """
+    if isinstance(learner, type) or not (hasattr(learner, "fit") and hasattr(learner, "predict")):
+        raise InputError(f"The learner must be an object with fit and predict, not {learner!r}.")
     function, limits = _bounded_loss(learner, loss, loss_range)
     n = row_count(X)
     if y is None or row_count(y) != n:
@@ -83,6 +87,12 @@ def cv_estimate(
     except NotCoveredError as reason:
         splits, layout = _split_on_data(design, X, y), reason
         warnings.warn(str(reason), stacklevel=2)
+    if isinstance(splits, list) and not hasattr(design, "get_n_splits") and _too_even(splits, y):
+        warnings.warn(
+            "These splits share out the classes too evenly for chance. If they are stratified, the "
+            "guarantee does not cover them: use KFold or Blocks from foldwise.bound.",
+            stacklevel=2,
+        )
     scoring = partial(_split_error, loss=function, limits=limits)
     try:
         errors = cross_validate(
@@ -118,6 +128,22 @@ def _split_on_data(splitter: Any, X: Any, y: Any) -> list[Any]:
             f"{type(splitter).__name__} cannot split these data: {str(error).rstrip('.')}. "
             "Use KFold or Blocks from foldwise.bound."
         ) from error
+
+
+def _too_even(splits: list[Split], y: Any) -> bool:
+    """Whether every test set has its exact share of the commonest class, against the odds."""
+    labels = np.asarray(y)
+    if labels.ndim != 1:
+        return False
+    texts, counts = np.unique(labels.astype(str), return_counts=True)
+    common = labels.astype(str) == texts[counts.argmax()]
+    sizes, found = np.array([(len(test), common[test].sum()) for _, test in splits]).T
+    share = sizes * common.mean()
+    law = hypergeom(len(labels), counts.max(), sizes)
+    chances = law.cdf(np.floor(share + 1)) - law.cdf(np.ceil(share - 1) - 1)
+    # The last fold's share follows from the others.
+    odds = np.prod(chances[: max(len(chances) - 1, 1)])
+    return bool((np.abs(found - share) <= 1).all() and odds < _TOO_UNLIKELY)
 
 
 def _split_error(model: Any, X: Any, y: Any, *, loss: Loss, limits: Range) -> float:

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 import textwrap
 from decimal import Decimal, InvalidOperation
 
@@ -27,10 +28,12 @@ def main(arguments: list[str]) -> int:
     limits = loss_limits(given.loss_range)
     question = Question(given.design, design, n, given.epsilon, given.error, given.level, limits)
     if given.json:
-        print(json.dumps(numbers(question), indent=2))
+        text = json.dumps(numbers(question), indent=2)
     else:
         wrapper = textwrap.TextWrapper(88, break_on_hyphens=False, break_long_words=False)
-        print("\n\n".join(map(wrapper.fill, paragraphs(question))))
+        text = "\n\n".join(map(wrapper.fill, paragraphs(question)))
+    # In one write, so that a reader who stops early, such as head, breaks no pipe.
+    sys.stdout.write(text + "\n")
     return 0
 
 

@@ -29,8 +29,8 @@ def tabulate(fits: pd.DataFrame, settings: Settings) -> Findings:
     leader = wide.loc["leader", epsilon, n]
     caption = (
         "The probability that an estimate misses the learner's mean risk, at the estimate's own "
-        "training size, by at least ε. It is exact for the leader, and measured for "
-        f"{findings.trees_in_words(settings)}, with bars of one Monte Carlo error and "
+        f"training size, by at least ε. It is exact for {findings.LEADER_IN_WORDS}, and measured "
+        f"for {findings.trees_in_words(settings)}, with bars of one Monte Carlo error and "
         f"leave-one-out up to N = {settings['leave_one_out_up_to']:,}. Blocks and the single split "
         "train on √N points, so both meet the paper's conditions (16) and (17). For the leader at "
         f"N = {n:,} and ε = {epsilon:g}, the probability is {leader['blocks']:.2g} with blocks, "

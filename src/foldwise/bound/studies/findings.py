@@ -9,6 +9,8 @@ from foldwise.bound.histogram import HistogramRule
 from foldwise.bound.risks import Problem
 from foldwise.bound.studies.trials import Settings
 
+LEADER_IN_WORDS = "the leader, a learner whose risk is 0 or 1 by the toss of one training point"
+
 
 class Findings(NamedTuple):
     table: pd.DataFrame  # every plotted number

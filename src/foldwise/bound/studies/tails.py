@@ -47,11 +47,13 @@ def tabulate(fits: pd.DataFrame, settings: Settings) -> Findings:
     table = table.drop_duplicates(["design", "n", "n_train", "splits", "learner", "epsilon"])
     exact, shown = table[table["method"] == "exact"], table[table["shown"]]
     broken = exact[exact["exceeds_printed"]].drop_duplicates(["design", "n", "n_train", "splits"])
-    worst = shown.loc[shown["probability"] > 0].eval("probability / printed_not_valid").max()
+    marked = exact[exact["shown"] & exact["exceeds_printed"]]
+    worst = (marked["probability"] / marked["printed_not_valid"]).max()
     caption = (
         "The probability that the CV error misses R(n), the learner's mean risk on n points, by "
-        "more than ε, for l splits of N points. It is exact for the leader and the votes, and "
-        f"measured for {findings.trees_in_words(settings)}; a curve ends where it falls to 0. "
+        "more than ε, for l splits of N points. It is exact for the votes and for "
+        f"{findings.LEADER_IN_WORDS}, and measured, wherever it is above 0, for "
+        f"{findings.trees_in_words(settings)}. "
         f"The printed bound is not valid: exact probabilities exceed it under {len(broken)} of "
         f"the designs (shaded), and at the marked points by a factor of up to {worst:,.0f}. The "
         f"valid bounds are exceeded at {(exact['probability'] > exact['kl'] * (1 + 1e-9)).sum()} "

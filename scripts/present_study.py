@@ -2,7 +2,7 @@ from foldwise.pipeline.job import Job
 from foldwise.plots.studies import plot_formula, plot_regressions, plot_scatter
 from foldwise.plots.style import save_figure
 from foldwise.storage.tables import load_table
-from foldwise.study.presentation import load_estimates, save_tables, study_tables
+from foldwise.study.presentation import load_estimates, save_tables, study_tables, warning_notes
 
 
 def main(job: Job) -> None:
@@ -15,6 +15,5 @@ def main(job: Job) -> None:
     }
     for path in job.outputs["figures"]:
         save_figure(figures[path.stem], path)
-    for learner, rows in estimates[estimates["warnings"] > 0].groupby("learner", sort=False):
-        count, first = rows["warnings"].sum(), rows["first_warning"].iloc[0]
-        job.say(f"The fits of {learner} gave {count:,} warnings. The first: {first}")
+    for note in warning_notes(estimates):
+        job.say(note)

@@ -17,7 +17,7 @@ rule summarise_study:
     log:
         "results/logs/summarise_study/{study}.log",
     wildcard_constraints:
-        study="studies/[^/]+|learners|allocation",
+        study=STUDIES.pattern("learners", "allocation"),
     conda:
         ENVIRONMENT
     params:
@@ -38,7 +38,7 @@ rule present_study:
     log:
         "results/logs/present_study/{study}.log",
     wildcard_constraints:
-        study="studies/[^/]+|learners",
+        study=STUDIES.pattern("learners"),
     conda:
         ENVIRONMENT
     params:

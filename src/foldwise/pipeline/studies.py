@@ -1,5 +1,6 @@
 """The files and settings of the jobs of users' studies, and of the two shipped answers."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -45,15 +46,14 @@ class StudyPlan:
             for case in sorted(cases, key=lambda case: case.experiments)
         }
 
+    def pattern(self, *answers: str) -> str:
+        """A wildcard constraint for the user's studies and these answers."""
+        return "|".join(map(re.escape, [*self.own, *answers]))
+
     def experiments(self, wildcards: Any) -> list[str]:
         return list(dict.fromkeys(row["file"] for row in self.settings(wildcards)["cases"]))
 
     def settings(self, wildcards: Any) -> dict[str, Any]:
-        if wildcards.study not in self._cases:
-            known = ", ".join(self._config["studies"]) or "none"
-            raise InputError(
-                f"The config has no {wildcards.study.replace('/', '.')}. Its studies: {known}."
-            )
         return {
             "cases": [_described(wildcards.study, case) for case in self._cases[wildcards.study]]
         }

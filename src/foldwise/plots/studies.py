@@ -82,7 +82,7 @@ def plot_scatter(estimates: pd.DataFrame, points: pd.DataFrame) -> Figure:
     columns = min(len(learners) if 3 <= len(learners) <= 5 else 4, panels)
     titles = [_label(name, 110 // max(columns, 3)) for name in setting_names(estimates)[:panels]]
     lines, rows = max(title.count("\n") + 1 for title in titles), ceil(panels / columns)
-    figure = new_figure(0.5 + rows * (1.2 + 0.12 * lines + 1.5 * (columns < 3)))
+    figure = new_figure(max(3, 0.5 + rows * (1.2 + 0.12 * lines)))
     axes = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     for ax, title, (_, own), (_, line) in zip(
         axes, titles, points.groupby("case"), estimates.iterrows(), strict=False
@@ -98,7 +98,7 @@ def plot_scatter(estimates: pd.DataFrame, points: pd.DataFrame) -> Figure:
         axes[at].remove()
         axes[at - columns].tick_params(labelbottom=True)
     figure.supxlabel("$D_2$: the learner's test − CV error", fontsize=9)
-    figure.supylabel("$D_1$: the oracle's\ntest − training error", fontsize=9, ha="center")
+    figure.supylabel("$D_1$: the oracle's test − training error", fontsize=9)
     return figure
 
 

@@ -64,8 +64,9 @@ class Learner:
 
     @property
     def recipe(self) -> Recipe:
-        path = self.name if isinstance(self.name, str) else type(self.name).__name__
-        return CATALOGUE.get(path, Recipe(path))
+        if isinstance(self.name, str):
+            return CATALOGUE.get(self.name, Recipe(self.name))
+        return Recipe(getattr(self.name, "__name__", type(self.name).__name__))
 
     @property
     def label(self) -> str:

@@ -7,6 +7,7 @@ from foldwise.study.presentation import (
     Z95,
     Table,
     findings_table,
+    longest,
     near_zero,
     plus_minus,
     setting_names,
@@ -69,8 +70,7 @@ def _explained(rows: pd.DataFrame) -> str:
 
 def _by_learner(rows: pd.DataFrame, name: str, decimals: int) -> str:
     """Settings draw their data independently, so their errors add in squares."""
-    longest = rows[rows["experiments"] == rows["experiments"].max()]
-    independent = longest[longest["folds"] == longest["folds"].iloc[0]].dropna(subset=name)
+    independent = longest(rows[rows["folds"] == rows["folds"].iloc[0]]).dropna(subset=name)
     means = [
         f"{learner} "
         + plus_minus(own[name].mean(), np.linalg.norm(own[f"{name}_mcse"]) / len(own), decimals)

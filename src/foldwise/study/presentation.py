@@ -87,6 +87,19 @@ def findings_table(answers: Mapping[str, str], title: str, estimates: pd.DataFra
     )
 
 
+def longest(estimates: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows that only repeat the first experiments of another."""
+    return estimates[estimates["experiments"] == estimates["experiments"].max()]
+
+
+def warning_notes(estimates: pd.DataFrame) -> list[str]:
+    return [
+        f"The fits of {learner} gave {rows['warnings'].sum():,} warnings, such as "
+        f'"{rows["first_warning"].iloc[0].rstrip(":.")}".'
+        for learner, rows in longest(estimates).query("warnings > 0").groupby("learner", sort=False)
+    ]
+
+
 def study_tables(estimates: pd.DataFrame, points: pd.DataFrame) -> dict[str, Table]:
     return {
         "regressions": _regressions(estimates),
@@ -104,9 +117,7 @@ def _regressions(estimates: pd.DataFrame) -> Table:
     if (guessed := estimates["risk_method"] == "estimated").any():
         which = "Each risk is" if guessed.all() else "Where the table says so, the risk is"
         notes.append(f"{which} estimated from {FRESH_POINTS:,} fresh points per experiment.")
-    if count := estimates["warnings"].sum():
-        warned = ", ".join(estimates.loc[estimates["warnings"] > 0, "learner"].unique())
-        notes.append(f"The fits of {warned} gave {count:,} warnings.")
+    notes += warning_notes(estimates)
     table = _table(estimates, estimates, ("slope", "r2", "bias", "excess_risk"), " ".join(notes))
     return Table(estimates, table.readable.assign(Risk=estimates["risk_method"]), table.caption)
 

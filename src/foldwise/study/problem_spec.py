@@ -31,6 +31,8 @@ _OPTIONS = {
 _DEFAULTS = {"noise_features": 0, "features": 2, "params": {}}
 _MOST_FEATURES = 1000
 _MOST_CORNERS = 200
+# Only running a file would tell. The guess sizes batches, and changes no number.
+_FEATURES_OF_A_FILE = 20
 # Shapes may overhang the unit square, but far larger ones would cost the areas their digits.
 _REACH = 100
 
@@ -50,7 +52,9 @@ class ProblemSpec:
 
     @property
     def features(self) -> int:
-        """How many a built-in problem has, noise included."""
+        """How many a built-in problem has, noise included. For a file it is a guess."""
+        if self.is_file:
+            return _FEATURES_OF_A_FILE
         return int(self.options.get("features", 2) + self.options.get("noise_features", 0))
 
     @property

@@ -46,7 +46,7 @@ class Setting:
 
     @property
     def values(self) -> int:
-        """How many input values an experiment of a built-in problem draws."""
+        """How many input values an experiment draws."""
         return (self.n_train + self.n_test) * self.spec.features
 
     @property

@@ -9,16 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foldwise.tree.engine.curve import choose_alpha, pool_links, trace_curve
-from foldwise.tree.engine.fit import fit_tree
+from foldwise.tree.engine.grow import grow
 from foldwise.tree.engine.layout import (
     CATEGORICAL,
     LINK,
     Sample,
     Settings,
+    Workspace,
     new_sample,
     new_workspace,
 )
 from foldwise.tree.engine.presort import pack
+from foldwise.tree.engine.prune import weakest_links
+from foldwise.tree.engine.route import score_held_out
 from foldwise.tree.grown import Tree, build_tree
 
 
@@ -70,21 +73,37 @@ def cross_validate(
     def fit(split: Split | None) -> Any:
         if not hasattr(own, "work"):
             own.work = new_workspace(len(x), len(levels), classes, settings, most_levels)
-        work = own.work
         if split is None:
-            nodes, _ = fit_tree(sample, weights, np.zeros(len(x)), settings, work)
-            return build_tree(work.nodes[:nodes], work.subsets, x, labels, weights)
-        tested = np.bincount(split.test, minlength=len(x))
-        trained = tested == 0 if split.train is None else np.bincount(split.train, minlength=len(x))
-        held_out = weights * tested
-        _, links = fit_tree(sample, weights * trained, held_out, settings, work)
-        return work.links[:links].copy(), work.nodes["held_out_loss"][0], held_out.sum()
+            return _fit_all(sample, weights, settings, own.work)
+        return _fit_fold(sample, weights, split, settings, own.work)
 
     with _mapper(min(threads, len(splits) + 1)) as run:
         list(run(lambda at: _presort(sample, at, levels[at] is not None), range(len(levels))))
         tree, *folds = run(fit, [None, *splits])
     tested = weights[np.bincount(np.concatenate([s.test for s in splits]), minlength=len(x)) > 0]
     return tree, _pool(folds, float(tested.sum() ** 2 / np.square(tested).sum()))
+
+
+def _fit_all(sample: Sample, weights: np.ndarray, settings: Settings, work: Workspace) -> Tree:
+    count, total = grow(sample, weights, settings, work)
+    nodes = work.nodes[:count]
+    weakest_links(nodes, total, work.links, work.spare_links)
+    return build_tree(nodes, work.subsets, sample.x, sample.labels, weights)
+
+
+def _fit_fold(
+    sample: Sample, weights: np.ndarray, split: Split, settings: Settings, work: Workspace
+) -> tuple[np.ndarray, float, float]:
+    """The fold's links, its root's held-out loss, and its held-out weight."""
+    tested = np.bincount(split.test, minlength=len(weights))
+    trained = (
+        tested == 0 if split.train is None else np.bincount(split.train, minlength=len(weights))
+    )
+    count, total = grow(sample, weights * trained, settings, work)
+    nodes, held_out = work.nodes[:count], weights * tested
+    score_held_out(nodes, work.subsets, sample.x, sample.labels, held_out)
+    links = weakest_links(nodes, total, work.links, work.spare_links)
+    return work.links[:links].copy(), nodes["held_out_loss"][0], held_out.sum()
 
 
 @contextmanager

@@ -174,8 +174,8 @@ class CVTreeClassifier(ClassifierMixin, BaseEstimator):
         """Each subtree that some α selects: alpha, leaves, train_error, cv_error, cv_se.
 
         A row holds from its ``alpha`` up to the next row's. As in rpart, its CV error is read at
-        the geometric mean of the two. But the rows that hold the curve's minimum and the fitted
-        ``alpha_`` are read there.
+        the geometric mean of the two. But the row that holds the fitted ``alpha_`` is read there,
+        and another row that holds the curve's minimum is read at that.
         """
         check_is_fitted(self)
         starts, leaves, losses = self._full.sequence()

@@ -1,41 +1,18 @@
 """The best cut of a numeric feature.
 
 A cut is the number of sorted entries that go left. Impurity is concave along a run of one class,
-so where values never repeat only the ends of runs are scored (Fayyad and Irani, 1992).
+so where values never repeat only the ends of runs are scored (Fayyad and Irani, 1992). A block of
+entries is passed over when a bound shows that no cut in it can win.
 """
 
 import numpy as np
 
-from foldwise.tree.engine.impurity import ROUNDING, bar_above, clear_left, score
+from foldwise.tree.engine.impurity import bar_above, clear, most_gain, score, unsplit_score
 from foldwise.tree.engine.jit import inline, step
-from foldwise.tree.engine.layout import MISSING_RANK, RANK_BITS, Settings, Tally
+from foldwise.tree.engine.layout import MISSING_RANK, Settings, Tally
 from foldwise.tree.engine.presort import rank_of, row_of
 
-
-@inline
-def best_binary_cut(
-    entries: np.ndarray, ones: int, distinct: bool, min_leaf: int, bar: float, found: np.ndarray
-) -> tuple[float, int]:
-    """`best_cut` for two classes, unit weights, Gini and no missing value. Same scores, sooner."""
-    rows = len(entries)
-    changes = 1 if distinct and min_leaf == 1 else RANK_BITS
-    # Labels are unpredictable, so candidates are collected without a branch.
-    count = 0
-    state = 0  # rows on the left in the high half, ones among them in the low half
-    for at in range(rows - min_leaf):
-        entry = entries[at]
-        state += (1 << 32) + (entry & 1)
-        found[np.uint64(count)] = state
-        count += (entry ^ entries[at + 1]) & changes != 0
-    cut = 0
-    for at in range(count):
-        left = found[at] >> 32
-        excess = float((found[at] & 0xFFFFFFFF) * rows - ones * left)
-        gain = 2 * excess * excess / float(left * (rows - left))
-        if gain > bar and left >= min_leaf:
-            bar = gain + ROUNDING * gain
-            cut = left
-    return bar, cut
+_BLOCK = 32
 
 
 @inline
@@ -67,31 +44,51 @@ def best_cut(
     known = count_known(entries)
     least = settings.min_samples_leaf
     cut, missing_left = 0, False
+    bounded = rows > 4 * _BLOCK
+    unsplit = unsplit_score(tally, classes, total, settings.entropy) if bounded else 0.0
     for side in range(2 if 0 < known < rows else 1):
-        clear_left(tally, classes)
-        left = 0.0
+        clear(tally.left, tally, classes)
         moved = side * (rows - known)
-        for at in range(known, known + moved):
-            row = row_of(entries[at])
-            tally.left[labels[row]] += weights[row]
-            left += weights[row]
+        left = add_weights(entries[known : known + moved], labels, weights, tally.left)
         first = max(1, least - moved)
         last = min(known, rows - least - moved)
-        for at in range(last):
-            row = row_of(entries[at])
-            label = labels[row]
-            tally.left[label] += weights[row]
-            left += weights[row]
-            following = entries[at + 1]
-            if at + 1 < first or rank_of(entries[at]) == rank_of(following):
-                continue
-            if distinct and first < at + 1 < last and label == labels[row_of(following)]:
-                continue
-            gain = score(tally, classes, left, total, settings.entropy)
-            if gain > bar:
-                bar = bar_above(gain, tally, total, settings.entropy)
-                cut, missing_left = at + 1, side == 1
+        for base in range(0, last, _BLOCK):
+            stop = min(base + _BLOCK, last)
+            if bounded:
+                clear(tally.block, tally, classes)
+                block = add_weights(entries[base:stop], labels, weights, tally.block)
+                if unsplit + most_gain(tally, classes, left, block, total, settings.entropy) < bar:
+                    for at in range(classes):
+                        tally.left[tally.present[at]] += tally.block[tally.present[at]]
+                    left += block
+                    continue
+            for at in range(base, stop):
+                entry, following = entries[np.uint64(at)], entries[np.uint64(at + 1)]
+                label, weight = labels[row_of(entry)], weights[row_of(entry)]
+                tally.left[label] += weight
+                left += weight
+                if at + 1 < first or rank_of(entry) == rank_of(following):
+                    continue
+                if distinct and first < at + 1 < last and label == labels[row_of(following)]:
+                    continue
+                gain = score(tally, classes, left, total, settings.entropy)
+                if gain > bar:
+                    bar = bar_above(gain, total, settings.entropy)
+                    cut, missing_left = at + 1, side == 1
     return bar, cut, missing_left
+
+
+@inline
+def add_weights(
+    entries: np.ndarray, labels: np.ndarray, weights: np.ndarray, by_class: np.ndarray
+) -> float:
+    """Add the entries' weights to their classes, and return their sum."""
+    total = 0.0
+    for at in range(len(entries)):
+        row = row_of(entries[at])
+        by_class[labels[row]] += weights[row]
+        total += weights[row]
+    return total
 
 
 @inline

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from foldwise.tree.engine.curve import choose_alpha, pool_links, trace_curve
-from foldwise.tree.engine.fit import fit_tree
+from foldwise.tree.engine.grow import grow
 from foldwise.tree.engine.jit import inline, kernel
 from foldwise.tree.engine.layout import LINK, Sample, Settings, Workspace
 from foldwise.tree.engine.presort import pack
-from foldwise.tree.engine.route import find_leaves
+from foldwise.tree.engine.prune import weakest_links
+from foldwise.tree.engine.route import find_leaves, score_held_out
 
 
 class BatchFit(NamedTuple):
@@ -88,22 +89,25 @@ def run_experiments(
             values, order = batch.columns[index, feature], batch.order[index, feature]
             own.kinds[feature] = pack(values, order, sample.labels, own.entries[feature])
 
-        # A literal 0 would make numba compile `pool_links` a second time.
-        pooled, root_loss = int(np.int64(0)), 0.0
+        pooled, root_loss = 0, 0.0
         for fold in range(folds):
             for row in range(fold, rows, folds):
                 own.train[row], own.held_out[row] = 0.0, 1.0
-            _, links = fit_tree(sample, own.train, own.held_out, settings, work)
+            count, total = grow(sample, own.train, settings, work)
+            nodes = work.nodes[:count]
+            score_held_out(nodes, work.subsets, sample.x, sample.labels, own.held_out)
+            links = weakest_links(nodes, total, work.links, work.spare_links)
             pooled = pool_links(own.pooled, pooled, work.links[:links], own.spare)
-            root_loss += work.nodes[0].held_out_loss
+            root_loss += nodes[0].held_out_loss
             for row in range(fold, rows, folds):
                 own.train[row], own.held_out[row] = 1.0, 0.0
         steps = trace_curve(own.pooled[:pooled], root_loss, own.starts, own.losses)
 
-        count, _ = fit_tree(sample, own.train, own.held_out, settings, work)
+        count, total = grow(sample, own.train, settings, work)
         nodes = work.nodes[:count]
+        weakest_links(nodes, total, work.links, work.spare_links)
         alpha, lowest = choose_alpha(
-            own.starts[:steps], own.losses[:steps], float(rows), float(rows), one_se, nodes[0].alpha
+            own.starts[:steps], own.losses[:steps], total, total, one_se, nodes[0].alpha
         )
         find_leaves(nodes, work.subsets, alpha, batch.x_test[index], own.test_leaves)
         wrong = 0

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.tree.engine.cuts import best_binary_cut, best_cut, count_known, midpoint
-from foldwise.tree.engine.jit import inline, step
+from foldwise.tree.engine.binary import best_binary_cut
+from foldwise.tree.engine.cuts import add_weights, best_cut, count_known, midpoint
+from foldwise.tree.engine.jit import inline, kernel, step
 from foldwise.tree.engine.layout import (
     CATEGORICAL,
     DISTINCT,
@@ -23,8 +24,10 @@ from foldwise.tree.engine.layout import (
 from foldwise.tree.engine.presort import rank_of, row_of
 from foldwise.tree.engine.subsets import best_subset
 
+_UNKNOWN = -1
 
-@inline
+
+@kernel
 def grow(
     sample: Sample, weights: np.ndarray, settings: Settings, work: Workspace
 ) -> tuple[int, float]:
@@ -32,12 +35,12 @@ def grow(
     end, grand_total = _select_rows(sample.entries, weights, work.lists, work.goes_left)
     unweighted = grand_total == end
     binary = unweighted and len(work.tally.total) == 2 and not settings.entropy
-    start, depth, waiting, count, listed = 0, 0, 0, 0, 0
+    start, ones, depth, waiting, count, listed = 0, _UNKNOWN, 0, 0, 0, 0
     while True:
         node = work.nodes[count]
         rows = work.lists[0, start:end]
-        classes, total = _tally(rows, sample.labels, weights, binary, work.tally, node)
-        feature, cut, missing_left = LEAF, 0, False
+        classes, total = _tally(rows, sample.labels, weights, binary, ones, work.tally, node)
+        feature, cut, missing_left, left_ones = LEAF, 0, False, _UNKNOWN
         if classes > 1 and depth < settings.max_depth and len(rows) >= settings.min_samples_split:
             bar = -np.inf
             for candidate in range(len(sample.kinds)):
@@ -45,16 +48,16 @@ def grow(
                 if rank_of(entries[0]) == rank_of(entries[-1]):
                     continue
                 kind = sample.kinds[candidate]
-                new_cut, new_side = 0, False
+                new_cut, new_side, new_ones = 0, False, _UNKNOWN
                 if kind == CATEGORICAL:
                     new_bar = best_subset(
                         entries, sample.labels, weights, work.tally, work.levels,
                         classes, total, settings, bar,
                     )  # fmt: skip
-                elif binary and rank_of(entries[-1]) != MISSING_RANK:
-                    new_bar, new_cut = best_binary_cut(
+                elif binary:
+                    new_bar, new_cut, new_side, new_ones = best_binary_cut(
                         entries, int(work.tally.total[1]), kind == DISTINCT,
-                        settings.min_samples_leaf, bar, work.scratch,
+                        settings.min_samples_leaf, bar,
                     )  # fmt: skip
                 else:
                     new_bar, new_cut, new_side = best_cut(
@@ -62,7 +65,8 @@ def grow(
                         classes, total, kind == DISTINCT, settings, bar,
                     )  # fmt: skip
                 if new_bar > bar:
-                    bar, feature, cut, missing_left = new_bar, candidate, new_cut, new_side
+                    bar, feature = new_bar, candidate
+                    cut, missing_left, left_ones = new_cut, new_side, new_ones
         node.feature = feature
         node.held_out_loss = 0.0
         count += 1
@@ -71,8 +75,8 @@ def grow(
                 return count, grand_total
             waiting -= 1
             start, end = work.pending[waiting, 0], work.pending[waiting, 1]
-            depth = work.pending[waiting, 2]
-            work.nodes[work.pending[waiting, 3]].right = count
+            ones, depth = work.pending[waiting, 2], work.pending[waiting, 3]
+            work.nodes[work.pending[waiting, 4]].right = count
             continue
 
         entries = work.lists[feature, start:end]
@@ -88,14 +92,23 @@ def grow(
             left_rows = _split_values(
                 entries, sample.x, weights, unweighted, total, cut, work.goes_left, node
             )
-        for other in range(len(sample.kinds)):
-            if other != feature or left_rows != cut:
+        right_ones = _UNKNOWN if left_ones == _UNKNOWN else int(work.tally.total[1]) - left_ones
+        # A child that is known to be pure never reads its lists.
+        left_pure = left_ones == 0 or left_ones == left_rows
+        right_pure = right_ones == 0 or right_ones == len(rows) - left_rows
+        for other in range(0 if left_pure and right_pure else len(sample.kinds)):
+            if other == feature and left_rows == cut:
+                continue
+            if left_pure or right_pure:
+                _keep_side(work.lists[other, start:end], work.goes_left, right_pure)
+            else:
                 _partition(work.lists[other, start:end], work.goes_left, work.scratch)
         depth += 1
-        work.pending[waiting, 0], work.pending[waiting, 1] = start + left_rows, end
-        work.pending[waiting, 2], work.pending[waiting, 3] = depth, count - 1
+        later = work.pending[waiting]
+        later[0], later[1], later[2] = start + left_rows, end, right_ones
+        later[3], later[4] = depth, count - 1
         waiting += 1
-        end = start + left_rows
+        end, ones = start + left_rows, left_ones
 
 
 @step
@@ -123,14 +136,16 @@ def _tally(
     labels: np.ndarray,
     weights: np.ndarray,
     binary: bool,
+    ones: int,
     tally: Tally,
     node: Any,
 ) -> tuple[int, float]:
     """Label the node with its heaviest class, the first among ties. Return classes and weight."""
     if binary:
-        ones = 0
-        for at in range(len(entries)):
-            ones += entries[at] & 1
+        if ones == _UNKNOWN:
+            ones = 0
+            for at in range(len(entries)):
+                ones += entries[at] & 1
         zeros = len(entries) - ones
         tally.total[0], tally.total[1] = zeros, ones
         tally.present[0], tally.present[1] = 0, 1
@@ -138,15 +153,12 @@ def _tally(
         return 1 + (min(zeros, ones) > 0), float(len(entries))
     for label in range(len(tally.total)):
         tally.total[label] = 0.0
-    for at in range(len(entries)):
-        row = row_of(entries[at])
-        tally.total[labels[row]] += weights[row]
-    classes, total, heaviest = 0, 0.0, 0.0
+    total = add_weights(entries, labels, weights, tally.total)
+    classes, heaviest = 0, 0.0
     for label in range(len(tally.total)):
         weight = tally.total[label]
         tally.present[classes] = label
         classes += weight > 0
-        total += weight
         if weight > heaviest:
             node.label, heaviest = label, weight
     node.loss = total - heaviest
@@ -218,6 +230,23 @@ def _split_levels(
             subsets[node.subset_end] = x[row_of(entry), node.feature]
             node.subset_end += 1
     return rows
+
+
+@inline
+def _keep_side(entries: np.ndarray, goes_left: np.ndarray, left: bool) -> None:
+    """Like `_partition`, but the other side's entries are lost."""
+    if left:
+        out = 0
+        for at in range(len(entries)):
+            entry = entries[at]
+            entries[np.uint64(out)] = entry
+            out += goes_left[row_of(entry)]
+    else:
+        out = len(entries) - 1
+        for at in range(len(entries) - 1, -1, -1):
+            entry = entries[np.uint64(at)]
+            entries[np.uint64(out)] = entry
+            out += goes_left[row_of(entry)] - 1
 
 
 @inline

@@ -6,6 +6,7 @@ lost on a reinstall. Ours is keyed on the text of the whole engine instead.
 
 import hashlib
 import os
+import pickle
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -17,7 +18,10 @@ from typing import Any, ClassVar, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import binding
-from numba.core import caching
+from numba.core import caching, types
+from numba.core.runtime import rtsys
+
+from foldwise.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,25 +33,34 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": False,
     "no_cfunc_wrapper": True,
 }
-_INTERNAL: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True}
 
 
 def step(function: Function) -> Function:
     """Compile a function that only other kernels call."""
-    return cast(Function, numba.njit(**_INTERNAL)(function))
+    return cast(Function, _compiled(function, no_cpython_wrapper=True))
 
 
 def inline(function: Function) -> Function:
     """Compile a small `step` into its callers."""
-    return cast(Function, numba.njit(forceinline=True, **_INTERNAL)(function))
+    return cast(Function, _compiled(function, no_cpython_wrapper=True, forceinline=True))
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep it on disk."""
-    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
-    if not numba.config.DISABLE_JIT and cache_folder():  # type: ignore[attr-defined]
+    compiled = _compiled(function, nogil=True)
+    if cache_folder():
         compiled._cache = _Cache(function)
     return cast(Function, compiled)
+
+
+def _compiled(function: Callable[..., Any], **options: Any) -> Any:
+    compiled: Any = numba.njit(**_OPTIONS, **options)(function)
+    if compiled is function:
+        raise InputError("The tree engine runs only as compiled code. Unset NUMBA_DISABLE_JIT.")
+    # numba would compile one more copy for each constant that a counter starts from.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: resolve([*map(types.unliteral, args)], kws)
+    return compiled
 
 
 @cache
@@ -116,6 +129,18 @@ class _Store(caching.CompileResultCacheImpl):
 
 class _Cache(caching.FunctionCache):
     _impl_class = _Store
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # numba would first import all that it can compile, with SciPy's BLAS: most of a short
+        # job's time. Finished kernels need only its runtime.
+        rtsys.initialize(target_context)
+        try:
+            return self._load_overload(sig, target_context)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            # A damaged file is compiled again.
+            with suppress(OSError):
+                self.flush()
+            return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         # A full disk costs the next process a compilation; it should not fail this one.

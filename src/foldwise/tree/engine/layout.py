@@ -6,13 +6,15 @@ import numpy as np
 
 # An entry of a sorted list packs, from the top: its value's rank, its row, its label's lowest bit.
 RANK_SHIFT = 32
-RANK_BITS = -1 << RANK_SHIFT
 MISSING_RANK = 2**31 - 1
 
 # Kinds of feature: numbers that never repeat, numbers that do, and category codes.
 DISTINCT, TIED, CATEGORICAL = 0, 1, 2
 
 LEAF = -1
+
+# The two-class search reads this many entries at once, so the lists are padded at the end.
+WORD = 64
 
 # Nodes lie in preorder: a left child follows its parent, and a subtree is a slice.
 NODE = np.dtype(
@@ -60,6 +62,7 @@ class Tally(NamedTuple):
 
     total: np.ndarray
     left: np.ndarray
+    block: np.ndarray  # in the next few entries
     present: np.ndarray  # the classes that the node holds, first
     xlogx: np.ndarray  # v·log(v) for small whole v
 
@@ -80,7 +83,7 @@ class Workspace(NamedTuple):
     lists: np.ndarray  # the entries of the training rows; a node owns the same slice of each list
     scratch: np.ndarray
     goes_left: np.ndarray
-    pending: np.ndarray  # right children yet to grow: start, end, depth, parent
+    pending: np.ndarray  # right children yet to grow: start, end, ones, depth, parent
     tally: Tally
     levels: Levels
     nodes: np.ndarray
@@ -102,12 +105,13 @@ def new_workspace(
     """Buffers for the worst case. Pages that a tree never reaches cost no memory."""
     whole = np.arange(rows + 1.0 if settings.entropy else 1.0)
     xlogx = whole * np.log(np.maximum(whole, 1))
+    total, left, block = np.empty((3, classes))
     return Workspace(
-        lists=np.empty((features, rows + 1), np.int64),
+        lists=np.empty((features, rows + WORD + 1), np.int64),
         scratch=np.empty(rows + 1, np.int64),
         goes_left=np.empty(rows, np.uint8),
-        pending=np.empty((rows + 1, 4), np.int64),
-        tally=Tally(np.empty(classes), np.empty(classes), np.empty(classes, np.uint32), xlogx),
+        pending=np.empty((rows, 5), np.int64),
+        tally=Tally(total, left, block, np.empty(classes, np.uint32), xlogx),
         levels=Levels(
             weights=np.empty((levels, classes)),
             rows=np.empty(levels, np.int64),
@@ -115,7 +119,7 @@ def new_workspace(
             order=np.empty(levels, np.int64),
             chosen=np.empty(levels, np.bool_),
         ),
-        nodes=np.zeros(2 * rows, NODE),
+        nodes=np.empty(2 * rows, NODE),
         # Only a split's lighter side is listed, and a weight below 2**53 halves at most 53 times.
         subsets=np.empty(rows * min(levels, 53), np.int32),
         links=np.empty(rows, LINK),

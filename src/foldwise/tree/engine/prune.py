@@ -8,7 +8,7 @@ one tree or across folds, and are cut together.
 
 import numpy as np
 
-from foldwise.tree.engine.jit import inline, step
+from foldwise.tree.engine.jit import inline, kernel, step
 from foldwise.tree.engine.layout import LEAF
 
 
@@ -18,7 +18,7 @@ def _alpha(loss: float, leaves: float, total: float) -> float:
     return loss / (leaves * total) if total < 2.0**32 else loss / leaves / total
 
 
-@inline
+@step
 def merge_links(links: np.ndarray, start: int, middle: int, end: int, spare: np.ndarray) -> int:
     """Merge two neighbouring runs in order of α, adding up ties. Return the new end."""
     if start == middle or middle == end:
@@ -43,7 +43,7 @@ def merge_links(links: np.ndarray, start: int, middle: int, end: int, spare: np.
     return out
 
 
-@step
+@kernel
 def weakest_links(nodes: np.ndarray, total: float, links: np.ndarray, spare: np.ndarray) -> int:
     """Set each node's α, fill ``links`` in increasing order of α, and count them."""
     end = 0

@@ -27,7 +27,7 @@ def child(nodes: np.ndarray, subsets: np.ndarray, at: int, x: np.ndarray, row: i
     return at + 1 if left else node.right
 
 
-@inline
+@kernel
 def score_held_out(
     nodes: np.ndarray, subsets: np.ndarray, x: np.ndarray, labels: np.ndarray, weights: np.ndarray
 ) -> None:

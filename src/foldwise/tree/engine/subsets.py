@@ -6,7 +6,7 @@ and others, 1984). Otherwise every subset is tried, or with many levels each cla
 
 import numpy as np
 
-from foldwise.tree.engine.impurity import bar_above, clear_left, score
+from foldwise.tree.engine.impurity import bar_above, clear, score
 from foldwise.tree.engine.jit import inline, step
 from foldwise.tree.engine.layout import Levels, Settings, Tally
 from foldwise.tree.engine.presort import rank_of, row_of
@@ -33,7 +33,7 @@ def best_subset(
     for search in range(1 if in_full or classes == 2 else classes):
         if not in_full:
             _order_levels(tally, levels, count, classes, tally.present[search])
-        clear_left(tally, classes)
+        clear(tally.left, tally, classes)
         left, rows, best = 0.0, 0, 0
         for move in range(1, 1 << count - 1 if in_full else count):
             if in_full:
@@ -52,7 +52,7 @@ def best_subset(
             if least <= rows <= len(entries) - least:
                 gain = score(tally, classes, left, total, settings.entropy)
                 if gain > bar:
-                    bar, best = bar_above(gain, tally, total, settings.entropy), move
+                    bar, best = bar_above(gain, total, settings.entropy), move
         for at in range(count if best else 0):
             if in_full:
                 levels.chosen[at] = (best ^ best >> 1) >> at & 1

@@ -1,0 +1,37 @@
+# Prints the CPU seconds that rpart takes.
+#   Rscript rpart.R experiment COUNT        one whole experiment at 200 + 200, as a mean of COUNT
+#   Rscript rpart.R fit FILE ROWS           a fit to a matrix of doubles whose last column is the class
+library(rpart)
+arguments <- commandArgs(trailingOnly = TRUE)
+control <- rpart.control(cp = 0, minsplit = 2, minbucket = 1, xval = 10, maxcompete = 0, maxsurrogate = 0)
+set.seed(0)
+
+fit_and_prune <- function(data) {
+  tree <- rpart(y ~ ., data, method = "class", control = control)
+  prune(tree, cp = tree$cptable[which.min(tree$cptable[, "xerror"]), "CP"])
+}
+
+draw <- function(n) {
+  a <- runif(n)
+  b <- runif(n)
+  inside <- a >= 0.2 & a <= 0.8 & b >= 0.3 & b <= 0.8
+  list2DF(list(a = a, b = b, y = factor(xor(inside, runif(n) < 0.1))))
+}
+
+experiment <- function() {
+  test <- draw(200)
+  mean(predict(fit_and_prune(draw(200)), test, type = "class") != test$y)
+}
+
+cpu <- function(work) sum(system.time(work)[c("user.self", "sys.self")])
+
+if (arguments[1] == "experiment") {
+  count <- as.integer(arguments[2])
+  for (warm_up in 1:10) experiment()
+  cat(cpu(for (index in seq_len(count)) experiment()) / count)
+} else {
+  cells <- readBin(arguments[2], "double", file.size(arguments[2]) / 8)
+  cells <- matrix(cells, nrow = as.integer(arguments[3]), byrow = TRUE)
+  data <- data.frame(cells[, -ncol(cells)], y = factor(cells[, ncol(cells)]))
+  cat(cpu(rpart(y ~ ., data, method = "class", control = control)))
+}

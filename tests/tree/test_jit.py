@@ -1,0 +1,67 @@
+"""The cache of compiled kernels, tried on a copy of the engine and its smallest kernel."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import foldwise
+
+PROBE = """
+import numba, numpy as np
+from foldwise.tree.engine.jit import cache_folder
+from foldwise.tree.engine.presort import pack
+kind = pack(np.zeros(2), np.arange(2), np.zeros(2, np.uint32), np.empty(2, np.int64))
+print(kind, len(pack.stats.cache_hits), cache_folder(), repr(numba.config.CACHE_DIR), sep="|")
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    shutil.copytree(Path(foldwise.__file__).parent, tmp_path / "foldwise")
+
+    def start(**variables):
+        environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache"), **variables}
+        environment.pop("NUMBA_CACHE_DIR", None)
+        command = [sys.executable, "-c", PROBE]
+        return subprocess.Popen(
+            command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True
+        )
+
+    return start
+
+
+def answer(process):
+    output, _ = process.communicate()
+    assert process.returncode == 0
+    return output.strip().split("|")
+
+
+def test_the_cache_follows_the_text_of_every_source(start, tmp_path):
+    racing = [answer(process) for process in (start(), start())]
+    assert [kind for kind, *_ in racing] == ["1", "1"]
+    engine = tmp_path / "foldwise/tree/engine"
+    (engine / "presort.py").touch()
+    kind, loaded, folder, numbas_own = answer(start())
+    assert (kind, loaded, numbas_own) == ("1", "1", "''")
+    assert not list(engine.rglob("*.nbi"))
+
+    for damaged in Path(folder).iterdir():
+        damaged.write_bytes(damaged.read_bytes()[:40])
+    assert answer(start())[:2] == ["1", "0"]
+
+    layout = engine / "layout.py"
+    layout.write_text(layout.read_text().replace("= 0, 1, 2", "= 0, 7, 2"))
+    assert answer(start())[:2] == ["7", "0"]
+
+
+def test_without_a_usable_home_the_cache_is_temporary(start, tmp_path):
+    blocked = tmp_path / "a file"
+    blocked.touch()
+    process = start(XDG_CACHE_HOME=str(blocked), HOME=str(blocked), TMPDIR=str(tmp_path))
+    folder = Path(answer(process)[2])
+    assert folder.parents[1] == tmp_path
+    assert list(folder.glob("*.nbc"))

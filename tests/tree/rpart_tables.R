@@ -21,5 +21,11 @@ for (name in arguments[-1]) {
   root <- tree$frame$dev[1] / nrow(data)
   table <- data.frame(tree$cptable[, -2] * root, tree$cptable[, 2] + 1)
   names(table) <- c("alpha", "train_error", "cv_error", "cv_se", "leaves")
+  control$xval <- 0
+  table$unpruned_refit_error <- sum(sapply(1:10, function(fold) {
+    refitted <- rpart(factor(y) ~ ., data[folds != fold, ], method = "class", control = control)
+    held_out <- data[folds == fold, ]
+    sum(as.character(predict(refitted, held_out, type = "class")) != as.character(held_out$y))
+  })) / nrow(data)
   write.csv(table, paste0(name, ".table.csv"), row.names = FALSE)
 }

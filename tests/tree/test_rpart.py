@@ -26,7 +26,7 @@ MLBENCH = [
 ]
 SAME_SEQUENCE = ["iris", "wine", "breast_cancer", "HouseVotes84", "Sonar", "Zoo"]
 # Equally good splits abound in these, and the two programs do not always take the same one.
-TIED_SPLITS = ["digits", "BreastCancer", "Glass", "Soybean", "Vehicle"]
+TIED_SPLITS = ["digits", "Glass", "Soybean", "Vehicle"]
 
 
 @pytest.fixture(scope="module")
@@ -86,3 +86,9 @@ def test_elsewhere_rpart_sends_values_on_a_threshold_right(compare, name):
         wrong += [(model.prune(a).predict(nudged.iloc[test]) != y.iloc[test]).sum() for a in alphas]
     allowed = theirs["cv_se"] if name in TIED_SPLITS else 1e-12
     assert (abs(wrong / len(x) - theirs["cv_error"]) <= allowed).all()
+
+
+def test_rparts_own_refit_loop_sides_with_us_on_unseen_categories(compare):
+    *_, model, theirs = compare("BreastCancer")
+    unpruned = model.pruning_table_["cv_error"][0]
+    assert unpruned == pytest.approx(theirs["unpruned_refit_error"][0])

@@ -116,6 +116,11 @@ def test_a_list_may_mix_text_and_numbers():
     assert model.predict([["a", 9.7], ["a", 9.2], ["b", 30]]).tolist() == [True, False, False]
 
 
+def test_a_stray_mark_among_numbers_is_named():
+    with pytest.warns(UserWarning, match=r"'ash' is read as \d+ categories.*'\?'"):
+        CVTreeClassifier().fit(X.assign(ash=["?", *X["ash"][1:].astype(str)]), Y)
+
+
 def test_masked_values_are_missing():
     x = np.ma.masked_array([[1.0], [1.0]] * 5, [[True], [False]] * 5)
     assert "x0 is missing: class 1" in CVTreeClassifier().fit(x, [1, 0] * 5).rules()
@@ -144,6 +149,7 @@ def test_splitters_get_the_groups_and_repeats_add_no_precision():
         ({}, {"X": X[:1], "y": Y[:1]}, "at least 2 samples"),
         ({}, {"y": X["ash"]}, "continuous"),
         ({}, {"y": X["ash"].astype(object)}, "continuous"),
+        ({}, {"y": X["proline"]}, "121 different values in 178 rows"),
         ({}, {"y": Y[1:]}, "178 rows and y has 177"),
         ({}, {"y": X[["ash", "hue"]]}, "one column"),
         ({}, {"y": ["a"] * 177 + [np.nan]}, "first at row 177"),

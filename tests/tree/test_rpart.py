@@ -88,7 +88,7 @@ def test_elsewhere_rpart_sends_values_on_a_threshold_right(compare, name):
     assert (abs(wrong / len(x) - theirs["cv_error"]) <= allowed).all()
 
 
-def test_rparts_own_refit_loop_sides_with_us_on_unseen_categories(compare):
+def test_on_categories_the_cv_error_is_that_of_refitting_rpart(compare):
     *_, model, theirs = compare("BreastCancer")
     unpruned = model.pruning_table_["cv_error"][0]
     assert unpruned == pytest.approx(theirs["unpruned_refit_error"][0])

@@ -18,7 +18,7 @@ from foldwise.tree.frontier import alpha_ranges, best_subtree, least_losses
 from foldwise.tree.grown import Tree
 from foldwise.tree.options import growth_settings, uses_one_se, whole_number
 from foldwise.tree.rules import Branch, branches, rules_text
-from foldwise.tree.targets import as_labels, encode_labels, row_weights
+from foldwise.tree.targets import as_labels, encode_labels, refuse_measurements, row_weights
 
 _PICKLE_FORMAT = 1
 
@@ -104,6 +104,7 @@ class CVTreeClassifier(ClassifierMixin, BaseEstimator):
         table = as_table(X)
         features, x = learn_features(table, self.categorical_features)
         classes, labels = encode_labels(as_labels(y, len(x)))
+        refuse_measurements(classes, len(x))
         weights = row_weights(sample_weight, self.class_weight, classes, labels)
         splits = make_splits(self.cv, x, labels, weights, groups, self.random_state)
         warn_of_rare_classes(classes, labels[weights > 0], len(splits))

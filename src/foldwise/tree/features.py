@@ -1,5 +1,6 @@
 """Turn a user's table into the engine's matrix: float64, categories as codes, NaN for missing."""
 
+import warnings
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Any, NamedTuple, TypeAlias
@@ -65,13 +66,16 @@ def learn_features(table: Table, categorical: Any) -> tuple[list[Feature], np.nd
         names, dtypes = list(table.columns), list(table.dtypes)
     else:
         names, dtypes = [f"x{at}" for at in range(table.shape[1])], [table.dtype] * table.shape[1]
-    if isinstance(categorical, str) and categorical == "auto":
+    automatic = isinstance(categorical, str) and categorical == "auto"
+    if automatic:
         chosen = [_looks_categorical(table, at, dtype) for at, dtype in enumerate(dtypes)]
     else:
         chosen = _named_columns(categorical, names)
     features = []
     for at, name in enumerate(names):
         levels = in_order(_factorize(table, at, name)[1]) if chosen[at] else None
+        if automatic and levels and dtypes[at].name != "category":
+            _warn_of_numbers_as_text(name, levels)
         features.append(Feature(f"x{at}" if name == at else str(name), levels, False))
     x = encode(table, features)
     missing = np.isnan(x).any(axis=0).tolist()
@@ -112,6 +116,20 @@ def _looks_categorical(table: Table, at: int, dtype: Any) -> bool:
     if isinstance(dtype, np.dtype) and dtype.kind == "O":
         return pd.api.types.infer_dtype(_column(table, at).dropna()) not in _NUMBERS
     return dtype.kind in "bOSU"
+
+
+def _warn_of_numbers_as_text(name: Any, levels: list[Any]) -> None:
+    """One stray "?" makes a whole column of measurements text."""
+    if len(levels) > 20:
+        is_text = np.isnan(pd.to_numeric([str(level) for level in levels], errors="coerce"))
+        if is_text.mean() < 0.1:
+            example = levels[is_text.argmax()]
+            warnings.warn(
+                f"Column {name!r} is read as {len(levels):,} categories, since it holds text such "
+                f"as {example!r}. If it is a measurement, convert it with pandas.to_numeric; "
+                "if not, name it in categorical_features.",
+                stacklevel=4,
+            )
 
 
 def _named_columns(categorical: Any, names: list[Any]) -> list[bool]:

@@ -63,6 +63,15 @@ def encode_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return classes, codes.astype(np.uint32)
 
 
+def refuse_measurements(classes: np.ndarray, rows: int) -> None:
+    """Prices or IDs pass for labels, and would cost memory for every class in every node."""
+    if len(classes) > max(100, rows / 3):
+        raise InputError(
+            f"y has {len(classes):,} different values in {rows:,} rows, like a continuous target "
+            "or an ID. This tree predicts classes: bin the target, or choose another column."
+        )
+
+
 def row_weights(
     sample_weight: Any, class_weight: Any, classes: np.ndarray, labels: np.ndarray
 ) -> np.ndarray:

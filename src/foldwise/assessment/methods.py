@@ -46,7 +46,7 @@ def describe(
         size = count(units, unit_name if grouped else "row")
         return f"the learner's mean error over training sets of {size}"
 
-    folds = f"the mean error of the {FOLDS} fold models"
+    folds = f"the mean error of one shuffle's {FOLDS} fold models"
     equally = f", each {unit_name} counting once" if grouped else ""
     covers = {
         "nested_cv": "the error of the model fitted to all these rows",

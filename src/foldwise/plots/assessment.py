@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from foldwise.assessment.names import METHODS
 from foldwise.assessment.text import Record, learners
@@ -73,5 +73,5 @@ def _draw_curve(ax: Axes, record: Record, index: int) -> None:
 
 def _label_error(axis: Axis, record: Record) -> None:
     if record["loss"] == "zero-one":
-        axis.set_major_formatter(PercentFormatter(1))
+        axis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
     axis.set_label_text("Error" if record["loss"] == "zero-one" else "Mean squared error")

@@ -18,7 +18,7 @@ from foldwise.storage.tables import cell_text
 
 _MEDIA_TYPES = {".png": "image/png", ".svg": "image/svg+xml"}
 # CSS pixels per inch of a figure. Below the least its labels are illegible, so it scrolls instead.
-_USUAL_SCALE, _LEAST_SCALE = 120, 80
+_USUAL_SCALE, _LEAST_SCALE = 120, 65
 
 
 def render_page(template: str, **context: object) -> str:

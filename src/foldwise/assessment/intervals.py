@@ -8,6 +8,7 @@ import math
 from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import squareform
 from scipy.special import ndtri, stdtrit
 
 from foldwise.assessment.plan import FOLDS, PAIRS, Plan
@@ -22,6 +23,8 @@ _RANGES: dict[Loss, tuple[float, float]] = {
     "zero-one difference": (-1, 1),
     "squared difference": (-math.inf, math.inf),
 }
+# The position in PAIRS of the model that was trained without folds i and j.
+_PAIR_OF = squareform(np.arange(len(PAIRS)))
 
 
 class Interval(NamedTuple):
@@ -41,15 +44,13 @@ def nested_cv(plan: Plan, losses: Losses, level: float, loss: Loss) -> Interval:
     inner_error, cv_error = np.nanmean(pairs), np.nanmean(outer)
     excess, inner_variances = [], []
     for fold, outer_losses, pair_losses in zip(plan.fold, outer, pairs, strict=True):
-        for left_out in range(FOLDS):
-            inner = np.full(len(fold), np.nan)
-            for pair, values in zip(PAIRS, pair_losses, strict=True):
-                if left_out in pair:
-                    np.copyto(inner, values, where=fold == sum(pair) - left_out)
-            gap = np.nanmean(inner) - np.nanmean(outer_losses[left_out])
-            excess.append(gap**2 - _variance_of_mean(outer_losses[left_out], plan.unit))
-            sums = np.bincount(plan.unit, np.nan_to_num(inner - inner_error))
-            inner_variances.append(np.square(sums).sum() / np.count_nonzero(fold != left_out))
+        # A row for each left-out fold, with NaN at that fold's own rows.
+        inner = np.take_along_axis(pair_losses, _PAIR_OF[:, fold], axis=0)
+        inner[np.arange(FOLDS)[:, None] == fold] = np.nan
+        gaps = np.nanmean(inner, axis=1) - np.nanmean(outer_losses, axis=1)
+        excess.append(gaps**2 - _variances_of_means(outer_losses, plan.unit))
+        sums = _unit_sums(inner - inner_error, plan.unit)
+        inner_variances.append(np.square(sums).sum(axis=1) / (len(fold) - np.bincount(fold)))
 
     naive = np.mean(inner_variances) / len(plan.unit)
     se = math.sqrt(np.clip((FOLDS - 1) / FOLDS * np.mean(excess), naive, FOLDS * naive))
@@ -81,7 +82,7 @@ def corrected_t(plan: Plan, losses: Losses, level: float, loss: Loss) -> Interva
 def wald(plan: Plan, losses: Losses, level: float, loss: Loss) -> Interval:
     """For the mean error of the first repeat's fold models (Bayle and others, 2020)."""
     values = np.nansum(losses["outer"][:FOLDS], axis=0)
-    half = ndtri((1 + level) / 2) * math.sqrt(_variance_of_mean(values, plan.unit))
+    half = ndtri((1 + level) / 2) * math.sqrt(_variances_of_means(values[None], plan.unit)[0])
     return _clipped(values.mean(), values.mean() - half, values.mean() + half, loss)
 
 
@@ -97,13 +98,17 @@ def guaranteed_for_blocks(plan: Plan, losses: Losses, level: float) -> Interval:
     return Interval(error, *guarantee(plan.block_design, plan.units).interval(error, level))
 
 
-def _variance_of_mean(values: np.ndarray, unit: np.ndarray) -> float:
-    """s²/n for single rows; for groups, the same from their sums of residuals."""
+def _unit_sums(values: np.ndarray, unit: np.ndarray) -> np.ndarray:
+    """For each split, the sum of each unit's values; 0 where it is not tested."""
+    return np.array([np.bincount(unit, split) for split in np.where(np.isnan(values), 0, values)])
+
+
+def _variances_of_means(values: np.ndarray, unit: np.ndarray) -> np.ndarray:
+    """For each split, s²/n for single rows; for groups, the same from their sums of residuals."""
     tested = ~np.isnan(values)
-    values, unit = values[tested], unit[tested]
-    units = np.count_nonzero(np.bincount(unit))
-    sums = np.bincount(unit, values - values.mean())
-    return float(np.square(sums).sum() / len(values) ** 2 * units / max(units - 1, 1))
+    units = np.count_nonzero(_unit_sums(tested, unit), axis=1)
+    sums = _unit_sums(values - np.nanmean(values, axis=1, keepdims=True), unit)
+    return np.square(sums).sum(axis=1) / tested.sum(axis=1) ** 2 * units / np.maximum(units - 1, 1)
 
 
 def _mean_over_units(losses: np.ndarray, unit: np.ndarray) -> float:

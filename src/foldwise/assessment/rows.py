@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from foldwise.assessment.plan import FOLDS
+from foldwise.assessment.reading.grid import MIN_ROWS
 from foldwise.assessment.wording import count, listing, quote
 from foldwise.errors import InputError
 
-_LEAST_ROWS = 2 * FOLDS
 _FEW_UNITS = 30
 
 
@@ -36,10 +36,10 @@ def duplicates_across(same: np.ndarray, unit: np.ndarray) -> int:
 
 def check_enough(target: np.ndarray, labels: list[object] | None, unit: np.ndarray) -> list[str]:
     """Refuse data that cannot be assessed, and warn of rare classes and of few units."""
-    if len(target) < _LEAST_ROWS:
+    if len(target) < MIN_ROWS:
         raise InputError(
             f"there {'is' if len(target) == 1 else 'are'} {count(len(target), 'row')} with a "
-            f"target. Nested cross-validation needs at least {_LEAST_ROWS}."
+            f"target. Nested cross-validation needs at least {MIN_ROWS}."
         )
     if np.ptp(target) == 0:
         only = f"a single class, {quote(labels[0])}" if labels else f"one value, {target[0]:g}"

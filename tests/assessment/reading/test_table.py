@@ -84,6 +84,7 @@ FORMS = {
     "gzip": gzip.compress(csv().encode()),
     "xlsx": workbook(data=ROWS),
     "xlsx with a title": workbook(data=[["Survey"], [], *([None, *row] for row in ROWS)]),
+    "xlsx with notes": workbook(notes=[["Source", "the lab"]], data=ROWS),
     "Parquet": CLEAN.astype({"town": "category"}).to_parquet(),
     **{f"gap {gap}": csv(na_rep=gap) for gap in ("NA", "?", "nan", "-", ".", "None", "#N/A")},
 }
@@ -108,7 +109,9 @@ def test_every_form_gives_the_clean_table(read, form):
     pd.testing.assert_frame_equal(typed(read(FORMS[form])), CLEAN)
 
 
-@pytest.mark.parametrize("form", ["titles", "units", "totals", "joined files", "Windows-1252"])
+@pytest.mark.parametrize(
+    "form", ["titles", "units", "totals", "joined files", "Windows-1252", "xlsx with notes"]
+)
 def test_what_is_skipped_or_guessed_is_said(read, form):
     assert read(FORMS[form]).notes
     assert not read(FORMS["plain"]).notes
@@ -240,6 +243,7 @@ REFUSED = {
     "one column": "x\n1\n2\n",
     "line 3 has 5 values": csv().replace("20.25", "20,25", 1),
     "line 2 opens a quote": 'x,y\n1,"a\n' + "2,b\n" * 9,
+    "several sheets: 'a' and 'b'": workbook(a=ROWS, b=ROWS),
     "JSON": CLEAN.to_json(),
     "old": b"\xd0\xcf\x11\xe0" + bytes(99),
     "damaged workbook": FORMS["xlsx"][:500],

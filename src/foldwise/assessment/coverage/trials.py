@@ -64,9 +64,12 @@ class NearestNeighbour:
     y: np.ndarray
 
     def predict(self, masks: np.ndarray) -> np.ndarray:
-        order = cdist(self.x, self.x).argsort(axis=1)
-        first = [mask[order].argmax(axis=1) for mask in masks]
-        return self.y[order[np.arange(len(order)), np.array(first)]]
+        labels = np.empty(masks.shape, np.uint8)
+        distances = cdist(self.x, self.x)
+        for row, mask in zip(labels, masks, strict=True):
+            row[mask] = self.y[mask]
+            row[~mask] = self.y[mask][distances[~mask][:, mask].argmin(axis=1)]
+        return labels
 
     def risks(self, masks: np.ndarray, problem: NoisyShape) -> np.ndarray:
         return np.array([nearest_neighbour_risk(problem, self.x[m], self.y[m]) for m in masks])

@@ -8,7 +8,7 @@ from functools import lru_cache
 from foldwise.errors import InputError
 
 MAX_BYTES = 100_000_000
-MAX_ROWS = 200_000
+MIN_ROWS, MAX_ROWS = 10, 200_000
 MAX_CELLS = 10_000_000
 # Title rows and the header count toward no limit.
 TOP_ROWS = 200

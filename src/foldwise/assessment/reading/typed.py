@@ -3,11 +3,21 @@
 import io
 import warnings
 import zipfile
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import pandas as pd
 
-from foldwise.assessment.reading.grid import MAX_BYTES, TOP_ROWS, Grid, check_size, clean, clean_all
+from foldwise.assessment.reading.grid import (
+    MAX_BYTES,
+    MIN_ROWS,
+    TOP_ROWS,
+    Grid,
+    check_size,
+    clean,
+    clean_all,
+)
 from foldwise.assessment.wording import listing, quote
 from foldwise.errors import InputError
 
@@ -31,7 +41,8 @@ def read_workbook(content: bytes, wanted: str | int | None) -> Grid:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # Some programs record a wrong size.
-            return _sheet_grid(_choose_sheet(book.worksheets, wanted))
+            sheet, notes = _choose_sheet(book.worksheets, wanted)
+            return replace(_sheet_grid(sheet), notes=notes)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
@@ -41,24 +52,33 @@ def read_workbook(content: bytes, wanted: str | int | None) -> Grid:
         ) from error
 
 
-def _choose_sheet(sheets: list[Any], wanted: str | int | None) -> Any:
+def _choose_sheet(sheets: list[Any], wanted: str | int | None) -> tuple[Any, list[str]]:
     if wanted is None:
         shown = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
         filled = [sheet for sheet in shown if any(map(_has_values, sheet.values))]
-        if len(filled) > 1:
-            names = listing(quote(sheet.title) for sheet in filled)
+        if len(filled) < 2:
+            return (filled or sheets)[0], []
+        names = listing(quote(sheet.title) for sheet in filled)
+        tables = [sheet for sheet in filled if _may_be_data(sheet)]
+        if len(tables) != 1:
             raise InputError(f"it has several sheets: {names}. Choose one with --sheet.")
-        return (filled or sheets)[0]
+        chosen = f"Of the sheets {names}, only {quote(tables[0].title)} is large enough to assess."
+        return tables[0], [f"{chosen} Override: --sheet."]
     numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
     known = numbered | {clean(sheet.title).casefold(): sheet for sheet in sheets}
     if (key := clean(str(wanted)).casefold()) not in known:
         names = listing(quote(sheet.title) for sheet in sheets)
         raise InputError(f"it has no sheet {quote(wanted)}. Give --sheet one of {names}.")
-    return known[key]
+    return known[key], []
 
 
 def _has_values(row: tuple[object, ...]) -> bool:
     return any(value is not None for value in row)
+
+
+def _may_be_data(sheet: Any) -> bool:
+    rows = (row for row in sheet.values if sum(value is not None for value in row) > 1)
+    return len(list(islice(rows, MIN_ROWS))) == MIN_ROWS
 
 
 def _sheet_grid(sheet: Any) -> Grid:

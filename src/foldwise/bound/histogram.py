@@ -1,9 +1,8 @@
 """Two learners whose risks all have closed forms. Ties and empty bins predict 0."""
 
 import numpy as np
-from scipy.special import bdtrc
 
-from foldwise.bound.binomial import binomial
+from foldwise.bound.binomial import binomial, more_than
 from foldwise.bound.checks import count, within
 from foldwise.bound.risks import Fits, Problem
 
@@ -50,13 +49,15 @@ class HistogramRule(Problem):
         half = (others + 1) // 2
         q, shares = np.unique(self._chances, return_counts=True)
         q = q[:, None]
-        outvoted = q * (1 - bdtrc(half - 1, others, q)) + (1 - q) * bdtrc(half, others, q)
+        outvoted = q * (1 - more_than(half - 1, others, q)) + (1 - q) * more_than(half, others, q)
         return float(shares @ outvoted @ binomial(others, n - 1, 1 / self._bins) / self._bins)
 
     def _chance_of_voting_one(self, n: int) -> np.ndarray:
         points = np.arange(n + 1)
         q, kind = np.unique(self._chances, return_inverse=True)
-        return (bdtrc(points // 2, points, q[:, None]) @ binomial(points, n, 1 / self._bins))[kind]
+        return (more_than(points // 2, points, q[:, None]) @ binomial(points, n, 1 / self._bins))[
+            kind
+        ]
 
     def _risk(self, votes: np.ndarray) -> np.ndarray:
         return (self._chances + (1 - 2 * self._chances) * votes).mean(axis=-1)

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtrc, stdtrit
+from scipy.special import stdtrit
+
+from foldwise.bound.binomial import more_than
 
 Tables = Mapping[str, pd.DataFrame]
 # A verdict, and the evidence for it.
@@ -130,7 +132,7 @@ def _valid_bounds(tails: pd.DataFrame) -> Ruling:
     verdict, evidence = _never_exceeded(tails[tails["method"] == "exact"], "bound")
     measured = tails[tails["method"] == "measured"]
     misses = (measured["probability"] * measured["data_sets"]).round().astype(int)
-    chance = bdtrc(misses - 1, measured["data_sets"], measured["bound"])
+    chance = more_than(misses - 1, measured["data_sets"], measured["bound"])
     over = int((chance < _FALSE_ALARM / len(measured)).sum())
     return "fails" if over else verdict, (
         f"{evidence} Of {len(measured)} measured ones, {over} exceed it beyond simulation noise."

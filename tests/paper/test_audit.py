@@ -7,6 +7,7 @@ from foldwise.paper.audit import agreement, audit_cells
 from foldwise.paper.claims import judge_claims
 from foldwise.paper.design import DESIGNS, READINGS, Cell
 from foldwise.paper.deviation import implied_deviations, published_deviations
+from foldwise.paper.errata import list_errata
 from foldwise.paper.published import published_cells
 from foldwise.paper.regressions import regress_cells
 from foldwise.storage.experiments import save_experiments
@@ -50,8 +51,11 @@ def test_a_row_for_each_published_value(exact):
 
 
 @pytest.mark.parametrize("change", [{"p": 0.15}, {"n_train": 7}, {"folds": 5}])
-def test_another_design_is_not_compared(exact, change):
-    assert audit_cells(exact.assign(**change)).empty
+def test_another_design_is_not_compared(tmp_path, rows, exact, change):
+    audit = audit_cells(exact.assign(**change))
+    assert audit.empty
+    summaries = regressed(tmp_path, rows, 1, 10)[1].assign(design="noise", reading="", folds=5)
+    assert not list_errata(audit, summaries)["correction"].str.contains("Under|give ").any()
 
 
 def test_cells_use_their_own_rows_and_fall_in_their_bands(tmp_path, rows):

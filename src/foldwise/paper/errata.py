@@ -104,7 +104,7 @@ def _signs(audit: pd.DataFrame) -> str:
 def _orientation(audit: pd.DataFrame) -> str:
     chosen = "table == 6 and statistic == 'slope' and reading == 'reconciled'"
     cells = audit.query(chosen)
-    swapped = cells.assign(row=[":".join(label.split(":")[::-1]) for label in cells["row"]])
+    swapped = cells.assign(row=cells["row"].str.replace(r"(.*):(.*)", r"\2:\1", regex=True))
     both = cells.merge(swapped, on=["row", "column"], suffixes=("", "_swapped"))
     if both.empty:
         return ""

@@ -76,7 +76,7 @@ def describe(cells: pd.DataFrame) -> str:
         ends = " to ".join(map(str, sorted({totals.min(), totals.max()})))
         facts.append(f"true totals of {ends} points")
     if constant["experiments"]:
-        facts.append(f"{one['experiments']} experiments per regression")
+        facts.append(f"{one['experiments']} experiments per cell")
     return f"{one['reading'].capitalize()} reading: {'; '.join(facts)}."
 
 

@@ -57,8 +57,8 @@ def _panel(ax: Axes, values: pd.DataFrame, reading: str) -> None:
     values = values.assign(line=line)
     for name, colour, shift in zip(READINGS, (BLUE, ORANGE), (-0.18, 0.18), strict=True):
         bands = values[values["reading"] == name].drop_duplicates("line")
-        y, look = bands["line"] + shift, {"linewidth": 2.8, "label": f"95% band, {name}"}
-        ax.hlines(y, bands["low"], bands["high"], color=(colour, 0.7), **look)
+        y, label = bands["line"] + shift, f"95% band, {name}"
+        ax.hlines(y, bands["low"], bands["high"], color=(colour, 0.7), linewidth=2.8, label=label)
         ax.plot(bands["estimate"], y, "|", color="white", markersize=2.8)
     own = values[values["reading"] == reading]
     for agrees, marker, where in ((True, "o", "inside"), (False, "x", "outside")):

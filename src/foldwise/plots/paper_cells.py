@@ -31,9 +31,10 @@ def against_experiments(cells: pd.DataFrame, statistic: str, name: str) -> Drawn
     ax = figure.add_subplot(xlabel="Experiments per regression", ylabel=_NAMES[statistic])
     for index, (shape, rows) in enumerate(cells.groupby("row", sort=False)):
         rows, look = rows.sort_values("experiments"), series(index)
-        ax.plot("experiments", statistic, data=rows, **look | {"linestyle": "-", "label": shape})
-        look |= {"linestyle": ":", "markerfacecolor": "white", "label": "_"}
-        ax.plot("experiments", f"{statistic}_published", data=rows, **look)
+        del look["linestyle"]
+        ax.plot(rows["experiments"], rows[statistic], label=shape, **look)
+        published = rows[f"{statistic}_published"]
+        ax.plot(rows["experiments"], published, ":", markerfacecolor="white", **look)
     ax.set_xticks(cells["experiments"].unique())
     key = [Line2D([], [], color=INK, marker="o", label="Regenerated")]
     if _has_published(cells, statistic):

@@ -49,9 +49,11 @@ def figure1(folds: int) -> Drawn:
         ax.add_patch(patches[name])
         ax.text(x, y, text, ha="center", va="center")
     for start, end in _ARROWS:
-        ends = {"patchA": patches[start], "patchB": patches[end]}
-        style = {"arrowstyle": "-|>", "mutation_scale": 10, "color": INK, "linewidth": 0.8}
-        ax.add_patch(FancyArrowPatch(centres[start], centres[end], **ends, **style))
+        arrow = FancyArrowPatch(
+            centres[start], centres[end], patchA=patches[start], patchB=patches[end]
+        )
+        arrow.set(arrowstyle="-|>", mutation_scale=10, color=INK, linewidth=0.8)
+        ax.add_patch(arrow)
     ax.text(1.05, 1.28, "1. Split", va="center")
 
     left, step = centres["choose"][0] - _WIDTH / 2, _WIDTH / folds

@@ -1,6 +1,7 @@
 """Figures 4 and 6: the errors of single experiments."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,13 @@ from foldwise.study.regression import differences
 
 D1 = r"$D_1 = e_{1,B} - e_{1,A}$ (oracle)"
 D2 = r"$D_2 = e_{2,B} - e_{2,A}$ (tree)"
-_POINTS = {"s": 7, "color": BLUE, "alpha": 0.45, "linewidths": 0, "label": "One experiment"}
+_POINTS: dict[str, Any] = {
+    "s": 7,
+    "color": BLUE,
+    "alpha": 0.45,
+    "linewidths": 0,
+    "label": "One experiment",
+}
 
 
 @styled()

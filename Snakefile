@@ -16,76 +16,48 @@ ENVIRONMENT = str(HOME / "envs/foldwise.yaml")
 
 include: "workflow/rules/experiments.smk"
 include: "workflow/rules/tables.smk"
-include: "workflow/rules/coverage.smk"
-include: "workflow/rules/datasets.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/audit.smk"
 include: "workflow/rules/bound.smk"
 include: "workflow/rules/studies.smk"
 include: "workflow/rules/answers.smk"
+include: "workflow/rules/datasets.smk"
+include: "workflow/rules/coverage.smk"
 
 
-# What the default build makes, and the manifest lists.
-ARTIFACTS = [
-    *TABLE_TARGETS,
-    *FIGURE_TARGETS,
-    *AUDIT_TARGETS,
-    *BOUND_TARGETS,
-    *DATASET_TARGETS,
-    *STUDY_TARGETS,
-]
+DEFAULT = {
+    "tables": TABLE_TARGETS,
+    "figures": FIGURE_TARGETS,
+    "audit": AUDIT_TARGETS,
+    "bound": BOUND_TARGETS,
+    "studies": STUDY_TARGETS,
+    "datasets": DATASET_TARGETS,
+}
+OPTIONAL = {
+    "learners": LEARNERS_TARGETS,
+    "allocation": ALLOCATION_TARGETS,
+    "coverage": COVERAGE_TARGETS,
+}
+TARGETS = DEFAULT | OPTIONAL
+# What the default build makes, the manifest lists and the report shows.
+ARTIFACTS = [path for name in (*DEFAULT, *CONFIG["optional_targets"]) for path in TARGETS[name]]
 
 
 include: "workflow/rules/manifest.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        MANIFEST,
-        ARTIFACTS,
+        rules.write_report.input,
+        rules.write_report.output,
 
 
-rule tables:
-    input:
-        TABLE_TARGETS,
+for target, files in TARGETS.items():
 
-
-rule coverage:
-    input:
-        COVERAGE_TARGETS,
-
-
-rule datasets:
-    input:
-        DATASET_TARGETS,
-
-
-rule figures:
-    input:
-        FIGURE_TARGETS,
-
-
-rule audit:
-    input:
-        AUDIT_TARGETS,
-
-
-rule bound:
-    input:
-        BOUND_TARGETS,
-
-
-rule studies:
-    input:
-        STUDY_TARGETS,
-
-
-rule learners:
-    input:
-        LEARNERS_TARGETS,
-
-
-rule allocation:
-    input:
-        ALLOCATION_TARGETS,
+    rule:
+        name:
+            target
+        input:
+            files,

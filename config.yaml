@@ -13,6 +13,8 @@ reading: reconciled
 folds: 10
 # The most experiments in one job. It never changes a number.
 batch_size: 20000
+# Slow targets to add to the default build and the report: learners, allocation, coverage.
+optional_targets: []
 
 # Kim, Huo and Tsui, "Performance of Cross Validation in Tree-Based Models".
 paper:

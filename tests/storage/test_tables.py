@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foldwise.storage.tables import load_caption, load_table, save_table
+from foldwise.storage.tables import load_markdown, load_table, save_table
 from tests.latex import compile_tables
 
 AWKWARD = [
@@ -39,12 +39,12 @@ def test_markdown_escapes_markup(tmp_path):
     )
 
 
-def test_a_caption_is_read_back_as_written(tmp_path):
-    caption = " ".join(AWKWARD)
-    save_table(pd.DataFrame({"a": [1]}), tmp_path / "a.md", caption=caption)
-    assert load_caption(tmp_path / "a.md") == caption
-    save_table(pd.DataFrame({"a": [1]}), tmp_path / "a.md")
-    assert load_caption(tmp_path / "a.md") == ""
+@pytest.mark.parametrize("caption", ["", " ".join(AWKWARD)])
+def test_markdown_is_read_back_as_written(tmp_path, caption):
+    columns = {"a | b": [*AWKWARD, "x\\", "| y |"], "c": [""] * (len(AWKWARD) + 2)}
+    save_table(pd.DataFrame(columns), tmp_path / "a.md", caption=caption)
+    table, read = load_markdown(tmp_path / "a.md")
+    assert (table.to_dict("list"), read) == (columns, caption)
 
 
 @pytest.mark.needs("pdflatex")

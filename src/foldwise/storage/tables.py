@@ -33,10 +33,17 @@ def load_table(path: Path, text: tuple[str, ...] | bool = ()) -> pd.DataFrame:
     return table.rename(columns=_unguard)
 
 
-def load_caption(path: Path) -> str:
-    """The caption of a Markdown file of `save_table`."""
-    first = path.read_text(encoding="utf-8").partition("\n")[0]
-    return "" if first.startswith("|") else re.sub(r"\\(.)", r"\1", first)
+def load_markdown(path: Path) -> tuple[pd.DataFrame, str]:
+    """The table, all as text, and the caption of a Markdown file of `save_table`."""
+
+    def unescape(text: str) -> str:
+        return re.sub(r"\\(.)", r"\1", text)
+
+    caption, _, lines = path.read_text(encoding="utf-8").rpartition("\n\n")
+    header, _, *body = (
+        [unescape(cell) for cell in line[2:-2].split(" | ")] for line in lines.splitlines()
+    )
+    return pd.DataFrame(body, columns=header), unescape(caption)
 
 
 def cell_text(value: object) -> str:

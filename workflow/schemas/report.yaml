@@ -1,0 +1,4 @@
+optional_targets:
+  type: array
+  uniqueItems: true
+  items: {enum: [learners, allocation, coverage]}

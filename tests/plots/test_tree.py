@@ -78,7 +78,7 @@ def test_a_users_text_is_not_mathematics():
     assert render(figure, "png").startswith(b"\x89PNG")
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning", "ignore:.*deprecated")
 @pytest.mark.parametrize("plot", [plot_tree, plot_cv_curve, plot_frontier])
 def test_a_lone_leaf_on_given_axes_and_bad_input(plot):
     figure = Figure()

@@ -87,7 +87,7 @@ def _cut(nodes: np.ndarray, splits: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     hidden_until = np.maximum.accumulate(np.where(splits, 0, nodes["end"]))
     kept = np.append(0, hidden_until[:-1]) <= np.arange(len(nodes))
     position = np.append(0, kept.cumsum())
-    nodes, leaf = nodes[kept], ~splits[kept]
+    nodes, leaf = np.array(nodes[kept]), ~splits[kept]
     for field in ("threshold", "alpha", "subset_start", "subset_end", "right", "missing_left"):
         nodes[field][leaf] = 0
     nodes["feature"][leaf] = LEAF

@@ -1,6 +1,8 @@
 """``foldwise assess``: how far the CV error on a user's own file can be trusted."""
 
 import argparse
+import atexit
+import gc
 import io
 import json
 import os
@@ -15,6 +17,10 @@ def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
     if given.html:
         _check_page(given.html, given.file)
+    # The libraries load many lasting objects. Searching those for garbage, as they load and
+    # again at exit, took a quarter of a typical run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # Imported late, so that --help and mistyped flags are answered at once.
     from foldwise.assessment.file import assess_file
 

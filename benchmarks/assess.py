@@ -1,0 +1,61 @@
+"""`foldwise assess` on 1,000 × 20, start-up included, beside one plain CV in scikit-learn."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.common import at_most, medians, print_table, seconds
+from benchmarks.estimator import make_data
+
+# One 5-fold CV of a tree tuned over ten values of ccp_alpha: an error, but no interval.
+_PEER = """
+import sys, numpy as np, pandas as pd
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.tree import DecisionTreeClassifier
+x = pd.read_csv(sys.argv[1])
+y = x.pop("y")
+grid = {"ccp_alpha": np.geomspace(1e-4, 0.1, 10)}
+cross_val_score(GridSearchCV(DecisionTreeClassifier(random_state=0), grid, cv=10), x, y)
+"""
+
+
+def _children_clock() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def main() -> None:
+    x, y = make_data(1000)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "data.csv")
+        pd.DataFrame(x).add_prefix("x").assign(y=y).to_csv(path, index=False)
+
+        def python(*arguments: str) -> None:
+            subprocess.run([sys.executable, *arguments, path], check=True, capture_output=True)
+
+        def assess() -> None:
+            python("-m", "foldwise", "assess")
+
+        assess()  # Compiles, if that has not been done.
+        taken = medians(
+            3,
+            wall=lambda: seconds(assess, time.perf_counter),
+            cpu=lambda: seconds(assess, _children_clock),
+            peer=lambda: seconds(lambda: python("-c", _PEER), _children_clock),
+        )
+    wall, cpu, peer = taken["wall"], taken["cpu"], taken["peer"]
+    print_table(
+        [
+            ("foldwise assess, elapsed", f"{wall:.1f} s", "", at_most(wall, 5, " s")),
+            ("foldwise assess, CPU", f"{cpu:.1f} s", "", ""),
+            ("scikit-learn, one tuned 5-fold CV, CPU", f"{peer:.1f} s", f"{peer / cpu:.1f}×", ""),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,5 @@
 import json
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,9 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 import foldwise
 from foldwise import CVTreeClassifier, InputError
 from foldwise.assessment import fitting
+from foldwise.assessment.learners import make_learner
 from foldwise.assessment.plan import Plan
+from foldwise.study.catalogue import CATALOGUE
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(100, 3))
@@ -162,3 +165,11 @@ def test_a_notebook_shows_labels_as_text():
 def test_bad_input_is_refused(arguments, options, message):
     with pytest.raises(InputError, match=message):
         assess(*arguments, **options)
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_every_named_learner_takes_labels_gaps_and_tiny_training_sets(name):
+    frame = pd.DataFrame({"x": [1, np.nan, 3, 4, 5], "kind": ["a", "b", None, "a", "unseen"]})
+    with warnings.catch_warnings(action="ignore"):
+        model = make_learner(name, 0).build(frame, 4).fit(frame[:4], list("uvuv"))
+    assert set(model.predict(frame)) <= {"u", "v"}

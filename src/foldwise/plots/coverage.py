@@ -33,7 +33,7 @@ def plot_coverage(summary: pd.DataFrame, level: float) -> Figure:
         bottom.set_xlabel("Shape, N")
         top.set_title(str(learner))
     axes[0, 0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes[0, 0].set_ylabel("Coverage of the method's target")
+    axes[0, 0].set_ylabel("Coverage of own target")
     axes[1, 0].set(ylabel="Mean width", ylim=(0, None))
     figure.legend(
         *axes[0, 0].get_legend_handles_labels(),

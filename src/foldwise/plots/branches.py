@@ -51,8 +51,8 @@ def draw_branches(ax: Axes, layout: list[Placed]) -> None:
     ax.set(xlim=(0, width), ylim=(height - _LINE / 2, -_LINE / 2))
     ax.set_axis_off()
     ax.figure.figure.draw_without_rendering()
-    room = ax.get_window_extent().size * 72 / ax.figure.dpi
-    scale = min(1, room[0] / width, room[1] / height)
+    room, points = ax.get_window_extent(), 72 / ax.figure.dpi
+    scale = min(1, points * room.width / width, points * room.height / height)
     text: dict[str, Any] = {"fontsize": _FONT * scale, "color": INK, "in_layout": False}
     for branch, start, end, y, parent_y, condition, ending in layout:
         ax.plot([start, start, end], [parent_y, y, y], color=GREY, linewidth=0.8 * scale)

@@ -124,6 +124,7 @@ def test_the_group_column_is_no_feature(prepare):
         (BASE.iloc[26:34], {}, "8 rows"),
         (BASE, {"target": "u"}, "continuous.*--learner"),
         (BASE.assign(y=[f"n{i}" for i in range(N)]), {}, "--target.*an ID or free text"),
+        (BASE.assign(notes=[*"abcde", *"fg" * 5, *[None] * 45]), {}, "remarks.*--target"),
         (BASE.assign(y=None), {}, "no row has a value"),
         (BASE, {"drop": (1, 2)}, "no feature is left"),
         (BASE, {"drop": ("y",)}, "both the target"),

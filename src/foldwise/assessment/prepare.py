@@ -35,6 +35,10 @@ def from_table(table: Table, choices: Choices, classes: bool) -> Data:
     hint = " (the last; choose another with --target)" if choices.target is None else ""
     try:
         warnings += notes + _no_target_warning(table.cells[target_name][~known], known.any())
+        if choices.target is None and columns.why_not_a_feature(y) == columns.FREE_TEXT:
+            raise InputError(
+                "the values look like remarks. If they are classes, give it as --target."
+            )
         values = _class_labels(y[known]) if classes else y[known].to_numpy()
         target, labels = encode_target(values, classes)
         rows.check_enough(target, labels, np.arange(len(target)))

@@ -7,6 +7,7 @@ HOME = Path(workflow.basedir)
 if (HOME / "src").is_dir():
     sys.path.insert(0, str(HOME / "src"))
 
+from foldwise.pipeline.config import check_work
 from foldwise.pipeline.rules import FIGURE, LAUNCH, TABLE, job
 from foldwise.pipeline.startup import start
 
@@ -41,6 +42,7 @@ OPTIONAL = {
 TARGETS = DEFAULT | OPTIONAL
 # What the default build makes, the manifest lists and the report shows.
 ARTIFACTS = [path for name in (*DEFAULT, *CONFIG["optional_targets"]) for path in TARGETS[name]]
+check_work(run for name, run in RUNS.items() if name.split("/")[0] not in OPTIONAL)
 
 
 include: "workflow/rules/manifest.smk"

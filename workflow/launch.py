@@ -3,11 +3,15 @@
 import gc
 import json
 import os
+import signal
 import sys
 from pathlib import Path
 
 
 def main() -> int:
+    # Ctrl-C ends the job at once, even inside compiled code. The run removes its scratch files.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     # A checkout's package must win over an installed one, but other packages beside an installed
     # one must not win over those of a conda environment.
     parent = Path(os.environ["FOLDWISE_PACKAGE"]).parent

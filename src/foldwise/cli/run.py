@@ -2,6 +2,7 @@
 
 import io
 import os
+import shlex
 import sys
 from argparse import Namespace
 from contextlib import redirect_stderr
@@ -55,6 +56,11 @@ def main(arguments: list[str]) -> int:
     given.configfile = _config_files(given.configfile or [], home)
     for assignment in given.config or ():
         read_assignment(assignment)
+    if given.executor == "slurm" and shlex.quote(sys.executable) != sys.executable:
+        raise InputError(
+            f"Snakemake cannot start {sys.executable} on SLURM, since it does not quote the path. "
+            "Install foldwise in a folder with no spaces or other special characters."
+        )
     if given.cores is None and given.jobs is None:
         given.cores = available_cpu_count()
 
@@ -62,9 +68,9 @@ def main(arguments: list[str]) -> int:
     progress = Progress(shown=not (wants_snakemake or given.dryrun or given.quiet is not None))
     progress.install()
     if not args_to_api(given, parser):
-        if progress.failed:
+        if progress.failed or progress.interrupted:
             print("Finished results are kept: the same command carries on.", file=sys.stderr)
-        return 1
+        return 130 if progress.interrupted else 1
     if progress.building and _is_default_build(given):
         _print_verdict(Path(given.directory or "", "results"))
     return 0

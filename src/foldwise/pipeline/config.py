@@ -14,6 +14,8 @@ from foldwise.pipeline.schema import coerce, faults
 
 OWN_CONFIG = Path("config.yaml")
 _MOST_FAULTS_SHOWN = 10
+_MOST_BATCHES = 100_000
+_MOST_POINTS = 10**13
 
 
 def load_config(home: Path, *overlays: Mapping[str, Any]) -> dict[str, Any]:
@@ -28,6 +30,23 @@ def load_config(home: Path, *overlays: Mapping[str, Any]) -> dict[str, Any]:
     _refuse(faults(config, schema))
     _refuse(list(_sample_faults(config["paper"], config["folds"])))
     return config
+
+
+def check_work(runs: Iterable[Any]) -> None:
+    """Refuse runs whose jobs Snakemake could not even list, though each key is within limits."""
+    runs = list(runs)
+    batches = sum(-(-run.experiments // run.batch_size) for run in runs)
+    points = sum(run.experiments * (run.setting.n_train + run.setting.n_test) for run in runs)
+    if points > _MOST_POINTS:
+        raise InputError(
+            f"Bad config: its experiments draw {points:.1e} points in all, and the limit is "
+            f"{_MOST_POINTS:.0e}. Lower experiments or the sample sizes."
+        )
+    if batches > _MOST_BATCHES:
+        raise InputError(
+            f"Bad config: its experiments make {batches:,} batches, and the limit is "
+            f"{_MOST_BATCHES:,}. Raise batch_size or lower experiments."
+        )
 
 
 def overlay_files(home: Path, named: Iterable[Path]) -> list[Path]:

@@ -1,6 +1,7 @@
 """Show a build as a count of jobs done. Snakemake's own log file keeps every line."""
 
 import logging
+import re
 import sys
 import time
 from pathlib import Path
@@ -14,6 +15,7 @@ from foldwise.pipeline.runner import FAILURE, failure_message
 # Where there is no terminal to redraw, a line for each tenth of the jobs, or after this long.
 _SECONDS_BETWEEN_LINES = 60
 _NEWS = ("Nothing to be done", "Creating conda", "Trying to restart", "Terminating", "Will exit")
+_INTERRUPT = re.compile(r"^Terminating proc|died with <Signals.SIGINT|exit status 130\b")
 _ECHOES = ("Exiting because a job", "--keep-incomplete mode")
 
 
@@ -24,7 +26,7 @@ class Progress(logging.Filter):
         super().__init__()
         self._shown = shown
         self.building = False
-        self.failed = False
+        self.failed = self.interrupted = False
         self._jobs: dict[Any, dict[str, Any]] = {}
         self._redraws = sys.stderr.isatty()
         self._started = self._last_line = time.monotonic()
@@ -47,6 +49,7 @@ class Progress(logging.Filter):
         self.building |= event == LogEvent.WORKFLOW_STARTED
         if not (self.building and self._shown):
             return not text.startswith("Assuming unrestricted")
+        self.interrupted |= bool(_INTERRUPT.search(text))
         if event == LogEvent.RUN_INFO:
             self._count(0, fields["stats"]["total"])
         elif event == LogEvent.PROGRESS:
@@ -77,6 +80,8 @@ class Progress(logging.Filter):
         self._done = done
 
     def _report_failure(self, jobs: list[dict[str, Any]]) -> None:
+        if self.interrupted:
+            return
         self.failed = True
         self._clear()
         for job in jobs:

@@ -16,7 +16,7 @@ RESULTS = Path("results")
 _RECEIPTS = RESULTS / ".receipts"
 _SUFFIX = ".receipt"
 _FORMAT = 1
-_NOT_RESULTS = {"logs", "reference", ".partial", _RECEIPTS.name}
+_NOT_RESULTS = {"logs", "reference", ".lock", ".partial", _RECEIPTS.name}
 # No job has this spec, so a file that is recorded with it is built again.
 UNKNOWN = "made by unknown code or settings"
 
@@ -47,7 +47,8 @@ def reconcile() -> None:
         spec, inputs = (receipt["spec"], receipt["input"]) if is_known else (UNKNOWN, [])
         recorded = record.get("params") or [], set(record.get("input") or [])
         if repr(spec) not in recorded[0] or set(inputs) != recorded[1]:
-            record_path.parent.mkdir(parents=True, exist_ok=True)
+            for path in (record_path, started):
+                path.parent.mkdir(parents=True, exist_ok=True)
             corrected = {"record_format_version": 6, "params": [repr(spec)], "input": inputs}
             record_path.write_text(json.dumps(corrected))
         started.unlink(missing_ok=True)
@@ -57,7 +58,7 @@ def _files(folder: Path, skipped: set[str]) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         inner = Path(parent).relative_to(folder)
         if not inner.parts:
-            folders[:] = set(folders) - skipped
+            folders[:], names[:] = set(folders) - skipped, set(names) - skipped
         yield from (str(inner / name) for name in names if Path(parent, name).exists())
 
 

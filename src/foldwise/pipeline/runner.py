@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import runpy
 import shutil
 import sys
@@ -39,8 +40,8 @@ def run_job(scripts: Path, spec: str, files: dict[str, Any], log: Path) -> int:
             _run(scripts / f"{name}.py", spec, files, scratch, say)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
-    except KeyboardInterrupt:
-        return 130
+        with suppress(OSError):
+            print(_usage(), flush=True)
     except Exception as error:
         message = failure_message(name, files["subject"], _cause(error), str(log))
         with suppress(InputError, OSError):
@@ -63,6 +64,15 @@ def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "the disk is full. Free some space, and run the same command again."
     return f"{type(error).__name__}: {error}"
+
+
+def _usage() -> str:
+    """What a cluster user needs to know to set the job's resources."""
+    # getrusage would count the memory of the process that this one was forked from.
+    status = Path("/proc/self/status")
+    peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    memory = f" and {int(peak[1]) // 1024} MB of memory" if peak else ""
+    return f"Done, with {sum(os.times()[:4]):.1f} s of CPU{memory}."
 
 
 def _send_output_to(log: Path) -> None:

@@ -3,11 +3,15 @@
 import atexit
 import json
 import logging
+import re
 import shutil
 import sys
+from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from snakemake.exceptions import MissingRuleException
 from snakemake.logging import logger
 from snakemake.settings.types import DeploymentMethod
 
@@ -26,7 +30,7 @@ _LOOKING = (
 
 def start(workflow: Any, home: Path) -> dict[str, Any]:
     """Check the config and return it, and take the working folder for this run."""
-    logger.addFilter(_show_bad_input_alone)
+    logger.addFilter(partial(_show_bad_input_alone, workflow))
     prepare_launch(home, DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
     if not workflow.is_main_process:
         # The config files may have been edited while this job was in the queue.
@@ -60,11 +64,28 @@ def _remove_scratch(scratch: Path, workflow: Any) -> None:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _show_bad_input_alone(record: logging.LogRecord) -> bool:
+def _show_bad_input_alone(workflow: Any, record: logging.LogRecord) -> bool:
     """Snakemake logs an error while it handles it, so the cause is at hand."""
     error = sys.exception() if record.levelno >= logging.ERROR else None
+    if isinstance(error, MissingRuleException):
+        error = InputError(_no_such_target(str(error), workflow))
     while error and not isinstance(error, InputError):
         error = error.__cause__ or error.__context__
     if error:
         print(f"foldwise: {error}", file=sys.stderr)
     return not error
+
+
+def _no_such_target(complaint: str, workflow: Any) -> str:
+    target = complaint.removeprefix("No rule to produce ").partition(" (if you")[0]
+    named = [rule for rule in workflow.rules if not (rule.output or rule.has_wildcards())]
+    names = [rule.name for rule in named]
+    inputs = (str(file) for rule in named for file in rule.input)
+    files = sorted({file for file in inputs if file.startswith("results/")})
+    short = {Path(file).name: file for file in files}
+    nearest = get_close_matches(target, [*names, *files, *short], 1)
+    hint = f" Did you mean {short.get(nearest[0], nearest[0])}?" if nearest else ""
+    block = re.match(r"results/(studies|datasets)/([^/]+)/", target)
+    if block and not any(file.startswith(block[0]) for file in files):
+        hint = f" The config has no {block[2]} under {block[1]}: is a --configfile missing?"
+    return f"{target} is not a target.{hint} Name a file in results/, or one of {', '.join(names)}."

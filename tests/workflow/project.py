@@ -1,11 +1,13 @@
 """A working folder in which tests run the real workflow.
 
-project = Project(tmp_path)                       # a config.yaml with the small design
-project.configure(paper={"shapes": {"p": 0.2}})   # merges into it
-done = project.run("results/tables/table1.csv")   # `foldwise run`; asserts success
-done.rules, done.output                           # Counter of the jobs that ran; all it printed
-project.plan("tables")                            # Counter of the jobs that a dry run lists
-project.refusal("--config", "folds=1")            # asserts a clean failure; gives the message
+For example::
+
+    project = Project(tmp_path)                       # a config.yaml with the small design
+    project.configure(paper={"shapes": {"p": 0.2}})   # merges into it
+    done = project.run("results/tables/table1.csv")   # `foldwise run`; asserts success
+    done.rules, done.output                           # Counter of the jobs that ran; all it printed
+    project.plan("tables")                            # Counter of the jobs that a dry run lists
+    project.refusal("--config", "folds=1")            # asserts a clean failure; gives the message
 """
 
 import json
@@ -15,7 +17,8 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
@@ -51,10 +54,10 @@ SMALL = {
 
 @dataclass
 class Outcome:
-    status: int
-    output: str
-    # The path of each finished job's log, under results/logs.
-    logs: list[str]
+    status: int | None = None
+    output: str = ""
+    # The log of each job that started, under results/logs.
+    logs: list[str] = field(default_factory=list)
 
     @property
     def rules(self):
@@ -74,7 +77,10 @@ class Project:
 
     def configure(self, **keys):
         self.config = merge(self.config, json.loads(json.dumps(keys)))
-        (self / "config.yaml").write_text(yaml.safe_dump(self.config, sort_keys=False))
+        path, text = self / "config.yaml", yaml.safe_dump(self.config, sort_keys=False)
+        # Another worker may be reading a shared project.
+        if not path.exists() or path.read_text() != text:
+            path.write_text(text)
 
     def copy(self, folder):
         """A project with the same results, and their time stamps."""
@@ -96,15 +102,21 @@ class Project:
         )
 
     def run(self, *arguments, check=True, **options):
-        before = self._logs()
-        with self.start(*arguments, **options) as process:
+        with self.watching() as outcome, self.start(*arguments, **options) as process:
             try:
-                output, _ = process.communicate(timeout=1500)
+                outcome.output, _ = process.communicate(timeout=1500)
             finally:
                 process.kill()
-        assert process.returncode == 0 or not check, output
-        logs = sorted(log for log, written in self._logs().items() if before.get(log) != written)
-        return Outcome(process.returncode, output, logs)
+        outcome.status = process.returncode
+        assert outcome.status == 0 or not check, outcome.output
+        return outcome
+
+    @contextmanager
+    def watching(self):
+        """An outcome that, after the block, lists the jobs that started within it."""
+        before, outcome = self._logs(), Outcome()
+        yield outcome
+        outcome.logs = sorted(log for log, time in self._logs().items() if before.get(log) != time)
 
     def snakemake(self, *arguments, **options):
         """Plain Snakemake, without foldwise's command."""

@@ -1,0 +1,70 @@
+"""A real one-node SLURM, and a million experiments per setting."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.workflow.project import CHECKOUT, TABLE1, Project
+
+# Made by .ci/unpack-slurm.
+SLURM = CHECKOUT / ".venv/slurm"
+HERE = Path(__file__).parent
+
+
+@pytest.mark.needs(str(SLURM / "usr/sbin/slurmctld"), "unshare", "ip")
+@pytest.mark.skipif(os.geteuid() != 0, reason="SLURM's daemons need root")
+def test_slurm_retries_with_more_and_builds_the_same_bytes(one_table, tmp_path):
+    project = Project(tmp_path / "my study")
+    (project / "mine").mkdir()
+    mine = {
+        "default-resources": {"slurm_partition": "mine"},
+        # The cluster has no accounting, and answers at once.
+        "slurm-no-account": True,
+        "slurm-status-command": "squeue",
+        "slurm-init-seconds-before-status-checks": 2,
+        "seconds-between-status-checks": 2,
+    }
+    (project / "mine/config.yaml").write_text(yaml.safe_dump(mine))
+    paths = project.environment["PYTHONPATH"], SLURM / "python", HERE / "trap"
+    project.environment["PYTHONPATH"] = os.pathsep.join(map(str, paths))
+    project.environment["TRAP"] = "once results/batches/rectangle_p0.1_train60_test60/0-30.fits"
+    command = ["bash", HERE / "with-slurm", SLURM, *project.command]
+    done = project.run(TABLE1, "--profile", "slurm", "--profile", "mine", command=command)
+
+    assert "fit_learner failed for setting rectangle_p0.1_train60_test60" in done.output
+    folders = "tables", "regressions", "experiments", "batches"
+    assert project.contents(*folders) == one_table.contents(*folders)
+    jobs = [line.split() for line in (project / "slurm-jobs.txt").read_text().splitlines()]
+    assert [job[0] for job in jobs] == ["COMPLETED", "FAILED", *["COMPLETED"] * 4]
+    assert {job[1] for job in jobs} == {"mine"}
+    assert [job[2:4] for job in jobs[1:4]] == [
+        ["1500M", "20:00"],
+        ["3000M", "40:00"],
+        ["1000M", "5:00"],
+    ]
+
+
+def test_a_million_experiments_per_setting_make_few_jobs(tmp_path):
+    planned = Project(tmp_path, config={}).plan("--configfile", "configs/high-precision.yaml")
+    assert 4 * planned["tabulate_errors"] <= planned["fit_learner"] < 500
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux logs a job's peak memory")
+def test_no_job_needs_more_memory_for_more_experiments(tmp_path):
+    project = Project(tmp_path)
+    project.configure(folds=2, batch_size=150_000, paper={"shapes": {"n_train": 4, "n_test": 2}})
+
+    def peaks(experiments):
+        done = project.run(TABLE1, "--config", f"experiments={experiments}")
+        texts = {log: (project / "results/logs" / log).read_text() for log in done.logs}
+        return {log.split("/")[0]: int(re.search(r"(\d+) MB", texts[log])[1]) for log in texts}
+
+    # Two batches at least, since one may be held while the next is read.
+    few, many = peaks(300_000), peaks(750_000)
+    assert {"fit_learner", "tabulate_errors", "regress_cells"} <= set(many)
+    # Holding the added rows would take 32 MB.
+    assert all(many[rule] < few[rule] + 20 for rule in many), (few, many)

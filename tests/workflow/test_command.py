@@ -1,0 +1,111 @@
+"""`foldwise run` and `foldwise init` as a user meets them, and Snakemake's own tools."""
+
+import hashlib
+import json
+import re
+
+import pytest
+
+from foldwise.cli.main import main
+from foldwise.pipeline.config import load_config
+from foldwise.pipeline.config_text import read_file
+from tests.workflow.project import CHECKOUT, TABLE1, Project
+
+
+def test_progress_is_a_count_of_jobs(built):
+    lines = (built / "output.txt").read_text().splitlines()
+    counts = [re.match(r"(\d+) of (\d+) jobs done", line) for line in lines]
+    counts = [(int(found[1]), int(found[2])) for found in counts if found]
+    assert counts[0][0] == 0
+    assert counts[-1][0] == counts[-1][1] > 30
+    assert len(lines) - len(counts) < 10, lines
+
+
+def test_a_default_build_ends_with_the_verdict_even_with_nothing_to_do(built, finished):
+    outputs = {built: (built / "output.txt").read_text(), finished: finished.run().output}
+    for project, output in outputs.items():
+        verdict = (project / "results/verdict.txt").read_text().strip()
+        assert output.endswith(
+            f"{verdict}\nReport: {project.folder.resolve()}/results/report.html\n"
+        )
+    assert "Report:" not in finished.run("tables").output
+
+
+def test_the_manifest_records_the_build(built):
+    manifest = json.loads((built / "results/manifest.json").read_text())
+    assert manifest["format"] == 1
+    assert manifest["config"] == load_config(CHECKOUT, built.config)
+    assert {"foldwise", "python", "numpy", "numba", "snakemake"} <= set(manifest["versions"])
+    assert re.fullmatch("[0-9a-f]{16}", manifest["code_hash"])
+    assert set(built.contents("tables", "figures")) <= set(manifest["artifacts"])
+    for name, artifact in manifest["artifacts"].items():
+        assert artifact["sha256"] == hashlib.sha256((built / name).read_bytes()).hexdigest()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--config", "experimnts=5"], "Did you mean experiments?"),
+        (["--config", "paper.shapes.p=0.2"], "'paper={shapes: {p: 0.2}}'"),
+        (["--config", "experiments=1e8", "batch_size=10"], "Raise batch_size or lower"),
+        (["--configfile", "broken.yaml"], "broken.yaml is not valid YAML at line 2"),
+        (["--configfile", "absent.yaml"], "Cannot read the config file absent.yaml"),
+        (["--no-such-flag"], "unrecognized arguments: --no-such-flag"),
+        (["results/studies/mine/regressions.csv"], "The config has no mine under studies"),
+        (["table1.csv"], f"Did you mean {TABLE1}?"),
+    ],
+)
+def test_bad_input_gets_one_line_before_any_job(tmp_path, arguments, message):
+    project = Project(tmp_path)
+    (project / "broken.yaml").write_text("seed: 1\n  folds: 2\n")
+    (line,) = project.refusal(*arguments).splitlines()
+    assert message in line
+    assert not (project / "results/logs").exists()
+
+
+@pytest.mark.parametrize(
+    "rule_text",
+    ["refuse()", "rule later:\n    input:\n        refuse,\n"],
+    ids=["while parsing", "in an input function"],
+)
+def test_plain_snakemake_shows_any_rule_file_s_refusal_alone(tmp_path, rule_text):
+    project = Project(tmp_path / "work")
+    project.use_own_sources(tmp_path / "edited")
+    with (project.home / "workflow/rules/tables.smk").open("a") as rules:
+        rules.write("\nfrom foldwise import InputError\n\n")
+        rules.write(f"def refuse(*_):\n    raise InputError('No.')\n\n{rule_text}\n")
+    refused = project.snakemake("later", "--cores", "1", check=False)
+    assert refused.status == 1
+    assert refused.output.endswith("\nfoldwise: No.\n")
+    assert "Traceback" not in refused.output
+
+
+def test_overlays_apply_in_order(tmp_path):
+    project = Project(tmp_path)
+    (project / "mine.yaml").write_text("experiments: 40\npaper: {shapes: {p: 2e-1, n_test: 7}}")
+    (project / "empty.yaml").touch()
+    flags = "--configfile", "mine.yaml", "empty.yaml", "--config", "paper={shapes: {n_test: 8}}"
+    planned = project.run(TABLE1, "--dry-run", *flags).output
+    assert "results/batches/rectangle_p0.2_train60_test16/0-40.fits" in planned
+    assert not (project / "results").exists()
+
+
+def test_init_writes_the_defaults_and_never_overwrites(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["init"]) == 0
+    config = tmp_path / "config.yaml"
+    assert load_config(CHECKOUT, read_file(config)) == load_config(CHECKOUT)
+    config.write_text(re.sub(r"(?m)^# (?=paper:|  )", "", config.read_text()))
+    assert load_config(CHECKOUT, read_file(config))["paper"]["shapes"]["p"] == 0.2
+    assert main(["init"]) == 2
+    assert "config.yaml is here already" in capsys.readouterr().err
+    assert "paper" in read_file(config)
+
+
+def test_lint_rule_graph_and_report_work(finished):
+    assert "good condition" in finished.snakemake("--lint").output
+    graph = finished.run("--rulegraph").output
+    assert "digraph" in graph
+    assert "fit_learner" in graph
+    finished.run("--report", "snakemake.html")
+    assert "make_table" in (finished / "snakemake.html").read_text()

@@ -294,3 +294,11 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
         assert typed(table).shape == table.cells.shape
     except InputError as error:
         assert str(error).endswith(".")
+
+
+def test_targets_that_merge_as_numbers_are_named(tmp_path):
+    path = tmp_path / "codes.csv"
+    path.write_text("x,code\n" + "".join(f"{i},{('1.1', '1.10', '2')[i % 3]}\n" for i in range(30)))
+    values, (note,) = Table(path).column("code", is_target=True)
+    assert set(values) == {1.1, 2}
+    assert "1.10" in note and "one number" in note

@@ -70,7 +70,7 @@ class Table:
     def column(self, name: str, is_target: bool = False) -> tuple[pd.Series, list[str]]:
         """A column as numbers or else as labels, and notes on how it was read."""
         text = self.text(name)
-        if self._separator in ("", ",") and self._options.decimal != "comma":
+        if self._separator in ("", ",") and self._options.decimal != "comma" and not is_target:
             present = text.dropna()
             if (plain := plain_numbers(present.tolist())) is not None:
                 return pd.Series(plain, present.index, name=name).reindex(text.index), []
@@ -105,6 +105,8 @@ class Table:
                 + ("taken as missing. " if numeric else "so all its values are taken as labels. ")
                 + "Mend the file if that is wrong."
             )
+        if numeric and is_target and numbers.nunique() <= counts.sum() / 2:
+            notes += _merged_classes(numbers.dropna())
         if numeric:
             return text.map(numbers).astype(float), notes
         labels, spelling_notes = _unify_spellings(text, counts)
@@ -143,6 +145,17 @@ class Table:
             if point != comma and max(point, comma) > len(cells) / 2:
                 marks.add("." if point > comma else ",")
         return marks
+
+
+def _merged_classes(numbers: pd.Series) -> list[str]:
+    """Codes such as 1.1 and 1.10 are one number, but may have been meant as two classes."""
+    spellings = next((own.index for _, own in numbers.groupby(numbers) if len(own) > 1), None)
+    if spellings is None:
+        return []
+    return [
+        f"The targets {listing(map(quote, spellings))} are read as one number. "
+        "If they are different classes, put a letter before every target."
+    ]
 
 
 def _without_unit(cells: pd.Index) -> pd.Index:

@@ -1,6 +1,7 @@
 """Pick the subcommand, and turn bad input into one message."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 
@@ -27,9 +28,15 @@ def main(arguments: list[str] | None = None) -> int:
         commands.add_parser(name, help=summary)
     command = parser.parse_args(arguments[:1] or ["--help"]).command
     try:
-        return import_module(f"foldwise.cli.{command}").main(arguments[1:])
+        status = import_module(f"foldwise.cli.{command}").main(arguments[1:])
+        sys.stdout.flush()
+        return status
     except InputError as error:
         print(f"foldwise {command}: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:
+        # The reader, such as head, has gone. Python would flush again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
         return 130

@@ -64,7 +64,7 @@ def test_no_job_needs_more_memory_for_more_experiments(tmp_path):
         return {log.split("/")[0]: int(re.search(r"(\d+) MB", texts[log])[1]) for log in texts}
 
     # Two batches at least, since one may be held while the next is read.
-    few, many = peaks(300_000), peaks(750_000)
+    few, many = peaks(300_000), peaks(1_500_000)
     assert {"fit_learner", "tabulate_errors", "regress_cells"} <= set(many)
-    # Holding the added rows would take 32 MB.
-    assert all(many[rule] < few[rule] + 20 for rule in many), (few, many)
+    # Holding the added rows would take 86 MB, and the allocators vary by about 20.
+    assert all(many[rule] < few[rule] + 50 for rule in many), (few, many)

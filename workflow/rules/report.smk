@@ -27,7 +27,7 @@ rule write_report:
 
 
 rule verify:
-    """It has no output, so it compares anew each time."""
+    """Compare the numbers with results/reference. With no output, it runs each time."""
     input:
         rebuilt=list(REFERENCES),
         reference=list(REFERENCES.values()),

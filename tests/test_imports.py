@@ -21,6 +21,7 @@ LAYERS = [
     "tree",
     "storage",
     "seeds",
+    "checks",
     "errors",
 ]
 MODULES = sorted(path for path in PACKAGE.rglob("*.py") if not path.match("foldwise/__*__.py"))

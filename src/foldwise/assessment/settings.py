@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foldwise.bound import checks
+from foldwise import checks
 
 
 @dataclass(frozen=True)

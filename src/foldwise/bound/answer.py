@@ -5,9 +5,9 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Any
 
-from foldwise.bound.checks import LARGEST_COUNT, between
 from foldwise.bound.designs import Blocks, Design, Layout, layout_of
 from foldwise.bound.guarantees import Range, Target, guarantee, invalid_printed_bound, required_n
+from foldwise.checks import LARGEST_COUNT, between
 from foldwise.errors import InputError
 
 # A promise that may fail every other time is of no use.

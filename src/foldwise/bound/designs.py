@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.bound.checks import LARGEST_COUNT, count
+from foldwise.checks import LARGEST_COUNT, count
 from foldwise.errors import InputError
 from foldwise.seeds import generator
 

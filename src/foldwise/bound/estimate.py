@@ -11,10 +11,10 @@ from scipy.stats import hypergeom
 from sklearn.base import is_regressor
 from sklearn.model_selection import cross_validate
 
-from foldwise.bound.checks import loss_limits
 from foldwise.bound.designs import Layout, Split, row_count
 from foldwise.bound.guarantees import Guarantee, Range, Target
 from foldwise.bound.splits import NotCoveredError, resolve
+from foldwise.checks import loss_limits
 from foldwise.errors import InputError
 
 Loss = Callable[[np.ndarray, np.ndarray], Any]

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from foldwise.bound import rates
-from foldwise.bound.checks import LARGEST_COUNT, between, loss_limits, within
 from foldwise.bound.designs import Design, Layout, SingleSplit, layout_of
 from foldwise.bound.splits import resolve
+from foldwise.checks import LARGEST_COUNT, between, loss_limits, within
 from foldwise.errors import InputError
 
 Target = Literal["learner", "models"]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from foldwise.bound.binomial import binomial, more_than
-from foldwise.bound.checks import count, within
 from foldwise.bound.risks import Fits, Problem
+from foldwise.checks import count, within
 
 
 class HistogramRule(Problem):

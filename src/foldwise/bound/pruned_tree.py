@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from foldwise.bound.checks import count, within
 from foldwise.bound.risks import Fits, Problem
+from foldwise.checks import count, within
 from foldwise.errors import InputError
 from foldwise.study.problems import NoisyShape
 from foldwise.study.shapes import SHAPES

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.bound.checks import count, within
+from foldwise.checks import count, within
 from foldwise.errors import InputError
 from foldwise.seeds import generators
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.bound.checks import count
 from foldwise.bound.designs import Design, KFold, Layout, Split, layout_of
+from foldwise.checks import count
 from foldwise.errors import InputError
 
 

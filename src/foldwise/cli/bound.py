@@ -8,7 +8,7 @@ from decimal import Decimal, InvalidOperation
 
 from foldwise.bound import designs
 from foldwise.bound.answer import Question, numbers, paragraphs
-from foldwise.bound.checks import LARGEST_COUNT, count, loss_limits
+from foldwise.checks import LARGEST_COUNT, count, loss_limits
 from foldwise.errors import InputError
 
 _DESIGNS = {

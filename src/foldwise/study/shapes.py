@@ -25,7 +25,7 @@ class Polygon:
         for (x0, y0), (x1, y1) in self._edges():
             ends = np.clip([[x0], [x1]], lower[:, 0], upper[:, 0])
             heights = y0 + (ends - x0) * ((y1 - y0) / (x1 - x0))
-            held = _mean_above(heights - lower[:, 1]) - _mean_above(heights - upper[:, 1])
+            held = mean_above(heights - lower[:, 1]) - mean_above(heights - upper[:, 1])
             area += (ends[1] - ends[0]) * held
         return np.abs(area)
 
@@ -72,7 +72,7 @@ SHAPES: dict[str, Shape] = {
 }
 
 
-def _mean_above(ends: np.ndarray) -> np.ndarray:
+def mean_above(ends: np.ndarray) -> np.ndarray:
     """The mean of max(h, 0) as h moves evenly from ``ends[0]`` to ``ends[1]``."""
     low, high = np.minimum(*ends), np.maximum(*ends)
     crosses = (low < 0) & (high > 0)

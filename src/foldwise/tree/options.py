@@ -1,7 +1,6 @@
 """Checks on the options that the batch and the estimator share."""
 
-from numbers import Integral
-
+from foldwise.checks import count
 from foldwise.errors import InputError
 from foldwise.tree.engine.layout import Settings
 
@@ -10,9 +9,7 @@ _NO_LIMIT = 2**31
 
 def whole_number(name: str, value: object, least: int) -> int:
     """``value`` as an int, capped where no data could tell the difference."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    return min(int(value), _NO_LIMIT)
+    return min(count(value, name, least), _NO_LIMIT)
 
 
 def _is_second(name: str, value: object, first: str, second: str) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import Voronoi
 
 from foldwise.study.problems import NoisyShape
-from foldwise.study.shapes import Circle, Polygon, _mean_above
+from foldwise.study.shapes import Circle, Polygon, mean_above
 
 _SQUARE = Polygon(((0, 0), (1, 0), (1, 1), (0, 1)))
 # They close every cell, and are never the nearest point to anything in the unit square.
@@ -51,7 +51,7 @@ def _area_in_polygon(start: np.ndarray, end: np.ndarray, polygon: Polygon) -> fl
             continue
         ends = np.clip([start[:, 0], end[:, 0]], min(x0, x1), max(x0, x1))
         own = y0 + (ends - x0) * (y1 - y0) / (x1 - x0)
-        lower = own.mean(axis=0) - _mean_above(own - start[:, 1] - (ends - start[:, 0]) * slope)
+        lower = own.mean(axis=0) - mean_above(own - start[:, 1] - (ends - start[:, 0]) * slope)
         area += np.sign(x1 - x0) * np.sum((ends[1] - ends[0]) * lower)
     return abs(area)
 

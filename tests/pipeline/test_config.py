@@ -28,7 +28,7 @@ def load(tmp_path):
     [
         ("experimnts: 5", "experimnts is not a key. Did you mean experiments?"),
         ("paper: {shapes: {ntrain: 5}}", "paper.shapes.ntrain is not a key. Did you mean n_train?"),
-        ("totals: [100]", "Did you mean paper.sizes.totals?"),
+        ("totals: [100]", "Did you mean paper.sizes.totals or allocation.totals?"),
         ("1: 2", "1 is not a key"),
         ("seed: many", 'seed is "many", but must be a whole number from 0 to'),
         ("seed: true", "seed is true, but must be a whole number"),

@@ -22,7 +22,9 @@ X, Y = load_wine(return_X_y=True, as_frame=True)
 
 
 @estimator_checks.parametrize_with_checks([CVTreeClassifier()])
-def test_scikit_learns_checks(estimator, check):
+def test_scikit_learns_checks(estimator, check, monkeypatch):
+    # Without this, the array API check skips itself.
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")
     check(estimator)
 
 

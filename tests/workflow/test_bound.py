@@ -1,4 +1,4 @@
-from foldwise.storage.tables import load_caption, load_table
+from foldwise.storage.tables import load_markdown, load_table
 from tests.workflow.project import Project
 
 CHAIN = ("generate_bound", "fit_bound", "tabulate_bound", "plot_bound")
@@ -8,7 +8,7 @@ def test_a_study_is_built_alone_and_rebuilt_only_for_its_own_settings(tmp_path):
     project, figure = Project(tmp_path), "results/bound/consistency.pdf"
     rules = project.run(figure).rules
     assert [rules[rule] for rule in CHAIN] == [1, 1, 1, 1]
-    assert "10 data sets" in load_caption(project / "results/bound/consistency.md")
+    assert "10 data sets" in load_markdown(project / "results/bound/consistency.md")[1]
     table = load_table(project / "results/bound/consistency.csv")
     assert set(table.query("learner == 'rectangle'")["n"]) == {16, 36}
 

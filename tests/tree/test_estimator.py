@@ -204,3 +204,23 @@ def test_bad_calls_after_fitting():
         model.predict(X.assign(ash="much"))
     with pytest.raises(NotFittedError):
         CVTreeClassifier().rules()
+
+
+@pytest.mark.parametrize(
+    ("fitted", "given"),
+    [
+        (["1", "2", "3+"], [1, 2]),
+        (["1", "2", "3+"], [1.0, 2.0]),
+        ([1, 2, 3], ["1", "2"]),
+        (["TRUE", "FALSE", "?"], [True, False]),
+    ],
+)
+def test_a_category_matches_when_a_reader_gives_it_another_type(fitted, given):
+    model = CVTreeClassifier(categorical_features=["k"])
+    model.fit(pd.DataFrame({"k": fitted * 20}), list("abb") * 20)
+    assert list(model.predict(pd.DataFrame({"k": given}))) == ["a", "b"]
+
+
+def test_a_split_that_tests_on_its_training_rows_gives_a_warning():
+    with pytest.warns(UserWarning, match="tests on rows that it trains on"):
+        CVTreeClassifier(cv=[(range(len(X)), range(10))]).fit(X, Y)

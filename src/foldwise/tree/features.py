@@ -1,7 +1,8 @@
 """Turn a user's table into the engine's matrix: float64, categories as codes, NaN for missing."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal, InvalidOperation
 from numbers import Integral
 from typing import Any, NamedTuple, TypeAlias
 
@@ -94,9 +95,8 @@ def encode(table: Table, features: list[Feature]) -> np.ndarray:
             if feature.levels is None:
                 x[:, at] = _numbers(_column(table, at), feature.name)
             else:
-                code_of = {level: code for code, level in enumerate(feature.levels)}
                 found, values = _factorize(table, at, feature.name)
-                x[:, at] = np.array([*(code_of.get(value, -1) for value in values), np.nan])[found]
+                x[:, at] = np.array([*_codes(values, feature.levels), np.nan])[found]
     if np.isinf(x).any():
         row, at = np.argwhere(np.isinf(x))[0]
         raise InputError(
@@ -104,6 +104,29 @@ def encode(table: Table, features: list[Feature]) -> np.ndarray:
             "Replace it with a finite number, or with NaN to mark it as missing."
         )
     return x
+
+
+def _codes(values: list[Any], levels: Sequence[Any]) -> list[int]:
+    """A file's column of 1, 2 and 3+ is read as text, but as numbers where no 3+ occurs.
+
+    So a value that is no level still matches one that it spells as the other type.
+    """
+    code_of = {level: code for code, level in enumerate(levels)}
+    if all(value in code_of for value in values):
+        return [code_of[value] for value in values]
+    retyped = {(not isinstance(level, str), _spelt(level)): code_of[level] for level in levels}
+    return [
+        code_of.get(value, retyped.get((isinstance(value, str), _spelt(value)), -1))
+        for value in values
+    ]
+
+
+def _spelt(value: Any) -> Decimal | str:
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        return str(value).casefold()
+    return number if number.is_finite() else str(value)
 
 
 def _column(table: Table, at: int) -> pd.Series:

@@ -40,6 +40,12 @@ def make_splits(
         )
     if not all(weights[split.train].any() for split in splits):
         raise InputError("A split of cv trains on no row of positive weight. Leave it out.")
+    if any(np.isin(split.test, split.train).any() for split in splits):
+        warnings.warn(
+            "A split of cv tests on rows that it trains on, so the CV error is too low. "
+            "Keep its training and test rows apart.",
+            stacklevel=3,
+        )
     return splits
 
 

@@ -96,3 +96,10 @@ def test_bad_flags_get_one_line(capsys, data, monkeypatch, flags, message):
 
 def test_a_missing_file_is_named(capsys):
     assert "absent.csv: there is no such file" in run(capsys, "absent.csv")[2]
+
+
+def test_a_class_lost_as_missing_is_named_in_the_refusal(tmp_path, capsys):
+    path = tmp_path / "region.csv"
+    path.write_text("x,region\n" + "".join(f"{i % 7},{('NA', 'EU')[i % 2]}\n" for i in range(40)))
+    assert main(["assess", str(path)]) == 2
+    assert "If 'NA' is a value" in capsys.readouterr().err

@@ -33,8 +33,10 @@ def from_table(table: Table, choices: Choices, classes: bool) -> Data:
     y, notes = table.column(target_name, is_target=True)
     known = y.notna()
     hint = " (the last; choose another with --target)" if choices.target is None else ""
+    left_out: list[str] = []
     try:
-        warnings += notes + _no_target_warning(table.cells[target_name][~known], known.any())
+        left_out = _no_target_warning(table.cells[target_name][~known], known.any())
+        warnings += notes + left_out
         if choices.target is None and columns.why_not_a_feature(y) == columns.FREE_TEXT:
             raise InputError(
                 "the values look like remarks. If they are classes, give it as --target."
@@ -43,7 +45,8 @@ def from_table(table: Table, choices: Choices, classes: bool) -> Data:
         target, labels = encode_target(values, classes)
         rows.check_enough(target, labels, np.arange(len(target)))
     except InputError as error:
-        raise InputError(f"with the target column {quote(target_name)}{hint}, {error}") from None
+        cause = f"with the target column {quote(target_name)}{hint}, {error}"
+        raise InputError(" ".join([cause, *left_out])) from None
 
     dropped = dict.fromkeys(drop, "as asked, by --drop")
     read = {

@@ -302,3 +302,13 @@ def test_targets_that_merge_as_numbers_are_named(tmp_path):
     values, (note,) = Table(path).column("code", is_target=True)
     assert set(values) == {1.1, 2}
     assert "1.10" in note and "one number" in note
+
+
+@pytest.mark.parametrize("header", ["2019,2020,2021", "400,410,420"])
+def test_evenly_spaced_numbers_on_top_are_an_unclear_header(tmp_path, header):
+    path = tmp_path / "years.csv"
+    path.write_text(
+        f"{header}\n" + "".join(f"{i / 7:.2f},{-i / 3:.2f},{i % 2}\n" for i in range(99))
+    )
+    with pytest.raises(InputError, match="--header 1"):
+        Table(path)

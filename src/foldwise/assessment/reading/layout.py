@@ -7,6 +7,7 @@ no other row has, speak for a header; numbers and labels that recur speak for da
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 from foldwise.assessment.reading.grid import TOP_ROWS, Grid, Rows
@@ -214,6 +215,10 @@ def _is_header(row: list[str], columns: _Columns) -> bool | None:
         return True if clear and (fit.for_header > 1 or not fit.for_data) else None
     if (fit.novel and fit.novel >= 3 * fit.for_data) or (fit.novel > 1 and not fit.recurring):
         return True
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    unique = all(values[cell] < 2 for cell, values in zip(row, columns.values, strict=False))
+    if len(numbers) == len(row) > 2 and len(steps) == 1 and unique:
+        return None
     if fit.for_data and fit.recurring >= fit.novel and fit.for_data >= 3 * fit.novel:
         return False
     return None

@@ -11,11 +11,11 @@ OWN_LEARNER = "from sklearn.naive_bayes import GaussianNB as Bayes\n"
 def test_a_data_set_is_rebuilt_just_when_its_content_or_its_learner_changes(tmp_path):
     entry = {"file": FILE, "target": "Y", "learner": ["tree", "mine.Bayes"], "quick": True}
     project = Project(tmp_path, {"datasets": {"one": entry}})
+    (project / "mine.py").write_text(OWN_LEARNER)
     assert "datasets.one: cannot read " + FILE in project.refusal("datasets")
 
     table = "y,x\n" + "".join(f"{'ab'[i % 2]},{i % 2 + i / 20}\n" for i in range(30))
     (project / FILE).write_text(table)
-    (project / "mine.py").write_text(OWN_LEARNER)
     project.run("datasets")
     record = json.loads((project / "results/datasets/one/assessment.json").read_text())
     assert (record["format"], record["classes"]) == (1, {"a": 15, "b": 15})

@@ -1,6 +1,9 @@
 # foldwise assess, for each of a user's data sets.
 
-from foldwise.pipeline.datasets import ASSESSMENT, PAGE, dataset_settings
+from foldwise.pipeline.datasets import ASSESSMENT, PAGE, check_learners, dataset_settings
+
+if workflow.is_main_process:
+    check_learners(CONFIG)
 
 DATASET_TARGETS = expand([ASSESSMENT, PAGE], name=list(CONFIG["datasets"]))
 

@@ -6,11 +6,26 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.errors import InputError
-from foldwise.study.catalogue import read_learner
+from foldwise.study.catalogue import CATALOGUE, Learner, read_learner
 from foldwise.study.entries import nearest, under
+from foldwise.study.preflight import check_tree
 
 ASSESSMENT = "results/datasets/{name}/assessment.json"
 PAGE = "results/datasets/{name}/report.html"
+
+
+def check_learners(config: Mapping[str, Any]) -> None:
+    """Refuse a bad import path or parameter now, and not in a job. Plain names need no check."""
+    for name, options in config["datasets"].items():
+        entries = _learner_entries(options)
+        with under(f"datasets.{name}.learner"):
+            if any(read_learner(entry) not in map(Learner, CATALOGUE) for entry in entries):
+                from foldwise.assessment.learners import make_learners
+
+                make_learners(entries, config["seed"])
+                for learner in map(read_learner, entries):
+                    if learner.is_tree:
+                        check_tree(learner)
 
 
 def dataset_settings(config: Mapping[str, Any], name: str) -> dict[str, Any]:
@@ -24,8 +39,7 @@ def dataset_settings(config: Mapping[str, Any], name: str) -> dict[str, Any]:
         raise InputError(f"There is no {name!r} under datasets: add it.{nearest(name, datasets)}")
     options = {"seed": config["seed"], **datasets[name]}
     with under(f"datasets.{name}"):
-        entries = options.get("learner", [])
-        learners = map(read_learner, entries if isinstance(entries, list) else [entries])
+        learners = map(read_learner, _learner_entries(options))
         modules = (Path(*learner.name.split(".")[:-1], "__init__.py") for learner in learners)
         own_code = [
             path
@@ -35,6 +49,11 @@ def dataset_settings(config: Mapping[str, Any], name: str) -> dict[str, Any]:
         ]
         checksums = [_checksum(path) for path in (Path(options["file"]).expanduser(), *own_code)]
     return {"options": options, "checksums": checksums}
+
+
+def _learner_entries(options: Mapping[str, Any]) -> list[Any]:
+    entries = options.get("learner", [])
+    return entries if isinstance(entries, list) else [entries]
 
 
 def _checksum(path: Path) -> str:

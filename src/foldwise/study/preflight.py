@@ -37,17 +37,21 @@ def _check_file(case: Case, several_p: bool) -> None:
         )
 
 
+def check_tree(learner: Learner) -> None:
+    from foldwise.tree.options import growth_settings, uses_one_se
+
+    options = {"rule": "min", "criterion": "gini", "max_depth": None} | {
+        "min_samples_split": 2,
+        "min_samples_leaf": 1,
+        **learner.params,
+    }
+    uses_one_se(options.pop("rule"))
+    growth_settings(**options)
+
+
 def _check_learner(case: Case, seed: int) -> None:
     if case.learner.is_tree:
-        from foldwise.tree.options import growth_settings, uses_one_se
-
-        options = {"rule": "min", "criterion": "gini", "max_depth": None} | {
-            "min_samples_split": 2,
-            "min_samples_leaf": 1,
-            **case.learner.params,
-        }
-        uses_one_se(options.pop("rule"))
-        growth_settings(**options)
+        check_tree(case.learner)
         return
     from foldwise.study.fit_estimators import Grid
     from foldwise.study.samples import draw_samples

@@ -37,7 +37,8 @@ def _oracle_difference(settings: pd.DataFrame) -> tuple[str, ...]:
         "Proposition 4.1",
         "The oracle's D1 is nearly normal, with mean 0 and variance p(1−p)(1/n_train + 1/n_test).",
         _verdict(wrong),
-        f"The mean and variance fit in {_share(~wrong)}; measured variances are "
+        f"The mean and variance fit, within Monte Carlo error, in "
+        f" {_share(~wrong)}; measured variances are "
         f"{_range(square / variance)} times the formula. D1 is discrete, so normal only nearly: "
         f"its excess kurtosis is {_range(settings['d1_kurtosis'])}.",
     )
@@ -54,9 +55,10 @@ def _least_variance(settings: pd.DataFrame) -> tuple[str, ...]:
         "Observation 4.2",
         "No classifier's test minus training error varies less than the oracle's.",
         "partly" if verdict == "holds" and memoriser.any() else verdict,
-        f"The pruned tree obeys it in {_share(~tree)}, with {_range(settings[ratios[0]])} times "
-        "the oracle's variance. An oracle that also memorises its training labels breaks it in "
-        f"{_share(memoriser)}, with {_range(settings[ratios[1]])} times.",
+        f"The pruned tree obeys it, within Monte Carlo error, in {_share(~tree)}, with "
+        f"{_range(settings[ratios[0]])} times the oracle's variance. An oracle that also memorises "
+        f"its training labels breaks it in {_share(memoriser)}, with "
+        f"{_range(settings[ratios[1]])} times.",
     )
 
 
@@ -92,7 +94,8 @@ def _linear_law(settings: pd.DataFrame) -> tuple[str, ...]:
         "Observation 4.4",
         "D1 = C·D2 + ε, with C between 0 and 1 and ε of mean 0.",
         _verdict(outside | shifted),
-        f"The slope is {_range(slope)}, and fits that range in {_share(~outside)}; R² is "
+        f"The slope is {_range(slope)}, and between 0 and 1, within Monte Carlo error, in "
+        f"{_share(~outside)}; R² is "
         f"{_range(settings['r2'])}. The intercept differs from 0 in {_share(shifted)}. "
         "The exact slope for a fixed classifier of the same risk is above the tree's in "
         f"{_share((fixed > slope)[defined])}.",

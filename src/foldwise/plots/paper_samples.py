@@ -26,4 +26,4 @@ def figure5(points: pd.DataFrame, p: float) -> Drawn:
     setting = f"p = {p:g}; {sizes['training']} training + {sizes['test']} test points."
     figure.suptitle(setting)
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
-    return Drawn(figure, points, f"The three decision boundaries, each with one sample: {setting}")
+    return Drawn(figure, points, f"Each decision boundary with one sample: {setting}")

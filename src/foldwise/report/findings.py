@@ -5,6 +5,7 @@ from pathlib import Path
 
 import yaml
 
+from foldwise.bound.studies.claims import OWN_CLAIM
 from foldwise.paper.design import READINGS
 from foldwise.paper.tables import LAYOUTS, load_cells
 from foldwise.report import verdicts
@@ -27,9 +28,10 @@ def findings(manifest_path: Path, files: list[Path], cell_files: list[Path]) -> 
     cells, audit = load_cells(*cell_files), load_cells(results / "audit/cells.csv")
     tree, bound = (load_table(results / name / "claims.csv") for name in ("audit", "bound"))
     readings = sorted(READINGS, key=lambda reading: reading != config["reading"])
+    printed = bound[bound["claim"] != OWN_CLAIM]
     lead = {
         "Tree paper": f"{verdicts.reproduction(audit)} {verdicts.tally(tree)}",
-        "Bound paper": f"{verdicts.tally(bound)} {verdicts.failures(bound)}".strip(),
+        "Bound paper": f"{verdicts.tally(printed)} {verdicts.failures(printed)}".strip(),
     }
     page = render_page(
         "findings.html",

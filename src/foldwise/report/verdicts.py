@@ -28,7 +28,7 @@ def tally(claims: pd.DataFrame) -> str:
         for verdict, verb in _VERDICTS.items()
         if verdict in counts
     ]
-    return f"Of {len(claims)} statements tested, {', '.join(parts)}."
+    return f"Of {len(claims)} claims, {', '.join(parts)}."
 
 
 def failures(claims: pd.DataFrame) -> str:

@@ -13,6 +13,8 @@ Tables = Mapping[str, pd.DataFrame]
 Ruling = tuple[str, str]
 
 # The chance that noise alone overturns a true claim.
+# The one row that judges foldwise, and not the paper.
+OWN_CLAIM = "Valid bounds"
 _FALSE_ALARM = 0.001
 # Saved tables have ten digits.
 _ROUNDING = 1e-8
@@ -45,7 +47,7 @@ def judge(tables: Tables) -> pd.DataFrame:
             *_never_exceeded(tails[tails["method"] == "exact"], "printed_not_valid"),
         ),
         (
-            "Valid bounds",
+            OWN_CLAIM,
             "That probability is at most 2 exp(−2mε²), and at most the kl form, for a design of "
             "effective size m (not in the paper).",
             *_valid_bounds(tails),

@@ -20,13 +20,18 @@ usage: foldwise run [TARGET ...] [snakemake flags]
 Build into results/ in the current folder, on all cores. With no target, build everything.
 A config.yaml in this folder overlays the defaults; `foldwise init` writes one.
 
+targets:
+  tables, figures, audit, bound, studies, datasets   parts of the default build
+  learners, allocation, coverage                     slower studies
+  verify                                             compare with the reference results
+  results/...                                        any one file
+
 examples:
   foldwise run tables
   foldwise run results/tables/table1.csv --config experiments=5000 seed=2
   foldwise run --profile slurm --configfile configs/high-precision.yaml
 
 common flags:
-  --list-target-rules     name the targets
   -n, --dry-run           say what would be built, and why
   -c N, --cores N         use at most N cores
   --configfile FILE       overlay the keys in FILE

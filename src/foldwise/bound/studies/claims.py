@@ -148,6 +148,8 @@ def _ends(consistency: pd.DataFrame, method: str, design: str) -> tuple[bool, st
         return False, "was not measured"
     rows = rows[rows["epsilon"] == rows["epsilon"].min()].sort_values("n")
     first, last = rows.iloc[0], rows.iloc[-1]
+    if len(rows) == 1:
+        return False, f"is {first['probability']:.2g} at N = {first['n']:,}"
     return last["probability"] <= first["probability"] / 2, (
         f"goes from {first['probability']:.2g} at N = {first['n']:,} to "
         f"{last['probability']:.2g} at N = {last['n']:,}"

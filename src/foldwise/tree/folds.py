@@ -31,16 +31,17 @@ def make_splits(
         )
     try:
         pairs = cv.split(x, labels, groups) if hasattr(cv, "split") else cv
-        splits = [Split(_rows(train, len(x)), _rows(test, len(x))) for train, test in pairs]
+        rows = [(_rows(train, len(x)), _rows(test, len(x))) for train, test in pairs]
     except (TypeError, ValueError) as error:
         raise InputError(f"cv gave no usable (train, test) rows: {error}") from None
+    splits = [Split(*pair) for pair in rows]
     if not any(weights[split.test].any() for split in splits):
         raise InputError(
             "cv holds out no row of positive weight. Give a list, not a spent iterator."
         )
     if not all(weights[split.train].any() for split in splits):
         raise InputError("A split of cv trains on no row of positive weight. Leave it out.")
-    if any(np.isin(split.test, split.train).any() for split in splits):
+    if any(np.isin(test, train).any() for train, test in rows):
         warnings.warn(
             "A split of cv tests on rows that it trains on, so the CV error is too low. "
             "Keep its training and test rows apart.",

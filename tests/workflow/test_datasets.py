@@ -29,3 +29,9 @@ def test_a_data_set_is_rebuilt_just_when_its_content_or_its_learner_changes(tmp_
     (project / FILE).write_text(table)
     (project / "mine.py").write_text(OWN_LEARNER + "# edited\n")
     assert project.plan("datasets") == JOBS | {"datasets": 1}
+
+    (project / "mine.py").write_text("from inner import Bayes\n")
+    (project / "inner.py").write_text(OWN_LEARNER)
+    project.run("datasets")
+    (project / "inner.py").write_text(OWN_LEARNER + "# edited\n")
+    assert project.plan("datasets") == JOBS | {"datasets": 1}

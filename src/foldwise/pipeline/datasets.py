@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.errors import InputError
+from foldwise.pipeline.own_code import import_hash
 from foldwise.study.catalogue import CATALOGUE, Learner, read_learner
 from foldwise.study.entries import nearest, under
 from foldwise.study.preflight import check_tree
@@ -40,14 +41,8 @@ def dataset_settings(config: Mapping[str, Any], name: str) -> dict[str, Any]:
     options = {"seed": config["seed"], **datasets[name]}
     with under(f"datasets.{name}"):
         learners = map(read_learner, _learner_entries(options))
-        modules = (Path(*learner.name.split(".")[:-1], "__init__.py") for learner in learners)
-        own_code = [
-            path
-            for package in modules
-            for path in (package, Path(f"{package.parent}.py"))
-            if package.parent.name and path.is_file()
-        ]
-        checksums = [_checksum(path) for path in (Path(options["file"]).expanduser(), *own_code)]
+        own_code = [import_hash(learner.name) for learner in learners]
+        checksums = [_checksum(Path(options["file"]).expanduser()), *own_code]
     return {"options": options, "checksums": checksums}
 
 

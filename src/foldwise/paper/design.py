@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from foldwise.study.setting import Setting
+from foldwise.study.setting import Setting, training_size
 
 # What each reading multiplies the paper's stated sample sizes by.
 READINGS = {"reconciled": 2, "as-stated": 1}
@@ -73,7 +73,7 @@ def _noise(design: Mapping[str, Any], scale: int) -> Iterator[_Entry]:
 def _sizes(design: Mapping[str, Any], scale: int) -> Iterator[_Entry]:
     for train, test in design["ratios"]:
         for total in design["totals"]:
-            n_train = round(scale * total * train / (train + test))
+            n_train = training_size(scale * total, train, test)
             setting = Setting(design["problem"], design["p"], n_train, scale * total - n_train)
             yield f"{train}:{test}", str(total), setting, design["experiments"]
 

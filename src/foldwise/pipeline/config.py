@@ -11,6 +11,7 @@ from foldwise.errors import InputError
 from foldwise.paper.design import READINGS
 from foldwise.pipeline.config_text import read_file
 from foldwise.pipeline.schema import coerce, faults
+from foldwise.study.setting import training_size
 
 OWN_CONFIG = Path("config.yaml")
 _MOST_FAULTS_SHOWN = 10
@@ -74,7 +75,7 @@ def _sample_faults(paper: Mapping[str, Any], folds: int) -> Iterator[str]:
     for at, total in enumerate(paper["sizes"]["totals"]):
         for train, test in paper["sizes"]["ratios"]:
             for points in sorted(scale * total for scale in READINGS.values()):
-                n_train = round(points * train / (train + test))
+                n_train = training_size(points, train, test)
                 split = f"paper.sizes.totals[{at}] is {total}, which at the ratio {train}:{test}"
                 if n_train < folds:
                     yield f"{split} trains on {n_train}, {cure}"

@@ -10,6 +10,7 @@ from foldwise.pipeline.batches import Run
 from foldwise.pipeline.rules import FIGURE, TABLE
 from foldwise.study.grid import Case, read_study
 from foldwise.study.preflight import preflight
+from foldwise.study.setting import training_size
 
 ESTIMATES = "results/estimates/{study}/settings.csv"
 POINTS = "results/estimates/{study}/points.csv"
@@ -97,7 +98,7 @@ def _allocation_cases(design: Mapping[str, Any]) -> list[Case]:
     cases = []
     for train, test in design["ratios"]:
         for total in design["totals"]:
-            n_train = round(total * train / (train + test))
+            n_train = training_size(total, train, test)
             if not design["folds"] <= n_train < total:
                 raise InputError(
                     f"allocation.totals holds {total}, which at the ratio {train}:{test} trains on "

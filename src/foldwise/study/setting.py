@@ -59,3 +59,8 @@ class Setting:
                 f"n_train is {self.n_train}, fewer points than the {folds} folds: "
                 f"raise n_train to {folds} or more, or lower folds."
             )
+
+
+def training_size(total: int, train: int, test: int) -> int:
+    """How many of ``total`` points train at the ratio ``train``:``test``."""
+    return round(total * train / (train + test))

@@ -1,6 +1,12 @@
 from _start import running
 
 from foldwise.build.tidy import tidy
+from foldwise.wording import count
 
 with running(snakemake) as job:
-    job.say(f"Removed {tidy(job.settings['kept']) / 1e6:,.0f} MB of old working files.")
+    removed = tidy(job.settings["kept"])
+    for path in removed:
+        job.say(f"Removed {path}")
+    job.say(
+        f"Removed {count(len(removed), 'working file')}, {sum(removed.values()) / 1e6:,.0f} MB."
+    )

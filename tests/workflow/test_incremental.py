@@ -84,9 +84,13 @@ def test_swapping_two_values_refits_and_going_back_does_not(tabled):
     assert set(tabled.plan(TABLE1)) == CHAIN
     tabled.configure(seed=1, folds=10)
     assert set(tabled.plan(TABLE1)) == CHAIN - {"generate_data", "fit_learner"}
-    assert len(tabled.batches()) == 2
     tabled.run("tidy")
-    assert len(tabled.batches()) == 1
+    before = tabled.batches()
+    assert len(before) == 2  # The table in the folder still rests on the other config's batch.
+    tabled.run(TABLE1)
+    output = tabled.run("tidy").output
+    (removed,) = set(before) - set(tabled.batches())
+    assert removed.name in output
     assert "fit_learner" not in tabled.plan(TABLE1)
 
 

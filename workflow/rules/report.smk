@@ -60,7 +60,7 @@ rule verify:
 
 
 rule tidy:
-    """Remove the batches of earlier configs and earlier code."""
+    """Remove the batches that neither this config nor any result in the folder needs."""
     log:
         "results/logs/tidy.log",
     localrule: True

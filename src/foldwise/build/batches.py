@@ -137,14 +137,14 @@ class Batches:
         more = f"+{len(batch) - 1}" if len(batch) > 1 else ""
         name = f"{folder}/{batch[0].name}{more}_{digest(spec)}"
         self._planned[name] = spec
-        if self._may_write and _read_spec(name) is None:
+        if self._may_write and read_spec(name) is None:
             with writing_results():
                 (BATCHES / folder).mkdir(parents=True, exist_ok=True)
                 (BATCHES / f"{name}.spec").write_text(repr(spec), encoding="utf-8")
         return f"{BATCHES}/{name}.fits"
 
     def _spec(self, name: str) -> dict[str, Any]:
-        if spec := self._planned.get(name) or _read_spec(name):
+        if spec := self._planned.get(name) or read_spec(name):
             return spec
         raise InputError(f"{BATCHES}/{name} is no batch of this config. Name a table or a figure.")
 
@@ -153,7 +153,7 @@ class Batches:
         found: dict[str, dict[int, tuple[int, str, int]]] = defaultdict(dict)
         for path in (BATCHES / folder).glob("*.fits"):
             name = f"{folder}/{path.stem}"
-            if spec := _read_spec(name):
+            if spec := read_spec(name):
                 self._planned[name] = spec
                 for at, piece in enumerate(spec["pieces"]):
                     own, entry = found[piece["key"]], (piece["stop"], os.fspath(path), at)
@@ -161,7 +161,7 @@ class Batches:
         return found
 
 
-def _read_spec(name: str) -> dict[str, Any] | None:
+def read_spec(name: str) -> dict[str, Any] | None:
     """As Python's literals, which unlike JSON keep a key that is a number."""
     try:
         spec = ast.literal_eval((BATCHES / f"{name}.spec").read_text(encoding="utf-8"))

@@ -14,7 +14,14 @@ from typing import Any
 from foldwise.build.code import has_changed
 from foldwise.build.failures import failure_message
 from foldwise.build.lock import staging_folder
-from foldwise.build.seals import Seal, checksum, fingerprint, read_seal, seal_path
+from foldwise.build.seals import (
+    Seal,
+    checksum,
+    fingerprint,
+    read_seal,
+    seal_path,
+    working_files_behind,
+)
 from foldwise.errors import InputError
 
 _CURES = {
@@ -89,7 +96,7 @@ def _staged(snakemake: Any, log: Path) -> Iterator[list[Path]]:
         yield list(staged.values())
         if "code" in params and has_changed(params["code"]):
             raise InputError("its code or data were edited during the run. Run it again.")
-        _publish(staged, made_by)
+        _publish(staged, made_by, working_files_behind(inputs))
     except OSError as error:
         if error.errno not in _CURES:
             raise
@@ -108,14 +115,14 @@ def _refuse_damaged(inputs: list[str]) -> None:
             raise InputError(f"{path} is damaged. Run the same command to make it again.")
 
 
-def _publish(staged: dict[Path, Path], made_by: str) -> None:
+def _publish(staged: dict[Path, Path], made_by: str, rests_on: list[str]) -> None:
     """All that can fill the disk comes first, and then only renames."""
     seals = {}
     for target, path in staged.items():
         if not path.exists():
             raise RuntimeError(f"the script did not write {target}")
         seal = seals[seal_path(target)] = path.with_name(".seal")
-        seal.write_text(Seal(made_by, checksum(path)).text())
+        seal.write_text(Seal(made_by, checksum(path), rests_on).text())
     for target in (*seals, *staged):
         target.parent.mkdir(parents=True, exist_ok=True)
     for target, path in (seals | staged).items():

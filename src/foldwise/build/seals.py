@@ -15,27 +15,50 @@ from typing import Any, NamedTuple
 RESULTS = Path("results")
 # A result under this folder has the fingerprint of all that made it in its path.
 WORK = RESULTS / "work"
+_SEALS = WORK / "seals"
 _FORMAT = 1
 
 
 class Seal(NamedTuple):
     fingerprint: str
     sha256: str | None
+    # The working files that it rests on, through any number of steps. Older seals do not say.
+    rests_on: list[str] | None
 
     def text(self) -> str:
         return json.dumps({"format": _FORMAT, **self._asdict()})
 
 
 def seal_path(result: str | Path) -> Path:
-    return WORK / "seals" / f"{Path(result).as_posix().removeprefix(f'{RESULTS}/')}.json"
+    return _SEALS / f"{Path(result).as_posix().removeprefix(f'{RESULTS}/')}.json"
 
 
 def read_seal(result: str | Path) -> Seal | None:
     try:
         found = json.loads(seal_path(result).read_bytes())
-        return Seal(found["fingerprint"], found["sha256"]) if found["format"] == _FORMAT else None
+        if found["format"] != _FORMAT:
+            return None
+        return Seal(found["fingerprint"], found["sha256"], found.get("rests_on"))
     except (OSError, ValueError, LookupError, TypeError):
         return None
+
+
+def sealed_files() -> dict[Path, Seal]:
+    """Each file that exists and has a seal."""
+    stems = (path.relative_to(_SEALS).with_suffix("") for path in _SEALS.rglob("*.json"))
+    files = (RESULTS / stem for stem in stems)
+    return {file: seal for file in files if file.is_file() and (seal := read_seal(file))}
+
+
+def working_files_behind(inputs: Iterable[str]) -> list[str]:
+    """Those among a job's inputs, and those that its other inputs rest on."""
+    found = set()
+    for path in inputs:
+        if is_working_file(path):
+            found.add(path)
+        elif seal := read_seal(path):
+            found.update(seal.rests_on or ())
+    return sorted(found)
 
 
 def fingerprint(params: Mapping[str, Any], inputs: Iterable[str]) -> str:

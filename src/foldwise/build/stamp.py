@@ -89,7 +89,7 @@ def _is_current(path: str, wanted: str) -> bool:
         return is_working_file(path)
     if seal and seal.sha256 != found:
         print(f"{path} is damaged or was edited, so it is made again.", file=sys.stderr)
-    return seal == (wanted, found)
+    return seal is not None and (seal.fingerprint, seal.sha256) == (wanted, found)
 
 
 def _value(item: Any, wildcards: Any) -> Any:

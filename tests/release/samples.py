@@ -70,6 +70,15 @@ def assessment_values(result):
     }
 
 
+def result_values(result):
+    values = assessment_values(result)
+    values["metrics"] = {name: vars(one) for name, one in result.metrics.items()}
+    if hasattr(result, "winner"):
+        values |= {"winner": result.winner, "tied": result.tied, "optimism": result.optimism}
+        values["table"] = result.table.to_dict("index")
+    return values
+
+
 def plain(values):
     """As JSON holds them, to ten digits, with NaN and infinity as words so that they compare."""
     return json.loads(

@@ -13,15 +13,16 @@ from benchmarks.common import Row, print_table
 # Each runs in a new process, so that its peak memory is its own.
 _MEASURE = """
 import resource, sys, time, pathlib, pandas
-from foldwise.data.prepare import Choices, from_table
 from foldwise.data.reading.table import Table
+from foldwise.doubts.settle import settled_file
+from foldwise.options import Options
 path, start = pathlib.Path(sys.argv[1]), time.process_time()
 {}
 unit = 1 if sys.platform == "darwin" else 1024
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 print(time.process_time() - start, peak / 1e6)
 """
-_OURS = "from_table(Table(path), Choices(), True)"
+_OURS = "settled_file(Table(path), Options(), True)"
 
 
 def measure(code: str, path: Path, rounds: int = 3) -> np.ndarray:

@@ -3,9 +3,9 @@ from _start import running
 import json
 from pathlib import Path
 
-from foldwise.assessment.file import assess_file
+from foldwise.assessment.files import assess_file
 
 with running(snakemake) as job:
-    options = job.settings | {"n_jobs": job.threads, "details": True}
+    options = job.settings | {"n_jobs": job.threads, "details": True, "interface": "config"}
     record = assess_file(Path(options["file"]).expanduser(), options).to_dict()
     job.output.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")

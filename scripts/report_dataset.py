@@ -3,7 +3,8 @@ from _start import running
 import json
 
 from foldwise.assessment.page import assessment_page
+from foldwise.assessment.result import Assessment
 
 with running(snakemake) as job:
     record = json.loads(job.input("assessment").read_bytes())
-    job.output.write_text(assessment_page(record), encoding="utf-8")
+    job.output.write_text(assessment_page(Assessment.from_dict(record)), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Reading what a user writes about a study. The Snakefile imports this, so it needs no numpy."""
+"""Reading what a user writes in a config or on the command line."""
 
 import hashlib
 import json
@@ -66,7 +66,11 @@ def from_keys(kind: Any, given: Mapping[str, Any]) -> Any:
 
 def listed(value: Any) -> list[Any]:
     """Where a list is allowed, one value may stand alone."""
-    return value if isinstance(value, list) else [value]
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def is_import_path(name: object) -> bool:
+    return isinstance(name, str) and "." in name
 
 
 def describe(name: str, options: Mapping[str, Any]) -> str:
@@ -106,4 +110,5 @@ def under(key: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{key}: {error}") from None
+        error.args = (*error.args[:-1], f"{key}: {error}")
+        raise

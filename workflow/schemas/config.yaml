@@ -108,11 +108,13 @@ datasets:
       learner: {type: [string, object, array], minItems: 1, items: {type: [string, object]}}
       group: *column
       time: *column
+      independent: {type: boolean}
       metric: {type: [string, array], minItems: 1, items: {type: string}}
       positive: {type: [string, number, boolean]}
       cost: {type: [string, object, array]}
       task: {enum: [classification, regression]}
       method: {type: string}
+      all_intervals: {type: boolean}
       drop: &columns {type: [string, integer, array], items: *column}
       keep: *columns
       duplicates: {enum: [together, independent]}

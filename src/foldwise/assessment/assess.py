@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from foldwise.assessment.options import AssessOptions
+from foldwise.assessment.from_fits import assess_fits, prepared
+from foldwise.assessment.isolation import isolated
 from foldwise.assessment.result import Assessment
-from foldwise.assessment.run import prepared, run
+from foldwise.entries import from_keys
+from foldwise.options import Options
 
 
+@isolated()
 def assess(
     estimator: Any,
     X: Any,
@@ -14,11 +17,14 @@ def assess(
     *,
     groups: Any = None,
     time: Any = None,
+    independent: bool = False,
+    keep: Any = None,
     metric: Any = None,
     positive: Any = None,
     cost: Any = None,
     task: str | None = None,
     method: str | None = None,
+    all_intervals: bool = False,
     level: float = 0.95,
     quick: bool = False,
     seed: int = 0,
@@ -26,8 +32,8 @@ def assess(
 ) -> Assessment:
     """Estimate how well the estimator, fitted to all of X and y, will do on new rows.
 
-    Rows with no target are left out. All else that the data checks find is only reported: X is
-    used as it is.
+    Rows with no target are left out. Where the data show groups or a series, the folds allow for
+    them. Where they could mean two things with different answers, `InputError` says how to choose.
 
     Parameters
     ----------
@@ -41,20 +47,25 @@ def assess(
         A string names a column of X, which is then no feature.
     time : array-like or str, optional
         Each row's time, "rows" for their order, or the name of a column of X, which is then no
-        feature. Folds are blocks of time.
+        feature. Each fold is then predicted from its past.
+    independent : bool, default=False
+        Take the rows as independent, whatever identifiers, copies or their order suggest.
+    keep : str or list, optional
+        Columns of X that are features, though they look like an ID or a leak.
     metric : str, function, or a list of them, optional
         Such as "auc", "f1" or "mae", or scikit-learn's name for one. A function takes a row's
         truth and prediction, and returns its loss. The first metric gives the headline.
     positive : label, optional
-        The class to be found. Of two, the default is 1, True or "yes", and else the rarer.
+        The class to be found. Of two, labels such as 1, True or "yes" settle it.
     cost : matrix or dict, optional
         A row for each true class and a column for each predicted one, in sorted order, or such
-        as ``{"fn": 5, "fp": 1}``. It adds the metric "cost".
+        as ``{"fn": 5, "fp": 1}``. It adds the metric "cost", and predicts the cheapest class.
     task : {"classification", "regression"}, optional
         For a named learner. By default the metric and the target decide.
     method : str, optional
-        The headline interval: "nested", "repeated" or, with ``time``, "blocked" or "forward".
-        With no metric, cost, time or method, the other methods are computed for comparison.
+        The headline interval: "nested", "repeated" or, with ``time``, "forward" or "blocked".
+    all_intervals : bool, default=False
+        Also compute the other methods' intervals for the error, which takes more fits.
     level : float, default=0.95
         The confidence level of every interval.
     quick : bool, default=False
@@ -69,15 +80,5 @@ def assess(
     Assessment
         With ``metrics``, ``error``, ``interval``, ``warnings``, ``to_dict()`` and ``to_html()``.
     """
-    options = AssessOptions(
-        level,
-        quick,
-        seed,
-        n_jobs,
-        metric=metric,
-        positive=positive,
-        cost=cost,
-        method=method,
-        task=task,
-    )
-    return run(*prepared([estimator], X, y, groups, time, options), options)
+    options = from_keys(Options, locals() | {"group": groups})
+    return assess_fits(*prepared([estimator], X, y, options), options)

@@ -10,17 +10,18 @@ from sklearn.model_selection import (
     ParameterGrid,
     ParameterSampler,
     RandomizedSearchCV,
-    TimeSeriesSplit,
 )
 
-from foldwise.assessment.options import AssessOptions, check_candidates
+from foldwise.assessment.from_fits import assess_fits, prepared
+from foldwise.assessment.isolation import isolated
 from foldwise.assessment.result import Comparison
-from foldwise.assessment.run import contest, prepared
-from foldwise.entries import under
+from foldwise.entries import from_keys, under
 from foldwise.errors import InputError
-from foldwise.metrics.names import own_name
+from foldwise.metrics.catalogue import own_name
+from foldwise.options import Options, check_candidates
 
 
+@isolated()
 def compare(
     candidates: Any,
     X: Any,
@@ -28,6 +29,8 @@ def compare(
     *,
     groups: Any = None,
     time: Any = None,
+    independent: bool = False,
+    keep: Any = None,
     metric: Any = None,
     positive: Any = None,
     cost: Any = None,
@@ -44,9 +47,11 @@ def compare(
     ----------
     candidates : dict, GridSearchCV or RandomizedSearchCV
         Names with anything that `assess` takes as an estimator. Or a search, each of whose
-        settings is then a candidate; its ``scoring`` is the default metric, and its ``cv`` is
-        not used. Give every candidate that you tried, or the correction is too small.
-    X, y, groups, time, metric, positive, cost, task, method, level, quick, seed, n_jobs
+        settings is then a candidate; its ``scoring`` is the default metric, and rows that
+        its ``cv`` keeps together stay together. Give every candidate that you tried, or the
+        correction is too small.
+    X, y, groups, time, independent, keep, metric, positive, cost, task, method, level
+    quick, seed, n_jobs
         As in `assess`. The first metric decides the ranking. With over five candidates, repeated
         CV takes the place of nested CV, unless ``method`` names that.
 
@@ -56,20 +61,10 @@ def compare(
         With ``table``, ``winner``, ``tied``, ``optimism`` and ``plot()``, and all that `assess`
         returns, for the winner and corrected for its having been picked.
     """
-    options = AssessOptions(
-        level,
-        quick,
-        seed,
-        n_jobs,
-        metric=metric,
-        positive=positive,
-        cost=cost,
-        method=method,
-        task=task,
-    )
-    is_search = isinstance(candidates, GridSearchCV | RandomizedSearchCV)
+    options = from_keys(Options, locals() | {"group": groups})
+    is_search, cv = isinstance(candidates, GridSearchCV | RandomizedSearchCV), None
     if is_search:
-        _check_folds(candidates.cv, groups, time)
+        cv = candidates.cv
         if metric is None and cost is None:
             options = replace(options, metric=_scoring(candidates))
         candidates = _settings(candidates, seed)
@@ -79,19 +74,12 @@ def compare(
             "GridSearchCV or RandomizedSearchCV."
         )
     check_candidates(candidates)
-    learners, data = prepared(list(candidates.values()), X, y, groups, time, options)
-    named = [replace(one, name=str(name)) for name, one in zip(candidates, learners, strict=True)]
-    return contest(named, data, options, may_fail=is_search)
-
-
-def _check_folds(cv: Any, groups: Any, time: Any) -> None:
-    """Shuffling what the search kept apart would flatter every candidate."""
-    kind = type(cv).__name__
-    needed = "time" if isinstance(cv, TimeSeriesSplit) else "groups" if "Group" in kind else None
-    if needed and groups is None and time is None:
-        raise InputError(
-            f"The search splits by {kind}, and compare makes its own folds. Pass {needed}=."
-        )
+    learners, data = prepared(list(candidates.values()), X, y, options, cv)
+    names = map(str, candidates)
+    named = [replace(learner, name=name) for name, learner in zip(names, learners, strict=True)]
+    result = assess_fits(named, data, options, ranked=True, may_fail=is_search)
+    assert isinstance(result, Comparison)
+    return result
 
 
 def _scoring(search: Any) -> list[str]:
@@ -99,7 +87,7 @@ def _scoring(search: Any) -> list[str]:
     scoring = search.scoring or []
     if not isinstance(scoring, Mapping):
         listed = scoring if isinstance(scoring, list | tuple | set) else [scoring]
-        scoring = {one: one for one in (sorted(listed) if isinstance(listed, set) else listed)}
+        scoring = {name: name for name in (sorted(listed) if isinstance(listed, set) else listed)}
     names = [scoring[key] for key in sorted(scoring, key=lambda key: key != search.refit)]
     with under("The search's scoring cannot be used, so pass metric="):
         for name in names:
@@ -118,7 +106,8 @@ def _settings(search: Any, seed: int) -> dict[str, Any]:
         check_candidates(range(len(points)))
         for point in points:
             name = _name(point)
-            name += f" #{len(found) + 1}" * (name in found)
+            if name in found:
+                name += f" #{len(found) + 1}"
             found[name] = clone(search.estimator).set_params(**clone(point, safe=False))
     except InputError:
         raise
@@ -131,6 +120,6 @@ def _name(point: Mapping[str, Any]) -> str:
     """Such as ``C=10, gamma=0.1``. A pipeline's steps are named only where that is needed."""
     short = [key.rpartition("__")[2] for key in point]
     keys = short if len(set(short)) == len(short) else list(point)
-    values = (f"{one:.6g}" if isinstance(one, float) else str(one) for one in point.values())
+    values = (f"{x:.6g}" if isinstance(x, float) else str(x) for x in point.values())
     name = ", ".join(map("{}={}".format, keys, values))
     return " ".join(name.split()) or "defaults"

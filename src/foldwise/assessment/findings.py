@@ -1,169 +1,167 @@
-"""From held-out predictions to the records of an assessment. Nothing here fits."""
+"""What an assessment found, as typed values. All its words and figures are made from these."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-import numpy as np
+from foldwise.notes import Note
 
-from foldwise.data.dataset import CheckedData
-from foldwise.errors import InputError
-from foldwise.intervals.measured import measured_coverage
-from foldwise.intervals.method import Method
-from foldwise.intervals.plan import Plan
-from foldwise.intervals.scales import Interval
-from foldwise.intervals.table import ANY_METHOD
-from foldwise.intervals.values import RowValues, Runs, baseline_values, row_values
-from foldwise.metrics.choice import Chosen
-from foldwise.metrics.metric import Metric
-
-# Half the range of an error rate.
-_TOO_WIDE = 0.5
-_AS_FRACTIONS = ("auc", "roc_auc", "average_precision", "f1")
+Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Question:
-    data: CheckedData
-    plan: Plan
-    chosen: Chosen
-    methods: list[str]  # the headline first
-    level: float
-    named: bool  # whether the user chose the metrics, so that none may be left out
+class Gap:
+    """One learner's metric less another's, or less the baseline's, which is named by ``guess``."""
+
+    difference: float
+    interval: Span
+    guess: str | None = None
+    verdict: Literal["better", "worse", "unclear"] | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Estimate:
+    """A metric on new rows, its interval, and its value with no model.
+
+    Fold scores do not show that baseline, so there it is None.
+    """
+
+    estimate: float
+    interval: Span
+    baseline: float | None = None
+    title: str = ""
+    cv: float | None = None  # the plain CV estimate
+    larger_is_better: bool = True
+    percent: bool = False
+    is_of_one_class: bool = False
+    against_baseline: Gap | None = None
+    # Of a winner: the estimate before the correction, and how far that flattered.
+    naive: "Estimate | None" = None
+    optimism: float | None = None
+    same_as: str | None = None  # of a second name: ours
+
+    def __repr__(self) -> str:
+        estimate, interval, baseline = self.estimate, self.interval, self.baseline
+        return f"Estimate({estimate=}, {interval=}, {baseline=})"
+
+    def renamed(self, said: str, name: str) -> "Estimate":
+        """Under scikit-learn's name, and with its sign."""
+        sign = -1 if said.startswith("neg_") else 1
+        low, high = sorted(sign * end for end in self.interval)
+        baseline = self.baseline and sign * self.baseline
+        better = self.larger_is_better == (sign == 1)
+        return Estimate(
+            sign * self.estimate, (low, high), baseline, said, larger_is_better=better, same_as=name
+        )
+
+
+@dataclass(frozen=True)
+class MethodResult:
+    """One method's interval for the error. One that cannot be used has no numbers."""
+
+    covers: str
+    estimate: float | None = None
+    interval: Span | None = None
+    note: str = ""
+    measured_coverage: Span | None = None
+
+
+@dataclass(frozen=True)
+class Candidate:
+    learner: str
+    metrics: dict[str, Estimate]  # the headline first
+    methods: dict[str, MethodResult]
+    class_errors: dict[str, float] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)  # what only a page shows
 
     @property
-    def method(self) -> Method:
-        return ANY_METHOD[self.plan.headline]
-
-    def needed(self, runs: Runs) -> Runs:
-        """Those that the headline method uses."""
-        return {kind: runs[kind] for kind in self.method.needs}
+    def lead(self) -> Estimate:
+        return next(iter(self.metrics.values()))
 
 
-def findings(question: Question, runs: Runs, learner: str) -> dict[str, Any]:
-    """One learner's record."""
-    data, chosen = question.data, question.chosen
-    own = question.needed(runs)
-    usable = usable_metrics(question, own, learner)
-    values = {metric.name: row_values(metric, data.target, own) for metric in usable}
-    metrics = {name: metric_record(question, one, own) for name, one in values.items()}
-    losses = values[chosen.loss.name].first
-    of_classes = (losses[:, data.target == code] for code in range(len(data.labels or [])))
-    return summary(chosen, metrics) | {
-        "cv_error": metrics[chosen.loss.name]["cv"],
-        "methods": {key: _method(question, key, runs) for key in question.methods},
-        "class_errors": {
-            str(label): float(np.nanmean(values))
-            for label, values in zip(data.labels or [], of_classes, strict=True)
-            if np.isfinite(values).any()
-        },
-    }
+@dataclass(frozen=True)
+class Place:
+    """A row of a ranking: a candidate's own estimate, and its difference from the best."""
+
+    candidate: str
+    estimate: float
+    low: float
+    high: float
+    difference: float
+    difference_low: float
+    difference_high: float
+    tied: bool
 
 
-def summary(chosen: Chosen, metrics: dict[str, Any]) -> dict[str, Any]:
-    """The loss, and the metrics under every name that they were asked for by."""
-    loss = metrics[chosen.loss.name]
-    others = {said: renamed(metrics[name], said, name) for said, name in chosen.other_names.items()}
-    return {"error": loss["estimate"], "interval": loss["interval"], "metrics": metrics | others}
+@dataclass(frozen=True)
+class Pair:
+    learners: tuple[str, str]
+    metrics: dict[str, Gap]
 
 
-def comparison(
-    question: Question, pair: tuple[str, str], kept: Mapping[str, Runs]
-) -> dict[str, Any]:
-    first, second = (usable_metrics(question, kept[name], name) for name in pair)
-    metrics = {}
-    for metric in (one for one in first if one in second):
-        one, other = (row_values(metric, question.data.target, kept[name]) for name in pair)
-        gap = question.method.difference(question.plan, one, other, question.level)
-        metrics[metric.name] = {"difference": gap.estimate, "interval": gap[1:]}
-    return {"learners": list(pair), **metrics[question.chosen.loss.name], "metrics": metrics}
+@dataclass(frozen=True, kw_only=True)
+class DataFacts:
+    """What was assessed."""
+
+    file: str | None = None
+    target: str | None = None
+    target_is_default: bool = False
+    task: str | None = None
+    task_in_doubt: bool = False
+    rows: int | None = None
+    classes: dict[str, int] = field(default_factory=dict)
+    positive: str | None = None
+    group: str | None = None
+    groups: int | None = None
+    time: str | None = None
+    times: int | None = None
+    features: list[str] = field(default_factory=list)
+    dropped: dict[str, str] = field(default_factory=dict)
+    missing_cells: int | None = None
+    columns: dict[str, Any] = field(default_factory=dict)
 
 
-def usable_metrics(question: Question, runs: Runs, learner: str) -> list[Metric]:
-    scored = not any(np.isnan(run.predicted).any() for own in runs.values() for run in own)
-    usable = [one for one in question.chosen.metrics.values() if scored or not one.needs_scores]
-    if question.named and len(usable) < len(question.chosen.metrics):
-        raise InputError(
-            f"{learner} gave no usable score for each class. Choose a metric of the predicted "
-            "labels, such as f1, or another learner."
-        )
-    return usable
+@dataclass(frozen=True, kw_only=True)
+class Procedure:
+    """How it was assessed."""
+
+    evidence: Literal["fits", "predictions", "fold scores"] = "fits"
+    method: str = "nested_cv"
+    level: float
+    loss: Literal["zero-one", "squared"] | None = None
+    cut: str | None = None  # in words, how a label was predicted
+    repeats: int = 1
+    stratified: bool = False
+    gap: int | None = None
+    # Of fold scores: how many there are, and how many make one pass.
+    splits: int | None = None
+    folds: float | None = None
+    quick: bool = False
+    all_intervals: bool = False
+    seed: int = 0
 
 
-def metric_record(question: Question, values: RowValues, runs: Runs) -> dict[str, Any]:
-    plan, method, level, metric = question.plan, question.method, question.level, values.metric
-    constant = baseline_values(metric, question.data.target, runs)
-    found, gap = (
-        method.interval(plan, values, level),
-        method.difference(plan, values, constant, level),
-    )
-    worst, best = (gap.low, gap.high) if metric.larger_is_better else (-gap.high, -gap.low)
-    verdict = "better" if worst > 0 else "worse" if best < 0 else "unclear"
-    return {
-        "title": metric.title,
-        "estimate": found.estimate,
-        "interval": found[1:],
-        "cv": metric.shown(np.nanmean(values.first)),
-        "baseline": metric.shown(np.nanmean(constant.first)),
-        "against_baseline": {
-            "guess": _guess(metric, question.data),
-            "difference": gap.estimate,
-            "interval": gap[1:],
-            "verdict": None if metric.one_sided else verdict,
-        },
-        "larger_is_better": metric.larger_is_better,
-        "percent": is_percent(metric),
-    }
+@dataclass(frozen=True, repr=False)
+class Findings:
+    # The one that answers comes first. Of several, that is the winner, with its metrics corrected.
+    candidates: list[Candidate]
+    data: DataFacts
+    procedure: Procedure
+    notes: list[Note]  # the alerts first
+    places: list[Place] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+    with_details: bool = False  # whether its JSON holds what only a page shows
 
+    @property
+    def answer(self) -> Candidate:
+        return self.candidates[0]
 
-def is_percent(metric: Metric) -> bool:
-    return metric.scale == "share" and not metric.name.startswith(_AS_FRACTIONS)
+    @property
+    def was_picked(self) -> bool:
+        return len(self.places) > 1
 
-
-def _guess(metric: Metric, data: CheckedData) -> str:
-    if metric.needs_scores:
-        return "the classes' shares"
-    guess = metric.constant(data.target)[0, 0]
-    if data.labels:
-        return repr(str(data.labels[int(guess)]))
-    return "the mean" if guess == data.target.mean() else "the median"
-
-
-def renamed(record: dict[str, Any], said: str, name: str) -> dict[str, Any]:
-    """Under scikit-learn's name, and with its sign."""
-    sign = -1 if said.startswith("neg_") else 1
-    numbers = {key: record[key] and sign * record[key] for key in ("estimate", "baseline")}
-    return numbers | {"interval": sorted(sign * end for end in record["interval"]), "same_as": name}
-
-
-def _method(question: Question, key: str, runs: Runs) -> dict[str, Any]:
-    """One method's interval for the error. One that cannot be used has None for its numbers."""
-    method, data, loss = ANY_METHOD[key], question.data, question.chosen.loss
-    estimate, interval = None, None
-    if not method.suits(loss):
-        note = "No guarantee: it needs a bounded loss, and squared error has no bound."
-    elif not runs.keys() >= set(method.needs):
-        note = "Not available: the learner cannot be fitted to so few rows."
-    else:
-        values = row_values(loss, data.target, {kind: runs[kind] for kind in method.needs})
-        found = method.interval(question.plan, values, question.level)
-        estimate, interval = found.estimate, found[1:]
-        note = _note(found, loss.baseline(data.target), loss)
-    return {
-        "estimate": estimate,
-        "interval": interval,
-        "covers": method.covers(question.plan, data.unit_name),
-        "note": note,
-        "measured_coverage": measured_coverage(key),
-    }
-
-
-def _note(interval: Interval, baseline: float, metric: Metric) -> str:
-    width = interval.high - interval.low
-    if width <= 1e-12 * interval.high:
-        return "Uninformative: the losses did not vary, so it has no width."
-    if metric.scale == "share" and width > _TOO_WIDE:
-        return "Uninformative: it spans over half of all error rates."
-    if interval.low <= baseline <= interval.high:
-        return "It includes the baseline."
-    return ""
+    @property
+    def loss_name(self) -> str:
+        """The metric that stands for the error. Fold scores have only their first."""
+        if self.procedure.loss is None:
+            return next(iter(self.answer.metrics))
+        return "error" if self.procedure.loss == "zero-one" else "mse"

@@ -1,22 +1,25 @@
 """`foldwise.interval`: honest intervals from predictions that were made already."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from foldwise.assessment.fold_scores import assess_scores
-from foldwise.assessment.given import ONLY, Given, assess_given
-from foldwise.assessment.options import AssessOptions
-from foldwise.assessment.predictions import are_shares, as_array, in_class_order
+from foldwise.assessment.from_predictions import ONLY, about, assess_predictions, truth_for
+from foldwise.assessment.from_scores import assess_scores
+from foldwise.assessment.isolation import isolated
+from foldwise.assessment.predictions import are_shares, as_given
 from foldwise.assessment.result import Assessment
-from foldwise.data.arrays import order_alerts
+from foldwise.doubts.predictions import columns_by_class
+from foldwise.doubts.rows import index_order
+from foldwise.entries import from_keys, under
 from foldwise.errors import InputError
+from foldwise.options import Options
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import quote
 
 
+@isolated()
 def interval(
     y: Any,
     predictions: Any = None,
@@ -24,6 +27,7 @@ def interval(
     metric: Any = None,
     groups: Any = None,
     time: Any = None,
+    independent: bool = False,
     level: float = 0.95,
     positive: Any = None,
     cost: Any = None,
@@ -42,9 +46,9 @@ def interval(
         The truth. Fold scores, with no predictions, get the corrected t interval.
     predictions : array-like, or a dict of them
         Out-of-fold labels, scores, probabilities or numbers, as ``cross_val_predict`` gives them.
-        One column of scores is for the ``positive`` class, by default the later in sorted order.
-        A dict holds candidates, which are ranked as by `compare`.
-    metric, groups, time, level, positive, cost, task
+        Columns are matched to classes by their names. One column with no such name is for the
+        ``positive`` class. A dict holds candidates, which are ranked as by `compare`.
+    metric, groups, time, independent, level, positive, cost, task
         As in `assess`. The folds that made the predictions must have kept groups or times apart.
     test_set : bool, default=False
         The predictions are one model's, for a separate test set. That narrows the interval, and
@@ -59,37 +63,45 @@ def interval(
     Assessment
         As from `assess`. For a dict, a Comparison, as from `compare`.
     """
-    options = AssessOptions(level, seed=seed, positive=positive, cost=cost, task=task)
+    asked = locals() | {"group": groups}
     if predictions is None:
-        if test_set or any(one is not None for one in (groups, time, positive, cost)):
+        if test_set or any(given is not None for given in (groups, time, positive, cost)):
             raise InputError(
                 "groups, time, positive, cost and test_set need each row's truth and prediction. "
                 "Give those, or leave these out."
             )
-        return assess_scores(y, folds, metric, options)
+        return assess_scores(y, folds, metric, from_keys(Options, asked | {"metric": None}))
     if folds is not None:
         raise InputError("folds is for fold scores. With predictions, leave it out.")
-    options = replace(options, metric=metric)
-    each = predictions if isinstance(predictions, Mapping) else {}
-    alerts = order_alerts(
-        {"y": y, "the predictions": predictions, "groups": groups, "time": time}
-        | {f"the predictions {quote(name)}": one for name, one in each.items()}
-    )
-    predictions = _ordered(predictions, y)
-    if isinstance(predictions, pd.DataFrame) and predictions.shape[1] > 1:
-        is_one = all(kind.kind == "f" for kind in predictions.dtypes) and are_shares(
-            as_array(predictions)
-        )
-        predictions = predictions if is_one else dict(predictions.items())
+    options, predictions = from_keys(Options, asked), as_pandas(predictions)
+    if isinstance(predictions, pd.DataFrame) and not _is_one_model(predictions, y):
+        predictions = dict(predictions.items())
     ranked = isinstance(predictions, Mapping)
-    named = (
-        {k: _ordered(one, y) for k, one in predictions.items()} if ranked else {ONLY: predictions}
-    )
-    return assess_given(Given(y, named, groups, time, test_set, ranked, alerts=alerts), options)
+    named = predictions if ranked else {ONLY: predictions}
+    each = {
+        f"the predictions {quote(name)}" if ranked else "the predictions": named[name]
+        for name in named
+    }
+    index_order({"y": y, "groups": groups, "time": time} | each)
+    candidates = {}
+    for name in named:
+        with about(name):
+            candidates[name] = as_given(named[name])
+    return assess_predictions(*truth_for(y, candidates, options), options, test_set, ranked)
 
 
-def _ordered(predictions: Any, y: Any) -> Any:
-    """A frame with a column named after each class becomes an array, in the classes' order."""
-    frame = as_pandas(predictions)
-    names = in_class_order(list(frame), as_array(y)) if isinstance(frame, pd.DataFrame) else None
-    return frame[names].to_numpy() if names else frame
+def _is_one_model(frame: pd.DataFrame, y: Any) -> bool:
+    """Whether its columns are those of the classes, and not of several candidates."""
+    if frame.shape[1] == 1:
+        return True
+    if not all(kind.kind in "iuf" for kind in frame.dtypes):
+        return False
+    values = frame.to_numpy(float, na_value=0)
+    if are_shares(values) or are_shares(values, 100):
+        return any(kind.kind == "f" for kind in frame.dtypes)
+    with under("The truth"):
+        labels = list(pd.Series(as_given(y).values.ravel()).dropna().unique())
+    rise_together = len(labels) == 2 and frame.cov().iloc[0, -1] > 0
+    if len(labels) != frame.shape[1] or rise_together:
+        return False
+    return columns_by_class(list(frame), labels, is_sure=False) is not None

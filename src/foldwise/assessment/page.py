@@ -1,48 +1,141 @@
-"""The page of one assessment, made from its record alone."""
+"""The page of one assessment: its summary, and then what only a page can show."""
+
+from functools import partial
 
 import pandas as pd
 
-from foldwise.assessment import plots, sentences, text
-from foldwise.assessment.record import Record, completed, evidence, leading, learners
+from foldwise.assessment import plots, sentences, summary
+from foldwise.assessment.findings import Candidate, Findings
 from foldwise.data.summary import summary_frame
-from foldwise.output.page import render_page
+from foldwise.output.blocks import (
+    Block,
+    Paragraph,
+    Picture,
+    Preformatted,
+    Section,
+    Table,
+    as_page,
+)
+from foldwise.wording import count
+
+_RANKING = (
+    "Left: each candidate's own estimate and interval, under the winner's corrected ones. Right: "
+    "its paired difference from the best. Filled points are tied with the best."
+)
+_ROC = (
+    "ROC curve of each class shown against the rest, averaged over the folds where those are "
+    "known. The diagonal is chance."
+)
+_CALIBRATION = "Calibration, in bins of about equal size. Honest probabilities lie on the diagonal."
+_LEARNING_CURVE = (
+    "The mean error on held-out rows, by the size of the training set. The hollow point and its "
+    "bar are the estimate and interval for all rows. Where the curve is still falling, more data "
+    "should help."
+)
 
 
-def assessment_page(record: Record) -> str:
-    record = completed(record)
-    return render_page(
-        "assessment/page.html",
-        record=record,
-        learners=learners(record),
-        lead=leading(record),
-        evidence=evidence(record),
-        text=text,
-        say=sentences,
-        plots=plots,
-        class_table=_class_table(record),
-        confusion=_confusion,
-        columns=summary_frame(record.get("columns", {})),
-        dropped=pd.DataFrame(record["dropped"].items(), columns=["Left out", "Reason"]),
-    )
-
-
-def _confusion(record: Record) -> pd.DataFrame:
-    rows = [[name, *row] for name, row in zip(record["classes"], record["confusion"], strict=True)]
-    return pd.DataFrame(rows, columns=["Actual \\ predicted", *record["classes"]])
-
-
-def _class_table(record: Record) -> pd.DataFrame | None:
-    classes = record["classes"]
-    if not classes:
-        return None
-    commonest, error = max(classes, key=classes.get), sentences.loss_metric(record)
-    columns = [("Class", [*classes, "All classes"]), ("Rows", [*classes.values(), record["rows"]])]
-    errors = [
-        (one["learner"], [*map(one["class_errors"].get, classes), one["cv_error"]])
-        for one in learners(record)
+def assessment_page(found: Findings) -> str:
+    blocks = summary.blocks(found, [Picture(partial(plots.plot_ranking, found), _RANKING)])
+    blocks += [_each_learner(found), _columns(found)]
+    held_out = [_held_out(found, candidate) for candidate in found.candidates]
+    if found.places or len(held_out) > 1:
+        pairs = zip(found.candidates, held_out, strict=True)
+        held_out = [[Section(candidate.learner, own, "subheading")] for candidate, own in pairs]
+    blocks.append(Section("Held-out predictions", [block for own in held_out for block in own]))
+    if found.answer.details.get("learning_curve"):
+        curve = Picture(partial(plots.plot_learning_curve, found), _LEARNING_CURVE)
+        blocks.append(Section("Learning curve", [curve]))
+    blocks += [
+        _tree(found, candidate) for candidate in found.candidates if candidate.details.get("tree")
     ]
-    errors.append(
-        ("Baseline", [*(float(name != commonest) for name in classes), record["baseline"]])
+    methods: list[Block] = [Paragraph(sentences.methods_paragraph(found))]
+    for candidate in found.candidates:
+        if len(candidate.methods) > 1:
+            if not found.procedure.all_intervals:
+                methods.append(summary.methods_table(found, candidate))
+            caption = f"Each method's estimate and interval, for {candidate.learner}."
+            methods.append(Picture(partial(plots.plot_intervals, found, candidate), caption))
+    title = f"Assessment of {found.data.file or found.answer.learner}"
+    if found.places and not found.data.file:
+        title = "Comparison of candidates"
+    return as_page(title, [*blocks, Section("Methods", methods)], found.procedure.seed)
+
+
+def _each_learner(found: Findings) -> Section:
+    blocks: list[Block] = []
+    for other in found.candidates[1:]:
+        blocks.append(
+            Paragraph(f"{sentences.headline(found, other)} {sentences.verdict(found, other)}")
+        )
+        blocks.append(summary.metrics_table(found, other))
+    blocks += map(Paragraph, sentences.comparisons(found))
+    return Section("The other learners and each pair, with no correction", blocks, "folded")
+
+
+def _columns(found: Findings) -> Section:
+    data = found.data
+    blocks: list[Block] = [Paragraph(", ".join(data.features))]
+    if data.dropped:
+        blocks.append(Table(pd.DataFrame(data.dropped.items(), columns=["Left out", "Reason"])))
+    if data.columns:
+        caption = "Each column of the file, as it was read."
+        blocks.append(Table(summary_frame(data.columns), caption, stack=False))
+    title = f"Columns used ({len(data.features)}) and left out ({len(data.dropped)})"
+    return Section(title, blocks, "folded")
+
+
+def _held_out(found: Findings, candidate: Candidate) -> list[Block]:
+    details, blocks = candidate.details, list[Block]()
+    if found.data.classes and (details.get("confusion") or candidate.class_errors):
+        blocks.append(_confusion(found, candidate))
+    figures = {
+        "roc": (plots.plot_roc, _ROC),
+        "calibration": (plots.plot_calibration, _CALIBRATION),
+        "scatter": (plots.plot_scatter, "Predicted against actual, for up to 500 held-out rows."),
+    }
+    pictures = [
+        Picture(partial(draw, details[key]), caption)
+        for key, (draw, caption) in figures.items()
+        if details.get(key)
+    ]
+    return [*blocks, Section("", pictures, "columns")]
+
+
+def _confusion(found: Findings, candidate: Candidate) -> Table:
+    """Of too many classes to show, only how often each is right."""
+    classes, counts = list(found.data.classes), candidate.details.get("confusion")
+    caption = "Each class's rows, as they were predicted when held out"
+    if found.procedure.repeats > 1:
+        caption += f", in the mean of the {found.procedure.repeats} repeats"
+    if found.procedure.method == "nested_cv" or found.was_picked:
+        caption += (
+            ". These are plain CV figures. The estimates above differ a little, since they are "
+            f"corrected for {'the pick' if found.was_picked else 'the smaller training sets'}"
+        )
+    errors = map(candidate.class_errors.get, classes)
+    rows = [[name] for name in classes]
+    for at, error in enumerate(errors):
+        rows[at] += [f"{size:,.1f}".removesuffix(".0") for size in counts[at]] if counts else []
+        rows[at].append("" if error is None else f"{1 - error:.1%}")
+    names = ["Actual \\ predicted", *classes, "Right"] if counts else ["Class", "Right"]
+    return Table(pd.DataFrame(rows, columns=names), f"{caption}.", stack=False)
+
+
+def _tree(found: Findings, candidate: Candidate) -> Section:
+    tree = candidate.details["tree"]
+    size = f"Fitted to all rows, it has {count(tree['leaves'], 'leaf', 'leaves')}."
+    pruning = Picture(
+        partial(plots.plot_pruning, tree),
+        "The tree's own CV error against the pruning penalty α. Its least value was selected for "
+        "being low, so it is no estimate of the error. The interval above assesses the whole "
+        "learner, pruning included.",
     )
-    columns += [(name, [sentences.amount(error, rate) for rate in rates]) for name, rates in errors]
-    return pd.concat([pd.Series(values, name=name) for name, values in columns], axis=1)
+    blocks = [
+        Picture(partial(plots.plot_branches, tree), size)
+        if "branches" in tree
+        else Paragraph(size),
+        Section("Rules, and how it was pruned", [Preformatted(tree["rules"]), pruning], "folded"),
+    ]
+    return Section(
+        "The tree" if candidate.learner == "tree" else f"The tree: {candidate.learner}", blocks
+    )

@@ -4,13 +4,13 @@ from bisect import bisect_left
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
-from textwrap import fill
 from typing import Any
 
 from foldwise import checks
-from foldwise.assessment.options import check_level
 from foldwise.errors import InputError
 from foldwise.intervals.sizes import half_width
+from foldwise.options import check_level
+from foldwise.output.blocks import Paragraph, as_page, as_text
 from foldwise.output.files import write_whole
 from foldwise.wording import count
 
@@ -37,10 +37,10 @@ class SampleSize:
 
     def to_html(self, path: str | PathLike[str]) -> None:
         """Write one self-contained page."""
-        from foldwise.output.page import render_page  # matplotlib is slow to load.
-
-        page = render_page("assessment/planning.html", paragraphs=self._paragraphs())
-        write_whole(Path(path), page)
+        lead, *rest = self._paragraphs()
+        write_whole(
+            Path(path), as_page("How many rows?", [Paragraph("", lead), *map(Paragraph, rest)])
+        )
 
     def _paragraphs(self) -> list[str]:
         def margin(rows: int) -> str:
@@ -58,11 +58,12 @@ class SampleSize:
         enough = (
             half_width(self.rows, self.expected, self.prevalence, self.level) < 0.9 * self.margin
         )
+        caveat = (
+            " Fewer would meet your margin, but make the interval unreliable." if enough else ""
+        )
         return [
             f"About {count(self.rows, 'row')}{of_them} give {what} a {100 * self.level:.10g}% "
-            f"interval of {margin(self.rows) if enough else points(self.margin)}."
-            + " Fewer would meet your margin, but make the interval unreliable."
-            * enough,
+            f"interval of {margin(self.rows) if enough else points(self.margin)}.{caveat}",
             f"Half as many give {margin(self.rows // 2)}, and twice as many "
             f"{margin(2 * self.rows)}.",
             "This is for the headline interval of foldwise assess, with independent rows and a "
@@ -71,7 +72,7 @@ class SampleSize:
         ]
 
     def __repr__(self) -> str:
-        return "\n\n".join(fill(paragraph, 88) for paragraph in self._paragraphs())
+        return as_text(map(Paragraph, self._paragraphs()))
 
 
 def plan(

@@ -1,13 +1,18 @@
 """From what a user calls predictions to the matrix that metrics take."""
 
-import re
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from foldwise.data.dataset import encode_target
+from foldwise.assessment.choice import Chosen
+from foldwise.data.dataset import Dataset
+from foldwise.data.outcome import are_fractional
+from foldwise.doubts import predictions as doubts
+from foldwise.doubts.metrics import spelt
 from foldwise.errors import InputError
+from foldwise.metrics.costs import cheapest
+from foldwise.options import Options
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import count, listing, numbered, quote
 
@@ -15,18 +20,24 @@ from foldwise.wording import count, listing, numbered, quote
 _ROUNDING = 0.02
 
 
+class Given(NamedTuple):
+    """One candidate's predictions: a value or a row of numbers for each case."""
+
+    values: np.ndarray
+    names: list[Any]  # of its columns, if they have any
+
+
 class Predicted(NamedTuple):
     matrix: np.ndarray
     kind: Literal["labels", "scores", "probabilities", "numbers"]
+    cut: str | None = None  # in words, how its labels follow from its scores
+    has_labels: bool = True
+    note: str | None = None  # on labels that the truth lacks
 
-    @property
-    def is_scored(self) -> bool:
-        return self.kind in ("scores", "probabilities")
 
-
-def as_array(given: Any) -> np.ndarray:
-    """A value or a row of numbers for each case."""
-    given = as_pandas(given)
+def as_given(predictions: Any) -> Given:
+    given = as_pandas(predictions)
+    names = list(given) if isinstance(given, pd.DataFrame) else [getattr(given, "name", None)]
     try:
         # Through pandas, since numpy would turn a NaN among strings into the label "nan".
         array = np.asarray(given) if np.ndim(given) != 1 else pd.Series(given).to_numpy()
@@ -37,26 +48,25 @@ def as_array(given: Any) -> np.ndarray:
             "give one label or number for each row, or a row of probabilities, as "
             "cross_val_predict does."
         )
-    array = array[:, 0] if array.shape[1:] == (1,) else array
+    if array.shape[1:] == (1,):
+        array = array[:, 0]
     if array.dtype == object and array.ndim == 1:
-        return pd.Series(array).infer_objects().to_numpy()
-    return _numbers(np.where(pd.isna(array), np.nan, array)) if array.dtype == object else array
+        array = pd.Series(array).infer_objects().to_numpy()
+    elif array.dtype == object:
+        array = _numbers(np.where(pd.isna(array), np.nan, array))
+    return Given(array, names)
 
 
-def are_shares(array: np.ndarray) -> bool:
-    """Whether they lie from 0 to 1, and each row of several adds up to 1."""
-    if array.dtype.kind not in "biuf" or not ((array >= -1e-9) & (array <= 1 + 1e-9)).all():
+def are_shares(matrix: np.ndarray, whole: float = 1) -> bool:
+    """Whether each row's numbers are shares that add up to the whole."""
+    if matrix.dtype.kind not in "iuf" or not (matrix >= -1e-9).all():
         return False
-    return array.ndim == 1 or bool((np.abs(array.sum(axis=1) - 1) <= _ROUNDING).all())
-
-
-def are_fractional(array: np.ndarray) -> bool:
-    return array.dtype.kind == "f" and bool((array > np.floor(array)).any())
+    return bool((np.abs(matrix.sum(axis=1) / whole - 1) <= _ROUNDING).all())
 
 
 def check_finite(array: np.ndarray, places: np.ndarray, noun: str) -> None:
     """``places`` numbers each row as its user knows it."""
-    bad = ~(np.abs(array) < 1e70) if array.dtype.kind == "f" else pd.isna(array)
+    bad = ~(np.abs(array, dtype=float) < 1e70) if array.dtype.kind == "f" else pd.isna(array)
     if len(at := places[bad.reshape(len(array), -1).any(axis=1)]):
         raise InputError(
             f"{count(len(at), 'value is', 'values are')} missing or not finite "
@@ -64,79 +74,104 @@ def check_finite(array: np.ndarray, places: np.ndarray, noun: str) -> None:
         )
 
 
-def in_class_order(names: list[Any], truth: np.ndarray) -> list[Any] | None:
-    """The columns in the classes' sorted order, if each is named like ``cat`` or ``p_cat``."""
-    labels = pd.Series(truth.ravel()).dropna().unique()
-    if len(labels) != len(names):
-        return None
-    # Only these prefixes, or model_1 and model_2 would be read as the classes 1 and 2.
-    patterns = (
-        rf"(p|pr|prob|proba|probability|\.pred)?[\W_]*{re.escape(str(label))}\W?"
-        for label in encode_target(np.asarray(labels), True)[1] or []
-    )
-    found = [[one for one in names if re.fullmatch(form, str(one), re.I)] for form in patterns]
-    return [own[0] for own in found] if all(len(own) == 1 for own in found) else None
-
-
-def read(array: np.ndarray, labels: list[Any] | None, scored: int, ranks: bool) -> Predicted:
-    """One column of scores is for the class ``scored``; with ``ranks``, a metric needs scores."""
+def read(given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: int) -> Predicted:
+    """``rivals`` counts the candidates, so that none of many is doubted by chance."""
+    values, labels = given.values, data.labels
     if not labels:
-        if array.ndim > 1:
+        if values.ndim > 1:
             raise InputError("a regression has one prediction for each row. Give one column.")
-        return Predicted(_numbers(array)[None], "numbers")
-    if array.ndim == 2:
-        if array.shape[1] != len(labels):
-            raise InputError(
-                f"there are {array.shape[1]} columns for {len(labels)} classes. Give one for each "
-                f"of {listing(map(quote, labels))}, in that order."
-            )
-        scores = _numbers(array).T
-        kind: Any = "probabilities" if are_shares(scores.T) else "scores"
-        return Predicted(np.vstack([scores.argmax(axis=0), scores]), kind)
-    is_fractional, is_number = are_fractional(array), array.dtype.kind in "iuf"
-    codes = None if is_fractional else _codes(array, labels)
-    # A tree's probabilities may all be 0.0 or 1.0, and a clinical score counts whole points.
-    as_scores = codes is None or (
-        ranks
-        and is_number
-        and ((codes < 0).any() or (array.dtype.kind == "f" and are_shares(array)))
-    )
-    if codes is not None and not (as_scores and len(labels) == 2):
-        if (codes < 0).any():
-            unknown = pd.unique(array[codes < 0])
-            hint = " If they are scores, name a metric such as auc." * (
-                is_number and len(labels) == 2
-            )
-            raise InputError(
-                f"{listing(map(quote, unknown), 4)} never occur{'s' * (len(unknown) == 1)} in the "
-                f"truth, whose labels are {listing(map(quote, labels))}. Use the same labels.{hint}"
-            )
-        return Predicted(codes[None].astype(float), "labels")
-    if len(labels) > 2:
+        return Predicted(_numbers(values).astype(float)[None], "numbers")
+    if values.ndim == 2:
+        return _of_each_class(given, data, chosen)
+    codes = _codes(values, labels)
+    is_known = bool((codes < len(labels)).all())
+    if len(labels) == 2 and values.dtype.kind in "iuf":
+        # A tree's probabilities may all be 0.0 or 1.0, and a clinical score counts whole points.
+        ranks = any(metric.needs_scores for metric in chosen.metrics.values())
+        is_share = values.dtype.kind == "f" and values.min() >= 0 and values.max() <= 1
+        if (ranks and is_share) or (not is_known and (ranks or are_fractional(values))):
+            return _of_one_class(given, data, chosen, options, rivals)
+    if are_fractional(values) and not is_known:
         raise InputError(
             f"one column of scores cannot serve {len(labels)} classes. Give the predicted labels "
             "or a column for each class, or set the task to regression."
         )
-    own, shares = array.astype(float), are_shares(array)
-    scores = np.array([own, 1 - own if shares else -own])[:: -1 if scored else 1]
-    guess = np.where(own > (0.5 if shares else 0), scored, 1 - scored)
-    return Predicted(np.vstack([guess, scores]), "probabilities" if shares else "scores")
+    note = doubts.other_labels(values, codes, labels)
+    if options.positive is None:
+        flag = options.flag("positive", "CLASS")
+        doubts.swapped_classes(codes, data, f"Code them alike or, if they are, add {flag}.")
+    return Predicted(codes[None].astype(float), "labels", note=note)
 
 
-def _codes(array: np.ndarray, labels: list[Any]) -> np.ndarray:
-    """Each label's place, or -1. One that is written alike counts, such as "1" or TRUE for 1."""
-    at, distinct = pd.factorize(array)
-    places = {_spelt(label): code for code, label in enumerate(labels)}
+def _of_each_class(given: Given, data: Dataset, chosen: Chosen) -> Predicted:
+    labels, scores = data.labels or [], _numbers(given.values)
+    if are_shares(scores, 100):
+        scores = scores / 100
+    kind: Any = "probabilities" if are_shares(scores) else "scores"
+    order = doubts.columns_by_class(given.names, labels, is_sure=True)
+    if order is None and scores.shape[1] != len(labels):
+        raise InputError(
+            f"there are {scores.shape[1]} columns for {len(labels)} classes. Give one for each "
+            f"of {listing(map(quote, labels))}, in that order or named after them."
+        )
+    scores = scores.T if order is None else scores.T[order]
+    guess, cut = scores.argmax(axis=0), None
+    if order is None:
+        doubts.two_models(scores)
+        doubts.swapped_classes(guess, data, "Name each column after its class.")
+    if chosen.costs is not None and kind == "probabilities":
+        guess, cut = (
+            cheapest(chosen.costs, scores),
+            "Each row is given the class of least expected cost.",
+        )
+    return Predicted(np.vstack([guess, scores], dtype=scores.dtype), kind, cut)
+
+
+def _of_one_class(
+    given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: int
+) -> Predicted:
+    values, labels, (name,) = _numbers(given.values), data.labels or [], given.names
+    named = doubts.class_of(name, labels) if isinstance(name, str) else None
+    if named is None:
+        doubts.confidence(values, data, chosen.positive, options)
+    scored = doubts.scored_class(values, named, data, chosen.positive, options, rivals)
+    whole, cut = doubts.scale(values, data.target == scored)
+    own = values if whole is None else values / whole
+    other = -own if whole is None else 1 - own
+    scores = np.array([other, own] if scored else [own, other])
+    guess, why = np.where(values > (cut or 0), scored, 1 - scored), ""
+    if whole and chosen.costs is not None:
+        regret = chosen.costs[:, ::-1] - chosen.costs  # on its diagonal, that of each mistake
+        missed, false = regret[scored, scored], regret[1 - scored, 1 - scored]
+        if min(missed, false) >= 0 and missed + false > 0:
+            cut, why = whole * false / (missed + false), ", which is the cheapest decision"
+        guess = cheapest(chosen.costs, scores)
+    is_probability = whole is not None and own.min() >= -1e-6 and own.max() <= 1 + 1e-6
+    noun, label = "probability" if is_probability else "score", quote(labels[scored])
+    words = f"The scores are those of {label}."
+    if cut is not None:
+        words = f"A {noun} above {cut:.3g} predicts {label}{why}."
+    matrix = np.vstack([guess, scores], dtype=scores.dtype)
+    return Predicted(
+        matrix, "probabilities" if is_probability else "scores", words, cut is not None
+    )
+
+
+def _codes(values: np.ndarray, labels: list[Any]) -> np.ndarray:
+    """Each label's place, or one past the last. One that is written alike counts, as TRUE for 1."""
+    if are_fractional(values) and len(np.unique(values[:1000])) > len(labels):
+        return np.full(len(values), len(labels))  # Scores, which are too many to look up.
+    at, distinct = pd.factorize(values)
+    places = {spelt(label): code for code, label in enumerate(labels)}
     places |= {label: code for code, label in enumerate(labels)}
-    return np.array([places.get(one, places.get(_spelt(one), -1)) for one in distinct.tolist()])[at]
-
-
-def _spelt(label: Any) -> Any:
-    return {"true": "1", "false": "0"}.get(str(label).lower(), str(label))
+    return np.array([places.get(x, places.get(spelt(x), len(labels))) for x in distinct.tolist()])[
+        at
+    ]
 
 
 def _numbers(array: np.ndarray) -> np.ndarray:
+    """Single precision stays single, since it sets how near to 0 a probability can be."""
     try:
-        return array.astype(float)
+        return array if array.dtype == np.float32 else array.astype(float)
     except (TypeError, ValueError) as error:
         raise InputError(f"these must be numbers ({error}). Correct that value.") from None

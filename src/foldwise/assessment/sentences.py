@@ -1,8 +1,8 @@
-"""An assessment's record in sentences, which the terminal, a notebook and the page share."""
+"""An assessment in sentences, which the terminal, a notebook and the page share."""
 
 from foldwise import __version__
-from foldwise.assessment.record import Record, evidence
-from foldwise.intervals.table import ANY_METHOD
+from foldwise.assessment.findings import Candidate, Estimate, Findings, Gap, Span
+from foldwise.intervals.table import METHODS
 from foldwise.wording import count, listing, quote
 
 _LIMITS = {
@@ -15,225 +15,230 @@ _LIMITS = {
     "folds' training size, not for your final model, and is often too narrow. It cannot see groups "
     "or a leak. Give the out-of-fold predictions for a better one.",
 }
+_VERDICTS = {
+    "better": "That beats",
+    "worse": "That is worse than",
+    "unclear": "These data cannot tell that from",
+}
 
 
-def amount(metric: Record, value: float | None) -> str:
+def amount(metric: Estimate, value: float | None) -> str:
     """A value of the metric, as a percentage or to three or four digits."""
     if value is None:
         return ""
-    if metric["percent"]:
+    if metric.percent:
         return f"{value:.2%}" if 5e-5 < abs(value) < 0.01 else f"{value:z.1%}"
-    if metric["larger_is_better"] and abs(value) < 10:
+    if metric.larger_is_better and abs(value) < 10:
         return f"{value:z.3f}"
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.4g}"
 
 
-def span(metric: Record, interval: list[float] | None) -> str:
+def span(metric: Estimate, interval: Span | None) -> str:
     return " to ".join(amount(metric, end) for end in interval) if interval else "none"
 
 
-def signed(metric: Record, value: float) -> str:
+def signed(metric: Estimate, value: float) -> str:
     """A difference; of percentages, in points."""
-    return "+" * (value > 0) + amount(metric, value).removesuffix("%")
+    return ("+" if value > 0 else "") + amount(metric, value).removesuffix("%")
 
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def level(record: Record) -> str:
-    return f"{100 * record['level']:.10g}%"
+def level(found: Findings) -> str:
+    return f"{100 * found.procedure.level:.10g}%"
 
 
-def lead_metric(record: Record) -> Record:
-    return record["metrics"][record["metric"]]
-
-
-def loss_metric(record: Record) -> Record:
-    return record["metrics"]["error" if record["loss"] == "zero-one" else "mse"]
-
-
-def learner_title(record: Record) -> str:
-    is_ours = record["learner"] == "tree" and evidence(record) == "fits" and "winner" not in record
-    return "the CV-pruned tree" if is_ours else record["learner"]
-
-
-def was_picked(record: Record) -> bool:
-    return "naive" in lead_metric(record) and len(record["table"]) > 1
-
-
-def headline(record: Record) -> str:
-    metric = lead_metric(record)
-    start = "Corrected for having been picked, the" if was_picked(record) else "The"
+def headline(found: Findings, candidate: Candidate | None = None) -> str:
+    candidate = candidate or found.answer
+    metric, about = candidate.lead, ""
+    start = "Corrected for having been picked, the" if found.was_picked and metric.naive else "The"
+    if metric.is_of_one_class and found.data.positive is not None:
+        about = f", with {quote(found.data.positive)} as the positive class,"
     return (
-        f"{start} {metric['title']} of {learner_title(record)} on new rows is about "
-        f"{amount(metric, metric['estimate'])} ({level(record)} interval: "
-        f"{span(metric, metric['interval'])})."
+        f"{start} {metric.title} of {_learner(found, candidate)} on new rows{about} is about "
+        f"{amount(metric, metric.estimate)} ({level(found)} interval: "
+        f"{span(metric, metric.interval)})."
     )
 
 
-def verdict(record: Record) -> str:
-    """Whether the headline beats the best constant prediction."""
-    metric = lead_metric(record)
-    if metric["baseline"] is None:
+def verdict(found: Findings, candidate: Candidate | None = None) -> str:
+    """Whether the headline beats the baseline."""
+    metric = (candidate or found.answer).lead
+    if metric.baseline is None:
         return "Fold scores do not show whether that beats a constant prediction."
-    value = amount(metric, metric["baseline"])
-    if not (against := metric.get("against_baseline")):
+    value, gap = amount(metric, metric.baseline), metric.against_baseline
+    if gap is None:
         return f"The best constant prediction gives {value}."
-    baseline = f"the baseline, {value} from always predicting {against['guess']}"
-    if against["verdict"] is None:
+    if gap.verdict is None:
         return (
-            f"A constant prediction can make the {metric['title']} perfect, so it has no verdict "
+            f"A constant prediction can make the {metric.title} perfect, so it has no verdict "
             "against a baseline. The balanced accuracy has one."
         )
-    start = {
-        "better": "That beats",
-        "worse": "That is worse than",
-        "unclear": "These data cannot tell that from",
-    }[against["verdict"]]
-    return f"{start} {baseline} (paired difference: {_gap(record, against)})."
+    return (
+        f"{_VERDICTS[gap.verdict]} the baseline, {value} from always predicting {gap.guess} "
+        f"(paired difference: {_gap(found, gap)})."
+    )
 
 
-def standing(record: Record) -> str:
+def standing(found: Findings) -> str:
     """Who won, and who could as well have."""
-    total, rivals = len(record["table"]), record["tied"][1:]
-    best = f"The best of {total:,} by {lead_metric(record)['title']} is {record['winner']}."
+    winner, total = found.answer.learner, len(found.places)
     if total == 1:
-        return f"The only candidate is {record['winner']}."
+        return f"The only candidate is {winner}."
+    best = f"The best of {total:,} by {found.answer.lead.title} is {winner}."
+    rivals = [place.candidate for place in found.places[1:] if place.tied]
     if not rivals:
         return f"{best} It beats {'the other' if total == 2 else 'all the others'}."
-    named = listing(f"({one})" if ", " in one else one for one in rivals)
-    named = named if len(rivals) <= 3 else f"{len(rivals):,} of the others"
+    named = listing(f"({name})" if ", " in name else name for name in rivals)
+    if len(rivals) > 3:
+        named = f"{len(rivals):,} of the others"
     return f"{best} These data cannot tell it from {named}."
 
 
-def optimism(record: Record) -> str:
-    metric = lead_metric(record)
-    naive, gap = metric["naive"], metric["optimism"]
-    own = f"Uncorrected, it is {amount(metric, naive['estimate'])}"
-    own += f" ({span(metric, naive['interval'])})"
-    if amount(metric, naive["estimate"]) == amount(metric, metric["estimate"]):
-        return f"{own}: picking it added next to no optimism."
-    return f"{own}, which is optimistic by {_size(metric, gap)}."
-
-
-def more_rows(record: Record) -> str:
-    """A width falls as the root of the number of independent units."""
-    metric = lead_metric(record)
-    low, high = metric["interval"]
-    if evidence(record) == "fold scores" or low == high:
+def optimism(found: Findings) -> str:
+    metric = found.answer.lead
+    if not (found.was_picked and metric.naive):
         return ""
-    key = next(key for key in ("groups", "times", "rows") if record.get(key))
-    noun = "time steps" if key == "times" else key
+    naive = amount(metric, metric.naive.estimate)
+    before = f"Uncorrected, it is {naive} ({span(metric, metric.naive.interval)})"
+    if naive == amount(metric, metric.estimate):
+        return f"{before}: picking it added next to no optimism."
+    return f"{before}, which is optimistic by {_size(metric, metric.optimism)}."
+
+
+def more_rows(found: Findings) -> str:
+    """A width falls as the root of the number of independent units."""
+    (low, high), data = found.answer.lead.interval, found.data
+    if data.rows is None or low == high:
+        return ""
+    noun = "groups" if data.groups else "time steps" if data.times else "rows"
     return (
-        f"Four times the {noun} ({4 * record[key]:,}) would about halve the interval, to "
-        f"±{_size(metric, (high - low) / 4)}."
+        f"Four times the {noun} ({4 * (data.groups or data.times or data.rows):,}) would about "
+        f"halve the interval, to ±{_size(found.answer.lead, (high - low) / 4)}."
     )
 
 
-def limits(record: Record) -> str:
+def limits(found: Findings) -> str:
     """What an answer with no fit cannot see."""
-    return "" if evidence(record) == "fits" else _LIMITS[record["method"]]
+    return "" if found.procedure.evidence == "fits" else _LIMITS[found.procedure.method]
 
 
-def context(record: Record) -> list[str]:
+def context(found: Findings) -> str:
     """The data, the method, and what was chosen for the user."""
-    classes, method = record["classes"], ANY_METHOD[record["method"]]
-    if evidence(record) == "fold scores":
-        return [f"Method: {method.title}, from {_design(record)}."]
-    facts = [count(record["rows"], "row")]
-    facts += [count(len(record["features"]), "feature")] * (evidence(record) == "fits")
-    facts += [count(len(classes), "class", "classes")] if classes else []
-    for key, noun in (("groups", "group"), ("times", "time")):
-        if record.get(key):
-            by = f" by {quote(record[noun])}" if record.get(noun) else ""
-            facts.append(f"{count(record[key], noun)}{by}")
-    if record.get("missing_cells"):
-        facts.append(count(record["missing_cells"], "missing value"))
-    said, from_file = [f"Data: {', '.join(facts)}."], "target" in record
-    if from_file:
-        chosen = ", the last column (change it with --target)" * record["target_is_default"]
-        said.append(f"Target: {quote(record['target'])}{chosen}.")
-    if record.get("task_in_doubt"):
-        kind, other = ("classes", "regression") if classes else ("a quantity", "classification")
-        flag = f"--task {other}" if from_file else f"task={other!r}"
-        said.append(f"The target's numbers are taken as {kind} (or use {flag}).")
-    if record.get("positive") is not None:
-        said.append(f"Positive class: {quote(record['positive'])}.")
-    if record.get("cut"):
-        said.append(record["cut"])
-    quick = " (quick mode)" * record["quick"]
-    return [" ".join(said), f"Method: {method.title}, from {_design(record)}{quick}."]
-
-
-def comparisons(record: Record) -> list[str]:
-    sentences, metric = [], lead_metric(record)
-    for pair in record["comparisons"]:
-        (first, second), gap = pair["learners"], pair["metrics"][record["metric"]]
-        low, high = gap["interval"]
-        lower, higher = (second, first) if low > 0 else (first, second)
-        better = higher if metric["larger_is_better"] else lower
-        outcome = "these data cannot tell them apart" if low <= 0 <= high else f"{better} is better"
-        sentences.append(
-            f"{first} minus {second}, {metric['title']}: {_gap(record, gap)}, so {outcome}."
+    data, procedure, said = found.data, found.procedure, []
+    if data.rows is not None:
+        sizes = {
+            count(data.rows, "row"): True,
+            count(len(data.features), "feature"): data.features,
+            count(len(data.classes), "class", "classes"): data.classes,
+            count(data.groups or 0, "group") + _by(data.group): data.groups,
+            count(data.times or 0, "time") + _by(data.time): data.times,
+            count(data.missing_cells or 0, "missing value"): data.missing_cells,
+        }
+        said.append(f"Data: {', '.join(words for words, applies in sizes.items() if applies)}.")
+    if data.file and data.target:
+        chosen = ", the last column (change it with --target)" if data.target_is_default else ""
+        said.append(f"Target: {quote(data.target)}{chosen}.")
+    if data.task_in_doubt:
+        kind, other = (
+            ("classes", "regression") if data.classes else ("a quantity", "classification")
         )
-    if len(sentences) > 1:
-        sentences.append("Each of these holds alone; none allows for choosing the best of many.")
-    return sentences
+        flag = f"--task {other}" if data.file else f"task={other!r}"
+        said.append(f"The target's numbers are taken as {kind} (or use {flag}).")
+    if data.positive is not None:
+        said.append(f"Positive class: {quote(data.positive)}.")
+    if procedure.cut:
+        said.append(procedure.cut)
+    quick = " (quick mode)" if procedure.quick else ""
+    said.append(f"Method: {METHODS[procedure.method].title}, from {_design(found)}{quick}.")
+    return " ".join(said)
 
 
-def methods_paragraph(record: Record) -> str:
+def comparisons(found: Findings) -> list[str]:
+    said, (name, metric) = [], next(iter(found.answer.metrics.items()))
+    for pair in found.pairs:
+        (first, second), gap = pair.learners, pair.metrics[name]
+        low, high = gap.interval
+        outcome = f"{first if (low > 0) == metric.larger_is_better else second} is better"
+        if low <= 0 <= high:
+            outcome = "these data cannot tell them apart"
+        said.append(f"{first} minus {second}, {metric.title}: {_gap(found, gap)}, so {outcome}.")
+    if len(said) > 1:
+        said.append("Each of these holds alone; none allows for choosing the best of many.")
+    return said
+
+
+def methods_paragraph(found: Findings) -> str:
     """For the methods and results of a paper."""
-    metric, method = lead_metric(record), ANY_METHOD[record["method"]]
-    fitted, positive = evidence(record) == "fits", record.get("positive")
-    rows = f" on {count(record['rows'], 'observation')}" if record["rows"] else ""
-    features = f" with {count(len(record['features']), 'feature')}" * fitted
-    groups = count(record["groups"] or 0, "group")
-    whole = f", keeping each of {groups} in one fold" if fitted else f", allowing for {groups}"
-    baseline = f", against {amount(metric, metric['baseline'])} for a constant prediction"
-    covers = record["methods"][record["method"]]["covers"].replace("error", metric["title"], 1)
-    seed = f" with seed {record['seed']}"
-    picked = (
-        f"It was the best of {len(record.get('table', []))} candidates, so we corrected its "
-        "estimate by bootstrap bias correction (Tsamardinos and others, 2018), and widened the "
-        "interval to hold the uncorrected one-sided limit. Differences between candidates were "
-        "paired, with Bonferroni's correction."
+    data, procedure, metric = found.data, found.procedure, found.answer.lead
+    fitted = procedure.evidence == "fits"
+    opening = f"We estimated the {metric.title} of {_learner(found, found.answer)}"
+    if data.rows:
+        opening += f" on {count(data.rows, 'observation')}"
+    opening += f" with {count(len(data.features), 'feature')} by " if fitted else " from "
+    opening += _design(found)
+    if data.groups:
+        groups = count(data.groups, "group")
+        opening += (
+            f", keeping each of {groups} in one fold" if fitted else f", allowing for {groups}"
+        )
+    said = [f"{opening}."]
+    if data.positive is not None:
+        said.append(f"The positive class was {quote(data.positive)}.")
+    if procedure.cut:
+        said.append(procedure.cut)
+    if fitted:
+        said.append(
+            "The learner, with any preprocessing and tuning inside it, was refitted to each "
+            "training set."
+        )
+    if found.was_picked:
+        said.append(
+            f"It was the best of {len(found.places)} candidates, so we corrected its estimate by "
+            "bootstrap bias correction (Tsamardinos and others, 2018), and widened the interval to "
+            "hold the uncorrected one-sided limit. Differences between candidates were paired, "
+            "with Bonferroni's correction."
+        )
+    covers = found.answer.methods[procedure.method].covers.replace("error", metric.title, 1)
+    said.append(f"The {level(found)} interval is for {covers}.")
+    said.append(f"It comes from {METHODS[procedure.method].source}.")
+    value = f"{amount(metric, metric.estimate)} ({span(metric, metric.interval)})"
+    if metric.against_baseline:
+        guess = metric.against_baseline.guess
+        value += f", against {amount(metric, metric.baseline)} for always predicting {guess}"
+    said.append(f"The {metric.title} was {value}.")
+    seed = f" with seed {procedure.seed}" if fitted or found.was_picked else ""
+    return " ".join([*said, f"We used foldwise {__version__}{seed}."])
+
+
+def _learner(found: Findings, candidate: Candidate) -> str:
+    is_ours = candidate.learner == "tree" and found.procedure.evidence == "fits"
+    return "the CV-pruned tree" if is_ours and not found.places else candidate.learner
+
+
+def _by(column: str | None) -> str:
+    return f" by {quote(column)}" if column else ""
+
+
+def _design(found: Findings) -> str:
+    procedure = found.procedure
+    if procedure.splits:
+        return f"{count(procedure.splits, 'score')} of {procedure.folds:g}-fold cross-validation"
+    return METHODS[procedure.method].design.format(
+        repeats=count(procedure.repeats, "repeat"),
+        stratified="stratified " if procedure.stratified else "",
+        gap=count(procedure.gap or 0, "time step"),
     )
-    return " ".join(
-        [
-            f"We estimated the {metric['title']} of {learner_title(record)}{rows}{features} "
-            f"{'by' if fitted else 'from'} {_design(record)}{whole * bool(record['groups'])}.",
-            *[f"The positive class was {quote(positive)}."] * (positive is not None),
-            *[
-                "The learner, with any preprocessing and tuning inside it, was refitted to each "
-                "training set."
-            ]
-            * fitted,
-            *[picked] * was_picked(record),
-            f"The {level(record)} interval is for {covers}.",
-            f"It comes from {method.source}.",
-            f"The {metric['title']} was {amount(metric, metric['estimate'])} "
-            f"({span(metric, metric['interval'])}){baseline * (metric['baseline'] is not None)}.",
-            f"We used foldwise {__version__}{seed * (fitted or was_picked(record))}.",
-        ]
-    )
 
 
-def _design(record: Record) -> str:
-    if evidence(record) == "fold scores":
-        return f"{count(record['splits'], 'score')} of {record['folds']:g}-fold cross-validation"
-    return ANY_METHOD[record["method"]].design.format(
-        repeats=count(record["repeats"], "repeat"),
-        stratified="stratified " * record.get("stratified", False),
-        gap=count(record.get("gap") or 0, "time step"),
-    )
-
-
-def _size(metric: Record, value: float) -> str:
+def _size(metric: Estimate, value: float | None) -> str:
     return amount(metric, value).replace("%", " points")
 
 
-def _gap(record: Record, gap: Record) -> str:
-    metric = lead_metric(record)
-    middle, low, high = (signed(metric, one) for one in (gap["difference"], *gap["interval"]))
-    return f"{middle}{' points' * metric['percent']}, {level(record)} interval {low} to {high}"
+def _gap(found: Findings, gap: Gap) -> str:
+    metric = found.answer.lead
+    middle, low, high = (signed(metric, value) for value in (gap.difference, *gap.interval))
+    unit = " points" if metric.percent else ""
+    return f"{middle}{unit}, {level(found)} interval {low} to {high}"

@@ -1,16 +1,15 @@
 """The jobs for the entries under ``datasets`` in the config."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from foldwise.assessment import learners as assessed
-from foldwise.assessment.options import AssessOptions
 from foldwise.build.config_text import in_order
-from foldwise.entries import listed, under
+from foldwise.entries import is_import_path, listed, under
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import CATALOGUE, read_learner
-from foldwise.metrics.names import is_import_path
+from foldwise.options import Options
 
 
 def check_learners(config: Mapping[str, Any]) -> None:
@@ -18,7 +17,7 @@ def check_learners(config: Mapping[str, Any]) -> None:
     for name, options in config["datasets"].items():
         entries = _learner_entries(options)
         with under(f"datasets.{name}.learner"):
-            assessed.check_learners(entries, config["seed"], options.get("task"))
+            _check_entries(entries, config["seed"], options.get("task"))
         with under(f"datasets.{name}"):
             _asked(options)
 
@@ -47,8 +46,21 @@ def dataset_sources(config: Mapping[str, Any], name: str) -> dict[str, list[str]
             ) from None
 
 
-def _asked(options: Mapping[str, Any]) -> AssessOptions:
-    return AssessOptions(metric=options.get("metric"), method=options.get("method"))
+def _check_entries(entries: list[Any], seed: int, task: str | None) -> None:
+    if all(read_learner(entry).is_plain for entry in entries):
+        return
+    from foldwise.learners.assessed import make_fitters, task_of  # scikit-learn is slow to load.
+
+    if (classes := task_of(entries, task, seed)) is None:
+        # The data will decide, so settings that suit either task must pass.
+        with suppress(InputError):
+            make_fitters(entries, seed, 1, classes=False)
+            return
+    make_fitters(entries, seed, 1, classes is not False)
+
+
+def _asked(options: Mapping[str, Any]) -> Options:
+    return Options(metric=options.get("metric"), method=options.get("method"))
 
 
 def _learner_entries(options: Mapping[str, Any]) -> list[Any]:

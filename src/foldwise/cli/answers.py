@@ -9,9 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from foldwise.assessment.options import TASKS
 from foldwise.cli.outputs import check_output, escape_unprintable
-from foldwise.metrics.names import OF_CLASSES, OF_NUMBERS
+from foldwise.metrics.catalogue import USUAL_NAMES
+from foldwise.options import TASKS
 
 
 def add_output_flags(add: Callable[..., object]) -> None:
@@ -20,17 +20,22 @@ def add_output_flags(add: Callable[..., object]) -> None:
     add("--html", type=Path, metavar="PAGE", help="also write a page to share")
 
 
-def add_metric_flags(add: Callable[..., object], positive: str) -> None:
+def add_metric_flags(add: Callable[..., object]) -> None:
     add(
         "--metric",
         action="append",
         metavar="NAME",
-        help=f"{', '.join(OF_CLASSES + OF_NUMBERS)}, or the import path of a row's loss; may be "
+        help=f"{', '.join(USUAL_NAMES)}, or the import path of a row's loss; may be "
         "repeated, and the first gives the headline (default: what suits the target)",
     )
-    add("--positive", metavar="CLASS", help=positive)
+    add("--positive", metavar="CLASS", help="the class to find (default: a label such as 1 or yes)")
     add("--cost", metavar="COSTS", help="such as fn=5,fp=1, or a matrix such as '0,1;5,0'")
     add("--task", choices=TASKS, help="what the target holds (default: judged by its values)")
+
+
+def as_keys(given: argparse.Namespace) -> dict[str, Any]:
+    """The flags, under the names of `Options`."""
+    return vars(given) | {"interface": "command", "details": given.html is not None}
 
 
 def answer(given: argparse.Namespace, work: Callable[[], Any]) -> int:

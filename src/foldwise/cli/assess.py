@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from foldwise.cli.answers import add_metric_flags, add_output_flags, answer
-from foldwise.cli.reading import FILE_HELP, add_check_flags, add_reading_flags
+from foldwise.cli.answers import add_metric_flags, add_output_flags, answer, as_keys
+from foldwise.cli.reading import FILE_HELP, add_check_flags, add_dependence_flags, add_reading_flags
 from foldwise.learners.catalogue import CATALOGUE
 
 
@@ -13,9 +13,9 @@ def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
 
     def work() -> Any:
-        from foldwise.assessment.file import assess_file
+        from foldwise.assessment.files import assess_file
 
-        return assess_file(given.file, vars(given) | {"details": given.html is not None})
+        return assess_file(given.file, as_keys(given))
 
     return answer(given, work)
 
@@ -39,12 +39,7 @@ def _parser() -> argparse.ArgumentParser:
         "regressor, with any parameters as in svm:C=10,gamma=0.1; repeat it to rank learners "
         "(default: tree)",
     )
-    add("--group", metavar="COLUMN", help="keep rows with equal values in one fold")
-    add(
-        "--time",
-        metavar="COLUMN",
-        help="test on blocks of time; 'rows' takes the order of the rows",
-    )
+    add_dependence_flags(add)
     add_check_flags(add)
     add("--quick", action="store_true", help="make fewer fits, for noisier intervals")
     add("--seed", type=int, help="shuffles the splits (default: 0)")
@@ -52,13 +47,13 @@ def _parser() -> argparse.ArgumentParser:
     add_output_flags(add)
 
     add = parser.add_argument_group("what to measure").add_argument
-    add_metric_flags(add, "the class to find (default: 1, yes, or the rarer)")
+    add_metric_flags(add)
     add(
         "--method",
         metavar="NAME",
-        help="the interval: nested, repeated or, with --time, blocked or forward "
+        help="the interval: nested, repeated or, with --time, forward or blocked "
         "(default: by the data)",
     )
-    add("--all-intervals", action="store_true", help="show the other methods' intervals too")
+    add("--all-intervals", action="store_true", help="compute the other methods' intervals too")
     add_reading_flags(parser)
     return parser

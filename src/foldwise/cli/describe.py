@@ -16,9 +16,9 @@ def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
     options = read_options(vars(given))
     # Imported late, so that --help and mistyped flags are answered at once.
-    from foldwise.data.columns import UNREAD, why_not_a_feature
     from foldwise.data.reading.table import Table
     from foldwise.data.summary import summary_frame
+    from foldwise.doubts.columns import UNREAD, why_not_a_feature
 
     with under(str(given.file)):
         table = Table(given.file, options)

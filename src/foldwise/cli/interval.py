@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from foldwise.cli.answers import add_metric_flags, add_output_flags, answer
-from foldwise.cli.reading import FILE_HELP, add_reading_flags
+from foldwise.cli.answers import add_metric_flags, add_output_flags, answer, as_keys
+from foldwise.cli.reading import FILE_HELP, add_dependence_flags, add_reading_flags
 from foldwise.errors import InputError
 
 _OF_ROWS = ("truth", "prediction", "group", "time", "test_set", "positive", "cost")
@@ -21,9 +21,11 @@ def main(arguments: list[str]) -> int:
             raise InputError(f"--{name.replace('_', '-')} does not go with {other}. Drop one.")
 
     def work() -> Any:
-        from foldwise.assessment.given_file import assess_given_file
+        from foldwise.assessment import files
 
-        return assess_given_file(given.file, vars(given) | {"details": given.html is not None})
+        if given.scores is None:
+            return files.assess_file_of_predictions(given.file, as_keys(given))
+        return files.assess_file_of_scores(given.file, as_keys(given))
 
     return answer(given, work)
 
@@ -47,17 +49,17 @@ def _parser() -> argparse.ArgumentParser:
         "with commas between; repeat it to rank several models",
     )
     add("--test-set", action="store_true", help="the predictions are for a separate test set")
-    add("--group", metavar="COLUMN", help="rows with equal values belong together")
-    add("--time", metavar="COLUMN", help="each row's time; 'rows' takes the order of the rows")
+    add_dependence_flags(add)
     add("--seed", type=int, help="of the bootstrap that corrects a winner (default: 0)")
     add_output_flags(add)
-    add_metric_flags(
-        parser.add_argument_group("what to measure").add_argument,
-        "the class to find, and that one column of scores is for (default for scores: the later "
-        "in sorted order)",
-    )
+    add_metric_flags(parser.add_argument_group("what to measure").add_argument)
     add = parser.add_argument_group("fold scores", "If you have no predictions.").add_argument
     add("--scores", metavar="COLUMN", help="a score for each fold; --metric names it")
-    add("--folds", type=int, metavar="K", help="the folds in one repeat (default: all the rows)")
+    add(
+        "--folds",
+        type=int,
+        metavar="K",
+        help="the folds in one repeat (needed with over ten scores)",
+    )
     add_reading_flags(parser)
     return parser

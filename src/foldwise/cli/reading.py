@@ -5,9 +5,25 @@ from collections.abc import Callable
 
 from foldwise.data.reading.options import read_options
 
-__all__ = ["FILE_HELP", "add_check_flags", "add_reading_flags", "read_options"]
+__all__ = [
+    "FILE_HELP",
+    "add_check_flags",
+    "add_dependence_flags",
+    "add_reading_flags",
+    "read_options",
+]
 
 FILE_HELP = "a table: CSV or other text, a workbook, Parquet, Arrow, JSON, Stata, SPSS, SAS or R"
+
+
+def add_dependence_flags(add: Callable[..., object]) -> None:
+    add("--group", metavar="COLUMN", help="rows with equal values belong together, in one fold")
+    add("--time", metavar="COLUMN", help="each row's time; 'rows' takes the order of the rows")
+    add(
+        "--independent",
+        action="store_true",
+        help="the rows are independent, whatever identifiers, copies or their order suggest",
+    )
 
 
 def add_check_flags(add: Callable[..., object]) -> None:
@@ -17,7 +33,7 @@ def add_check_flags(add: Callable[..., object]) -> None:
         "--keep",
         action="append",
         metavar="COLUMN",
-        help="use a column that a check leaves out; may be repeated",
+        help="use a column that looks like an ID or a leak; may be repeated",
     )
     add(
         "--duplicates",

@@ -5,26 +5,33 @@ import sys
 from pathlib import Path
 from textwrap import fill
 
-from foldwise.assessment.options import TASKS
 from foldwise.checks import count
 from foldwise.cli.outputs import check_output, print_utf8, warn
-from foldwise.cli.reading import FILE_HELP, add_check_flags, add_reading_flags, read_options
-from foldwise.entries import under
+from foldwise.cli.reading import (
+    FILE_HELP,
+    add_check_flags,
+    add_dependence_flags,
+    add_reading_flags,
+    read_options,
+)
+from foldwise.entries import from_keys, under
+from foldwise.options import TASKS, Options
 from foldwise.output.files import write_whole
 
 
 def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
-    reading, seed = read_options(vars(given)), count(given.seed, "--seed", 0, 2**32 - 1)
+    count(given.seed, "--seed", 0, 2**32 - 1)
+    reading = read_options(vars(given))
+    options = from_keys(Options, vars(given) | {"interface": "command"})
     leaves = None if given.leaves is None else count(given.leaves, "--leaves")
     check_output("--save", given.save, data=given.file)
     check_output("--html", given.html, data=given.file, model=given.save)
     # Imported late, so that --help and mistyped flags are answered at once.
-    from foldwise.data.prepare import read_choices
     from foldwise.modelling.fit import fit_file
 
     with under(str(given.file)):
-        fitted = fit_file(given.file, reading, read_choices(vars(given)), leaves, seed)
+        fitted = fit_file(given.file, reading, options, leaves)
     if given.save:
         fitted.model.to_json(given.save)
     if given.html:
@@ -58,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--save", type=Path, metavar="MODEL.json", help="save the tree, for foldwise predict")
     add("--sql", action="store_true", help="print one SQL expression in place of the rules")
     add("--html", type=Path, metavar="PAGE", help="also write a page with figures")
-    add("--group", metavar="COLUMN", help="keep rows with equal values in one fold")
+    add_dependence_flags(add)
     add_check_flags(add)
     add("--seed", type=int, default=0, help="shuffles the folds (default: 0)")
     add_reading_flags(parser)

@@ -1,52 +1,60 @@
-"""Data that a learner can be fitted to, and what the checks of a user's data add to them."""
+"""Data that a learner can be fitted to, and all that is known of a user's data."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
-from foldwise.errors import InputError
-
-# An assessment's folds, which the data must be able to fill.
-FOLDS = 5
+from foldwise.notes import Note
+from foldwise.splits.dependence import Dependence
 
 
 @dataclass
 class Data:
     X: Any
     y: Any
-    unit: Any = None  # numbers each row's group from 0
 
 
 @dataclass(kw_only=True)
-class CheckedData(Data):
-    """``target`` holds numbers: for classes, positions in ``labels``. Learners are given ``y``."""
+class Dataset(Data):
+    """``target`` holds numbers: for classes, positions in ``labels``. Learners are given ``y``.
+
+    X is None where the predictions are made already.
+    """
 
     target: np.ndarray
     labels: list[Any] | None
-    features: list[str]
-    warnings: list[str]
-    # What could overturn an assessment. Some are among the warnings too.
-    alerts: list[str] = field(default_factory=list)
-    timed: bool = False  # whether the units are times, numbered in order
-    unit_name: str = "group"
-    dropped: dict[str, str] = field(default_factory=dict)
-    source: dict[str, Any] = field(default_factory=dict)
+    dependence: Dependence
+    # The evidence for doubts: the features, where X is a table, and the columns that are none.
+    columns: list[pd.Series] = field(default_factory=list)
+    others: list[pd.Series] = field(default_factory=list)
+    dates: frozenset[str] = frozenset()  # the columns that hold dates, as numbers
+    # Whether a column may be taken out of X. A caller's own estimator may need each one.
+    is_ours: bool = False
+    notes: list[Note] = field(default_factory=list)
+    dropped: dict[str, str] = field(default_factory=dict)  # the reason, by column
+    source: dict[str, Any] = field(default_factory=dict)  # fields of a result's `DataFacts`
 
+    @property
+    def classes(self) -> np.ndarray | None:
+        return self.target if self.labels else None
 
-def encode_target(y: np.ndarray, classes: bool) -> tuple[np.ndarray, list[Any] | None]:
-    """The target as numbers, and the sorted labels if it holds classes."""
-    try:
-        if classes:
-            labels, codes = np.unique(y, return_inverse=True)
-            return codes, [getattr(label, "item", lambda x=label: x)() for label in labels]
-        numbers = y.astype(float)
-    except (TypeError, ValueError):
-        raise InputError(
-            "the target mixes labels of several types. Make them all text."
-            if classes
-            else "a regressor needs a target of numbers. For classes, use a classifier."
-        ) from None
-    if not (np.abs(numbers) < 1e70).all():
-        raise InputError("the target holds infinite or huge values. Remove or rescale them.")
-    return numbers, None
+    @property
+    def features(self) -> list[str]:
+        if self.X is None:
+            return []
+        if self.columns:
+            return [str(column.name) for column in self.columns]
+        shape: Any = getattr(self.X, "shape", ())
+        return [f"x{at}" for at in range(shape[1] if len(shape) > 1 else 1)]
+
+    def noting(self, code: str, text: str, is_alert: bool = False) -> Self:
+        return replace(self, notes=[*self.notes, Note(code, text, is_alert)])
+
+    def without(self, names: list[Any]) -> Self:
+        """With these columns no longer among the features."""
+        gone = [column for column in self.columns if column.name in names]
+        kept = [column for column in self.columns if column.name not in names]
+        X = self.X.drop(columns=[column.name for column in gone])
+        return replace(self, X=X, columns=kept, others=self.others + gone)

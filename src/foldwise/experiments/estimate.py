@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from foldwise.assessment.choice import choose
 from foldwise.errors import InputError
 from foldwise.experiments.estimator_spec import read_estimator
 from foldwise.experiments.estimators import make_estimator
@@ -17,12 +18,10 @@ from foldwise.experiments.setting import Setting
 from foldwise.experiments.trial import Trial, as_data, two_classes
 from foldwise.learners.batched import BatchedTree
 from foldwise.learners.catalogue import read_learner
-from foldwise.learners.estimators import import_object
 from foldwise.learners.evaluate import Fit
 from foldwise.learners.stacks import Trees
-from foldwise.metrics.choice import choose
 from foldwise.metrics.metric import Metric
-from foldwise.metrics.names import is_import_path
+from foldwise.options import Options
 from foldwise.problems.population import Distribution, Population, Rows, new_rows
 from foldwise.problems.problem import is_binary, make_problem
 from foldwise.problems.standard import standard_problem
@@ -60,17 +59,11 @@ class Experiments:
         self._learner = read_learner(settings["learner"])
         self._specs = list(map(read_estimator, settings["estimators"]))
         self.estimators = [make_estimator(spec, settings["level"]) for spec in self._specs]
-        self._asked = [import_object(m) if is_import_path(m) else m for m in settings["metrics"]]
         self._problem = None
         if settings["oracle"]:
             self._problem = make_problem(self.setting.spec, self.setting.p)
         else:
             self._population = population(self.setting)
-        self._positive = settings["positive"]
-        # The rarer class may differ between samples, so the first one settles it.
-        first = self._data(0)[0]
-        code = choose([], first.target, first.labels, positive=self._positive).positive
-        self._positive = None if code is None else first.labels[code]
 
     def rows(self, index: int) -> Iterator[dict[str, Any]]:
         trial, metrics = self.trial(index)
@@ -92,7 +85,7 @@ class Experiments:
 
     def trial(self, index: int) -> tuple[Trial, list[Metric]]:
         settings, (data, chances) = self._settings, self._data(index)
-        asked = self._asked or ["error" if data.labels else "mse"]
+        asked = settings["metrics"] or ["error" if data.labels else "mse"]
         metrics = [self._metric(one, data) for one in asked]
         seed = int(generator(settings["seed"], self.setting.name, "splits", index).integers(2**62))
         learner = study_fitter(self._learner, data, metrics, settings["folds"], seed)
@@ -103,8 +96,9 @@ class Experiments:
 
     def _metric(self, asked: Any, data: Any) -> Metric:
         cost = self._settings["cost"] if asked == "cost" else None
-        chosen = choose([asked], data.target, data.labels, positive=self._positive, cost=cost)
-        return next(iter(chosen.metrics.values()))
+        positive = self._settings["positive"]
+        options = Options(interface="config", metric=asked, positive=positive, cost=cost)
+        return choose(data, options).lead
 
     def _data(self, index: int) -> tuple[Any, np.ndarray | None]:
         """With an oracle, the sample is the training set of the tree paper's experiment."""

@@ -1,4 +1,4 @@
-"""How an error estimator is described and checked. The Snakefile imports this: no numpy."""
+"""How an error estimator is described and checked."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -6,10 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from foldwise.assessment.options import METHOD_NAMES
-from foldwise.entries import check_keys, describe, file_name, mapping, real, typed, whole
+from foldwise.entries import (
+    check_keys,
+    describe,
+    file_name,
+    is_import_path,
+    mapping,
+    real,
+    typed,
+    whole,
+)
 from foldwise.errors import InputError
-from foldwise.metrics.names import is_import_path
+from foldwise.options import METHOD_NAMES
 from foldwise.wording import nearest
 
 _MOST_REPEATS = 10_000

@@ -12,8 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.assessment.options import METHOD_NAMES
-from foldwise.data.dataset import FOLDS
 from foldwise.entries import check_keys
 from foldwise.errors import InputError
 from foldwise.experiments.estimator_spec import EstimatorSpec
@@ -22,8 +20,11 @@ from foldwise.intervals.scales import Interval
 from foldwise.intervals.table import METHODS
 from foldwise.learners.estimators import import_object
 from foldwise.metrics.metric import Metric
+from foldwise.options import METHOD_NAMES
 from foldwise.seeds import generator
 from foldwise.splits.dealt import dealt, shuffled_order
+from foldwise.splits.dependence import FOLDS, Dependence, Times
+from foldwise.splits.schemes import Plan, pooled
 from foldwise.splits.split import Split, hold_out
 
 _OUT_OF_BAG = 0.632
@@ -115,13 +116,14 @@ def _interval(
     trial: Trial, metric: Metric, method: str | None, level: float, quick: bool, groups: bool
 ) -> Interval:
     unit = _units(trial, groups)
-    timed = METHODS[method].timed if method else trial.data.timed
-    plan = trial.plan(method, unit=unit, quick=quick, timed=timed)
-    chosen = METHODS[plan.headline]
-    _need(unit, FOLDS if plan.units < trial.n else 2 * FOLDS, chosen.title)
+    in_time = METHODS[method].in_time if method else trial.data.dependence.in_time
+    dependence = Times(unit) if in_time else Dependence(unit)
+    chosen = METHODS[method or dependence.usual_method]
+    _need(unit, FOLDS if dependence.units < trial.n else 2 * FOLDS, chosen.title)
     if not chosen.suits(metric):
         raise InputError(f"{method} holds only for the error rate. Choose another estimator.")
-    return chosen.interval(plan, trial.values(plan, plan.headline, metric), level)
+    plan = Plan(dependence, trial.data.classes, trial.seed, quick)
+    return chosen.interval(plan, trial.values(plan, chosen, metric), level)
 
 
 def _own(path: str, params: Mapping[str, Any]) -> Estimator:
@@ -141,7 +143,7 @@ def _own(path: str, params: Mapping[str, Any]) -> Estimator:
             return _mean_over(trial, metric, [[split]])
 
         data, rng = trial.data, generator(trial.seed, "own estimator")
-        given = (score, data.X.copy(), data.y.copy(), data.unit.copy(), rng)
+        given = (score, data.X.copy(), data.y.copy(), data.dependence.unit.copy(), rng)
         wanted = {name: one for name, one in zip(_OFFERED, given, strict=True) if name in named}
         try:
             found = np.array(function(**wanted, **params), float).ravel()
@@ -167,17 +169,17 @@ def _mean_over(trial: Trial, metric: Metric, runs: Iterable[list[Split]]) -> flo
     runs, means = list(runs), []
     said = iter(trial.predict(split for run in runs for split in run))
     for run in runs:
-        rows, pooled = np.concatenate([test for _, test in run]), [next(said) for _ in run]
-        means.append(_values(trial, metric, rows, np.concatenate(pooled, axis=1)).mean())
+        rows, predicted, fold = pooled([test for _, test in run], [next(said) for _ in run])
+        means.append(metric.values(trial.data.target[rows], predicted, fold).mean())
     return metric.shown(float(np.mean(means)))
 
 
 def _values(trial: Trial, metric: Metric, rows: np.ndarray, said: np.ndarray) -> np.ndarray:
-    return metric.loss(trial.data.target[rows], metric.part(said))
+    return metric.values(trial.data.target[rows], said)
 
 
 def _units(trial: Trial, groups: bool) -> np.ndarray:
-    unit = trial.data.unit if groups else np.arange(trial.n)
+    unit = trial.data.dependence.unit if groups else np.arange(trial.n)
     _need(unit, 2, "a split")
     return unit
 
@@ -193,7 +195,7 @@ def _need(unit: np.ndarray, least: int, what: str) -> None:
 
 def _strata(trial: Trial, unit: np.ndarray, stratified: bool) -> np.ndarray:
     """Each unit's class. A regression has one stratum, and so have groups that mix classes."""
-    strata = trial.plan(unit=unit, timed=False).strata if stratified else None
+    strata = Plan(Dependence(unit), trial.data.classes).strata if stratified else None
     return np.zeros(unit.max() + 1) if strata is None else strata
 
 

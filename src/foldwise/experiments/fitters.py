@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.assessment.encoding import behind_encoder
-from foldwise.assessment.fitting import Assessed, make_fitter
-from foldwise.data.dataset import CheckedData
+from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
+from foldwise.learners.assessed import Assessed, make_fitter
 from foldwise.learners.batched import BatchedLinear, BatchedNearest, BatchedTree
 from foldwise.learners.catalogue import LINEAR, NEAREST, Learner
+from foldwise.learners.encoding import behind_encoder
 from foldwise.learners.evaluate import Fitter
 from foldwise.learners.tuning import tuned_estimator
 from foldwise.metrics.metric import Metric
@@ -33,20 +33,20 @@ class Studied(Assessed):
         model = tuned_estimator(self.learner, rows=rows, seed=self.seed, folds=self.folds)
         return model if _is_plain(X) else behind_encoder(model, X)
 
-    def _has_units(self, data: CheckedData, train: np.ndarray) -> bool:
+    def _has_units(self, data: Dataset, train: np.ndarray) -> bool:
         return super()._has_units(data, train) or len(np.unique(train)) < len(train)
 
 
 def study_fitter(
-    learner: Learner, data: CheckedData, metrics: list[Metric], folds: int, seed: int
+    learner: Learner, data: Dataset, metrics: list[Metric], folds: int, seed: int
 ) -> Fitter:
     classes, needing = len(data.labels or []), [one for one in metrics if one.needs_scores]
     if isinstance(data.X, np.ndarray):
-        if learner.is_tree and not data.timed:
+        if learner.is_tree and not data.dependence.in_time:
             return BatchedTree(classes, bool(needing), folds, TreeOptions(**learner.params))
         size = (data.X.shape[1] + 1) * (classes if classes > 2 else 1)
-        small = size <= _MOST_COEFFICIENTS and len(data.unit) * size**2 <= _MOST_PRODUCTS
-        if learner in (NEAREST, *[LINEAR] * small) and _is_plain(data.X):
+        small = size <= _MOST_COEFFICIENTS and data.dependence.rows * size**2 <= _MOST_PRODUCTS
+        if (learner == NEAREST or (learner == LINEAR and small)) and _is_plain(data.X):
             return (BatchedLinear if learner == LINEAR else BatchedNearest)(classes, bool(needing))
     base = make_fitter(learner.described(), seed, classes=bool(classes))
     if base.classifies != bool(classes):

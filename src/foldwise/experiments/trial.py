@@ -8,15 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.data.dataset import CheckedData, Data, encode_target
-from foldwise.intervals.plan import Plan
+from foldwise.data.dataset import Data, Dataset
+from foldwise.data.outcome import encode_target
+from foldwise.intervals.method import Method
 from foldwise.intervals.scales import Interval
-from foldwise.intervals.table import METHODS
-from foldwise.intervals.values import RowValues, Runs, row_values
+from foldwise.intervals.values import RowValues, row_values
 from foldwise.learners.evaluate import Fitter, evaluate
 from foldwise.learners.fitting import take
 from foldwise.metrics.metric import ZERO_ONE, Metric
 from foldwise.problems.population import Rows
+from foldwise.splits.dependence import Dependence, Times
+from foldwise.splits.schemes import Plan, Runs, run_schemes
 from foldwise.splits.split import Split, hold_out
 
 
@@ -24,7 +26,7 @@ from foldwise.splits.split import Split, hold_out
 class Trial:
     """``everything`` is the sample of ``n`` rows, followed by new rows that no model trains on."""
 
-    everything: CheckedData
+    everything: Dataset
     n: int
     learner: Fitter
     seed: int
@@ -40,7 +42,7 @@ class Trial:
     _truths: dict[Metric, tuple[float, float]] = field(default_factory=dict, init=False)
 
     @cached_property
-    def data(self) -> CheckedData:
+    def data(self) -> Dataset:
         """The sample."""
         whole, rows = self.everything, np.arange(self.n)
         return replace(whole, X=take(whole.X, rows), y=whole.y[rows], target=whole.target[rows])
@@ -63,17 +65,16 @@ class Trial:
         self._asked.add(b"all rows")
         return self._final[:, : self.n]
 
-    def plan(self, method: str | None = None, **changes: Any) -> Plan:
+    @property
+    def plan(self) -> Plan:
         """As `foldwise.assess` would make it."""
-        classes = self.data.target if self.data.labels else None
-        given = {"unit": self.data.unit, "timed": self.data.timed} | changes
-        return Plan(seed=self.seed, classes=classes, method=method, **given)
+        return Plan(self.data.dependence, self.data.classes, self.seed)
 
-    def runs(self, plan: Plan, *kinds: str) -> Runs:
-        return plan.runs(self.predict(plan.splits(*kinds)), *kinds)
+    def runs(self, plan: Plan, method: Method) -> Runs:
+        return run_schemes(method.schemes(plan), plan, self.predict)
 
-    def values(self, plan: Plan, method: str, metric: Metric) -> RowValues:
-        return row_values(metric, self.data.target, self.runs(plan, *METHODS[method].needs))
+    def values(self, plan: Plan, method: Method, metric: Metric) -> RowValues:
+        return row_values(metric, self.data.target, self.runs(plan, method))
 
     def truth(self, metric: Metric) -> tuple[float, float]:
         """The metric of the model of the whole sample, and the standard error of that."""
@@ -84,7 +85,7 @@ class Trial:
         if is_error and self.chances is not None:
             values = np.where(said[0], 1 - self.chances, self.chances)
         else:
-            values = metric.loss(self.everything.target[self.n :], metric.part(said))
+            values = metric.values(self.everything.target[self.n :], said)
         mean, error = values.mean(), values.std(ddof=1) / np.sqrt(len(values))
         return metric.shown(mean), abs(metric.shown(mean + error) - metric.shown(mean))
 
@@ -119,16 +120,15 @@ class Trial:
 Estimator = Callable[[Trial, Metric], Interval]
 
 
-def as_data(rows: Rows, n: int, classes: bool, timed: bool = False) -> CheckedData:
+def as_data(rows: Rows, n: int, classes: bool, timed: bool = False) -> Dataset:
     """`Trial.everything`."""
     target, labels = encode_target(rows.y, classes)
     unit = np.arange(n) if rows.groups is None else rows.groups
-    return CheckedData(
-        rows.x, rows.y, unit, target=target, labels=labels, features=[], warnings=[], timed=timed
-    )
+    dependence = Times(unit) if timed else Dependence(unit)
+    return Dataset(rows.x, rows.y, target=target, labels=labels, dependence=dependence)
 
 
-def two_classes(rows: Rows, n: int) -> CheckedData:
+def two_classes(rows: Rows, n: int) -> Dataset:
     """`as_data` for labels 0 and 1, which keep their codes even if only one is drawn."""
     y = rows.y.astype(np.intp)
     return replace(as_data(rows, n, classes=False), y=y, target=y, labels=[0, 1])

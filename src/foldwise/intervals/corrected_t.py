@@ -5,10 +5,10 @@ import math
 import numpy as np
 from scipy.special import stdtrit
 
-from foldwise.intervals.method import Method, learner_at
-from foldwise.intervals.plan import Plan
+from foldwise.intervals.method import LEARNER, Method
 from foldwise.intervals.scales import Interval
 from foldwise.intervals.values import RowValues
+from foldwise.splits.schemes import Holdouts, Plan
 
 
 def corrected_t(scores: np.ndarray, trained: float, level: float) -> Interval:
@@ -19,15 +19,17 @@ def corrected_t(scores: np.ndarray, trained: float, level: float) -> Interval:
 
 
 def _corrected_t(plan: Plan, values: RowValues, level: float) -> Interval:
-    runs = values["holdout"]
+    runs = values.first
     return corrected_t(np.nanmean(runs, axis=1), np.isnan(runs).mean(), level)
 
 
 CORRECTED_T = Method(
-    "Corrected t",
-    ("holdout",),
-    learner_at("holdout"),
-    _corrected_t,
-    "repeated random 9:1 splits",
-    "the corrected t statistic (Nadeau and Bengio, 2003)",
+    key="corrected_t",
+    title="Corrected t",
+    schemes=lambda plan: {"holdouts": Holdouts(10 if plan.quick else 25, share=0.1)},
+    target=LEARNER,
+    formula=_corrected_t,
+    design="repeated random 9:1 splits",
+    source="the corrected t statistic (Nadeau and Bengio, 2003)",
+    measured=(0.855, 0.946),
 )

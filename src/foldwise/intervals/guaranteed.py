@@ -3,45 +3,58 @@
 import numpy as np
 
 from foldwise.bound.guarantees import guarantee
-from foldwise.intervals.method import Method, fold_models, learner_at
-from foldwise.intervals.plan import FOLDS, Plan
+from foldwise.intervals.method import FOLD_MODELS, LEARNER, Method
 from foldwise.intervals.scales import Interval
 from foldwise.intervals.values import RowValues
+from foldwise.splits.dependence import FOLDS
+from foldwise.splits.schemes import Guaranteed, Plan
 
 _SOURCE = "a Chernoff bound, which holds for any learner and distribution"
+_BLOCKS = Guaranteed(blocks=True)
 
 
 def _folds(plan: Plan, values: RowValues, level: float) -> Interval:
-    error = _mean_over_units(values["plain"], plan.unit)
-    return Interval(error, *guarantee(FOLDS, plan.units, of="models").interval(error, level))
+    error, bound = (
+        _mean_over_units(plan, values),
+        guarantee(FOLDS, plan.dependence.units, of="models"),
+    )
+    return Interval(error, *bound.interval(error, level))
 
 
 def _blocks(plan: Plan, values: RowValues, level: float) -> Interval:
-    error = _mean_over_units(values["block"], plan.unit)
-    return Interval(error, *guarantee(plan.block_design, plan.units).interval(error, level))
+    error, bound = (
+        _mean_over_units(plan, values),
+        guarantee(_BLOCKS.design(plan), plan.dependence.units),
+    )
+    return Interval(error, *bound.interval(error, level))
 
 
-def _mean_over_units(losses: np.ndarray, unit: np.ndarray) -> float:
+def _mean_over_units(plan: Plan, values: RowValues) -> float:
     """The mean over splits in which each unit counts once, as the guarantees need."""
+    unit = plan.dependence.unit
     sizes = np.bincount(unit)
-    return float(np.mean([np.nanmean(np.bincount(unit, split) / sizes) for split in losses]))
+    return float(np.mean([np.nanmean(np.bincount(unit, run) / sizes) for run in values.first]))
 
 
 GUARANTEED_FOLDS = Method(
-    "Guaranteed, folds",
-    ("plain",),
-    fold_models("plain"),
-    _folds,
-    "5-fold cross-validation",
-    _SOURCE,
+    key="guaranteed_folds",
+    title="Guaranteed, folds",
+    schemes=lambda plan: {"folds": Guaranteed(blocks=False)},
+    target=FOLD_MODELS,
+    formula=_folds,
+    design="5-fold cross-validation",
+    source=_SOURCE,
+    measured=(1.0, 1.0),
     guaranteed=True,
 )
 GUARANTEED_BLOCKS = Method(
-    "Guaranteed, blocks",
-    ("block",),
-    learner_at("block"),
-    _blocks,
-    "training on disjoint blocks of rows",
-    _SOURCE,
+    key="guaranteed_blocks",
+    title="Guaranteed, blocks",
+    schemes=lambda plan: {"blocks": _BLOCKS},
+    target=LEARNER,
+    formula=_blocks,
+    design="training on disjoint blocks of rows",
+    source=_SOURCE,
+    measured=(1.0, 1.0),
     guaranteed=True,
 )

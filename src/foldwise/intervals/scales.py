@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from foldwise.intervals.plan import Plan
 from foldwise.intervals.values import RowValues
+from foldwise.splits.schemes import Plan
 
 _ROUNDING = 1e-12
 
@@ -26,7 +26,7 @@ def around(
     quantile, (least, most) = stdtrit(freedom, (1 + level) / 2), metric.range
     centre = min(max(centre, least), most)
     # Where nothing varies, nothing shows that the rows of a unit count apart.
-    fewest = values.trials * plan.units / plan.rows
+    fewest = values.trials * plan.dependence.units / plan.dependence.rows
     if metric.scale == "share":
         spread = plain * (1 - plain)
         trials = min(spread / se**2, values.trials) if min(spread, se) > _ROUNDING else fewest

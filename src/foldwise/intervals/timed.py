@@ -9,39 +9,46 @@ from functools import partial
 import numpy as np
 
 from foldwise.intervals.method import FINAL_MODEL, Method
-from foldwise.intervals.plan import Plan
 from foldwise.intervals.scales import Interval, around
-from foldwise.intervals.units import variances_of_means
-from foldwise.intervals.values import RowValues
-from foldwise.splits.timed import BLOCKS
+from foldwise.intervals.values import RowValues, variances_of_means
+from foldwise.splits.dependence import STRETCHES
+from foldwise.splits.schemes import Plan, Stretches
+
+_AHEAD, _BOTH_SIDES = Stretches(ahead=True), Stretches(ahead=False)
+_LONG_RUN = FINAL_MODEL._replace(words=f"{FINAL_MODEL.words}, in the long run if nothing drifts")
 
 
 def _batch_means(
-    kind: str, batches: int, widening: float, plan: Plan, values: RowValues, level: float
+    scheme: Stretches, batches: int, widening: float, plan: Plan, values: RowValues, level: float
 ) -> Interval:
-    splits, batch = plan.splits(kind), np.zeros(plan.rows, np.intp)
+    splits, batch = scheme.splits(plan), np.zeros(plan.dependence.rows, np.intp)
     for at, (_, test) in enumerate(splits):
         batch[test] = at * batches // len(splits)
-    se = math.sqrt(widening * variances_of_means(values[kind], batch)[0])
-    return around(float(np.nanmean(values[kind])), se, batches - 1, plan, values, level)
+    se = math.sqrt(widening * variances_of_means(values.first, batch)[0])
+    return around(float(np.nanmean(values.first)), se, batches - 1, plan, values, level)
 
 
-_LONG_RUN = FINAL_MODEL._replace(words=f"{FINAL_MODEL.words}, in the long run if nothing drifts")
-BLOCKED = Method(
-    "Blocked CV",
-    ("blocked",),
-    _LONG_RUN,
-    partial(_batch_means, "blocked", BLOCKS, 2),
-    "cross-validation on 10 consecutive blocks of time, with a gap of {gap} on each side",
-    "twice the variance of the blocks' means (an empirical method of foldwise)",
-    timed=True,
-)
 FORWARD = Method(
-    "Forward CV",
-    ("forward",),
-    _LONG_RUN,
-    partial(_batch_means, "forward", 5, 1.44),
-    "predicting the later half of the series in steps, each from its past less a gap of {gap}",
-    "1.44 times the variance of five consecutive batches' means (an empirical method of foldwise)",
-    timed=True,
+    key="forward",
+    title="Forward CV",
+    schemes=lambda plan: {"stretches": _AHEAD},
+    target=_LONG_RUN,
+    formula=partial(_batch_means, _AHEAD, 5, 1.44),
+    design="predicting the later half of the series in steps, each from its past less a gap of "
+    "{gap}",
+    source="1.44 times the variance of five consecutive batches' means (an empirical method of "
+    "foldwise)",
+    measured=(0.952, 0.996),
+    in_time=True,
+)
+BLOCKED = Method(
+    key="blocked",
+    title="Blocked CV",
+    schemes=lambda plan: {"stretches": _BOTH_SIDES},
+    target=_LONG_RUN,
+    formula=partial(_batch_means, _BOTH_SIDES, STRETCHES, 2),
+    design="cross-validation on 10 consecutive blocks of time, with a gap of {gap} on each side",
+    source="twice the variance of the blocks' means (an empirical method of foldwise)",
+    measured=(0.812, 0.996),
+    in_time=True,
 )

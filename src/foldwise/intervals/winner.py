@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from foldwise.intervals.plan import Plan
+from foldwise.intervals.method import Method
 from foldwise.seeds import generator
+from foldwise.splits.schemes import Plan
 
 _DRAWS = 1000
 # More units are pooled at random into this many, which leaves the variance of a mean as it is.
@@ -20,7 +21,7 @@ class Picks:
 
     def __init__(self, plan: Plan, gains: np.ndarray) -> None:
         rng, self._tested = generator(plan.seed, "winner"), np.isfinite(gains[0])
-        unit = np.unique(plan.independent[self._tested], return_inverse=True)[1]
+        unit = np.unique(plan.dependence.independent_part[self._tested], return_inverse=True)[1]
         self._unit = rng.permutation(unit.max() + 1)[unit] % _MOST_UNITS
         sizes = np.bincount(self._unit)
         slots = rng.integers(len(sizes), size=(_DRAWS, len(sizes))) + len(sizes) * np.c_[:_DRAWS]
@@ -37,21 +38,21 @@ class Picks:
 
         It is paired, and so exactly 0 where the same candidate always wins.
         """
-        own, total = self._sums(rows_of(winner)), 0.0
+        winners, total = self._sums(rows_of(winner)), 0.0
         for other in sorted(set(self._picked.tolist()) - {winner}):
             weights = self._weights[self._picked == other].sum(axis=0)
-            total += weights @ (self._sums(rows_of(other)) - own)
+            total += weights @ (self._sums(rows_of(other)) - winners)
         return float(total / len(self._picked))
 
     def _sums(self, rows: np.ndarray) -> np.ndarray:
         return np.bincount(self._unit, rows[self._tested])
 
 
-def level_of_each(plan: Plan, level: float, candidates: int) -> float:
+def level_of_each(method: Method, level: float, candidates: int) -> float:
     """The level at which the intervals of all pairs hold at once (Bonferroni).
 
     All pairs count, since the data choose the one that the others are held against. For nested CV
     they count twice: its width is noisy, and at 95% it told two coins apart 6% of the time.
     """
     pairs = max(candidates * (candidates - 1) // 2, 1)
-    return 1 - (1 - level) / (pairs * (2 if plan.headline == "nested_cv" else 1))
+    return 1 - (1 - level) / (pairs * (2 if method.has_noisy_width else 1))

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
 
-from foldwise.data.dataset import CheckedData
+from foldwise.data.dataset import Dataset
 from foldwise.learners.evaluate import Fit
 from foldwise.splits.split import Split
 from foldwise.tree.options import TreeOptions
@@ -32,7 +32,7 @@ class BatchFitter(ABC):
 
     @abstractmethod
     def predict(
-        self, data: CheckedData, weights: np.ndarray, splits: Sequence[Split]
+        self, data: Dataset, weights: np.ndarray, splits: Sequence[Split]
     ) -> Iterable[np.ndarray]:
         """For each split's test rows. ``weights`` counts the first rows in each training set."""
 
@@ -54,13 +54,19 @@ class BatchedTree(BatchFitter):
     options: TreeOptions = field(default_factory=TreeOptions)
 
     def predict(
-        self, data: CheckedData, weights: np.ndarray, splits: Sequence[Split]
+        self, data: Dataset, weights: np.ndarray, splits: Sequence[Split]
     ) -> Iterator[np.ndarray]:
         # Here, so that other learners' jobs do not spend a second on importing numba.
         from foldwise.tree.batch import fit_splits
 
         found = fit_splits(
-            data.X, data.target, self.classes, weights, data.unit, self.folds, self.options
+            data.X,
+            data.target,
+            self.classes,
+            weights,
+            data.dependence.unit,
+            self.folds,
+            self.options,
         )
         for (train, test), guess, leaf in zip(splits, *found, strict=True):
             if not self.scores:
@@ -76,7 +82,7 @@ class BatchedNearest(BatchFitter):
     """The nearest-neighbour rule on standardised features."""
 
     def predict(
-        self, data: CheckedData, weights: np.ndarray, splits: Sequence[Split]
+        self, data: Dataset, weights: np.ndarray, splits: Sequence[Split]
     ) -> Iterator[np.ndarray]:
         x, variances = _standardised(data.X, weights)
         for (train, test), variance in zip(splits, variances, strict=True):
@@ -93,7 +99,7 @@ class BatchedLinear(BatchFitter):
     """Logistic regression, or ridge, on standardised features with a penalty of 1."""
 
     def predict(
-        self, data: CheckedData, weights: np.ndarray, splits: Sequence[Split]
+        self, data: Dataset, weights: np.ndarray, splits: Sequence[Split]
     ) -> Iterator[np.ndarray]:
         x, variances = _standardised(data.X, weights)
         y = outputs(data.target[: weights.shape[1]], self.classes)

@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -64,14 +65,39 @@ def unset_seeds(estimator: Any) -> list[str]:
     return [key for key, value in params if key.endswith("random_state") and value is None]
 
 
+def seeded(estimator: Any, seed: int) -> Any:
+    """A copy in which no part, splitter or candidate of a grid is left to chance."""
+    try:
+        estimator = clone(estimator)
+    except (TypeError, RuntimeError) as error:
+        raise InputError(
+            f"The {type(estimator).__name__} cannot be copied for each fit ({error}). Give its "
+            "parameters as plain values, and its folds as a list."
+        ) from error
+    estimator.set_params(**dict.fromkeys(unset_seeds(estimator), seed % 2**32))
+    for item in _inside(estimator):
+        if getattr(item, "random_state", 0) is None and getattr(item, "shuffle", True):
+            item.random_state = seed % 2**32
+    return estimator
+
+
 def parts(estimator: Any) -> list[Any]:
     """The estimator, and each one inside it."""
-    found = {id(part): part for part in (estimator, *estimator.get_params().values())}
-    return [
-        part
-        for part in found.values()
-        if hasattr(part, "fit") and hasattr(part, "get_params") and not isinstance(part, type)
-    ]
+    found = {id(item): item for item in _inside(estimator)}
+    return [item for item in found.values() if hasattr(item, "fit") and hasattr(item, "get_params")]
+
+
+def _inside(item: Any) -> Iterator[Any]:
+    """The objects among an estimator's parameters, at any depth, and the estimator itself."""
+    if isinstance(item, dict):
+        item = list(item.values())
+    if isinstance(item, list | tuple):
+        for element in item:
+            yield from _inside(element)
+    elif not isinstance(item, type):
+        yield item
+        if hasattr(item, "get_params"):
+            yield from _inside(item.get_params(deep=False))
 
 
 def import_object(path: str) -> Any:

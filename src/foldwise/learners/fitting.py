@@ -35,10 +35,14 @@ class EstimatorFitter:
         return model
 
     def _in_parallel(
-        self, fit: Callable[[Data, Split], Fit], data: Data, splits: Iterable[Split]
+        self,
+        fit: Callable[[Data, Split], Fit],
+        data: Data,
+        splits: Iterable[Split],
+        threads: bool = False,
     ) -> Iterator[Fit]:
         form = "generator" if get_active_backend()[0].supports_return_generator else "list"
-        pool = Parallel(self.n_jobs, return_as=form)
+        pool = Parallel(self.n_jobs, return_as=form, prefer="threads" if threads else None)
         return iter(pool(delayed(fit)(data, split) for split in splits))
 
 

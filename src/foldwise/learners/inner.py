@@ -9,16 +9,14 @@ from typing import Any
 
 import numpy as np
 from sklearn import config_context
-from sklearn.model_selection import GroupKFold, TimeSeriesSplit
+from sklearn.model_selection import GroupKFold
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from foldwise.learners.estimators import parts, takes
-from foldwise.seeds import generator
-from foldwise.splits.dealt import dealt
+from foldwise.splits.dependence import Dependence
 from foldwise.splits.designs import row_count
 from foldwise.splits.split import Split
-from foldwise.splits.timed import blocked
 
 _USUAL_FOLDS = 5
 
@@ -30,22 +28,19 @@ class Unreached(UserWarning):
 class UnitFolds(GroupKFold):
     """It knows the units of one training set. Those of a part of it must be routed to it."""
 
-    def __init__(self, n_splits: int, unit: np.ndarray, timed: bool, seed: int, owner: str) -> None:
-        super().__init__(n_splits)
-        self.unit, self.timed, self.seed, self.owner = unit, timed, seed, owner
+    def __init__(self, n_splits: int, dependence: Dependence, seed: int, owner: str) -> None:
+        super().__init__(max(n_splits, 2))
+        self.dependence, self.seed, self.owner = dependence, seed, owner
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
         rows = np.arange(row_count(X))
-        if groups is None and len(rows) != len(self.unit):
+        if groups is None and len(rows) != self.dependence.rows:
             _warn(f"the CV inside {self.owner}")
             groups = rows
-        unit = np.unique(self.unit if groups is None else groups, return_inverse=True)[1]
-        unit = unit if unit.any() else rows
-        if self.timed:
-            splits: Any = blocked(unit, self.n_splits)
-        else:
-            splits = dealt(self.n_splits, rows, rows, unit, generator(self.seed, "inner folds"))
-        return iter(splits)
+        dependence = self.dependence if groups is None else self.dependence.renumbered(groups)
+        if dependence.units == 1:
+            dependence = dependence.renumbered(rows)
+        return iter(dependence.inner_folds(self.n_splits, self.seed))
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.n_splits if X is None else len(list(self.split(X, y, groups)))
@@ -54,21 +49,32 @@ class UnitFolds(GroupKFold):
         return f"UnitFolds({self.n_splits})"
 
 
-def fit_by_units(model: Any, X: Any, y: Any, unit: np.ndarray, timed: bool, seed: int) -> None:
+class _OneSplit(UnitFolds):
+    """Only the last fold, for a part that sets aside one validation set."""
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
+        return iter(list(super().split(X, y, groups))[-1:])
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return 1
+
+
+def fit_by_units(model: Any, X: Any, y: Any, dependence: Dependence, seed: int) -> None:
     """Fit, after changing each inner CV that would ignore the units. Rows come in time order."""
-    every, changed, wanted = parts(model), 0, False
+    every, unit, changed, wanted = parts(model), dependence.unit, 0, False
     for part in every:
         params, name = part.get_params(deep=False), type(part).__name__
         cv = params.get("cv", "none")
         if params.get("early_stopping") is True:
             _warn(f"the early stopping of {name}")
-        if isinstance(cv, str) or (timed and isinstance(cv, TimeSeriesSplit)):
-            wanted |= has_fit_parameter(part, "groups")
-        elif not timed and "Group" in type(cv).__name__:
-            wanted = True
+        if isinstance(cv, str) or dependence.is_kept_by(cv):
+            wanted |= has_fit_parameter(part, "groups") or "Group" in type(cv).__name__
+        elif isinstance(cv, float):  # The share of one validation set.
+            part.set_params(cv=_OneSplit(round(1 / cv), dependence, seed, name))
+            changed += 1
         else:
             asked = cv if isinstance(cv, Integral) else getattr(cv, "n_splits", _USUAL_FOLDS)
-            folds = UnitFolds(max(int(asked), 2), unit, timed, seed, name)
+            folds = UnitFolds(int(asked), dependence, seed, name)
             if (hasattr(cv, "split") or _takes_splitters(part)) and takes(part, "cv", folds):
                 part.set_params(cv=folds)
                 changed += 1

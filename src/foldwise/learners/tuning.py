@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 
 from foldwise.data.dataset import Data
 from foldwise.learners.catalogue import Learner
-from foldwise.learners.estimators import base_estimator, candidates, unset_seeds
+from foldwise.learners.estimators import base_estimator, candidates, seeded, unset_seeds
 from foldwise.learners.evaluate import Fit
 from foldwise.metrics.metric import SQUARED, ZERO_ONE
 from foldwise.splits.split import Split, striped
@@ -30,8 +30,7 @@ def tuned_estimator(learner: Learner, *, rows: int, seed: int = 0, folds: int = 
 
     The learner must be `settled`. ``rows`` is the size of its smallest training set.
     """
-    estimator = base_estimator(learner)
-    estimator.set_params(**dict.fromkeys(unset_seeds(estimator), seed % 2**32))
+    estimator = seeded(base_estimator(learner), seed)
     folds = max(2, min(folds, rows))
     grid = learner.search_grid(rows * (folds - 1) // folds)
     if learner.recipe.standardise and learner.regresses:

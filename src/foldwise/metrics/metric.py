@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-Loss = Callable[[Any, Any], np.ndarray]
+Loss = Callable[..., np.ndarray]
 _MOST_GUESSES = 50
 
 
@@ -20,7 +20,8 @@ _MOST_GUESSES = 50
 class Metric:
     name: str
     needs: Literal["labels", "scores", "probabilities", "numbers"]  # what a learner must predict
-    loss: Loss  # each row's value, from the truth and what the metric needs
+    # Each row's value, from the truth and what the metric needs. Scores come with their folds.
+    loss: Loss
     range: tuple[float, float]
     _: KW_ONLY
     title: str = ""
@@ -33,6 +34,8 @@ class Metric:
     # A constant guess can make it perfect, so beating one says nothing.
     one_sided: bool = False
     binomial: bool = False  # whether it counts successes in exactly its ``trials``
+    is_of_one_class: bool = False  # whether it is about the positive class
+    percent: bool = False  # whether users know it as a percentage
 
     @property
     def needs_scores(self) -> bool:
@@ -46,6 +49,12 @@ class Metric:
         """What ``loss`` takes of a matrix of predictions."""
         return predicted[1:] if self.needs_scores else predicted[0]
 
+    def values(self, truth: np.ndarray, predicted: np.ndarray, fold: Any = None) -> np.ndarray:
+        """Each row's value. Scores are ranked only against those of the same ``fold``'s model."""
+        if self.needs == "scores":
+            return self.loss(truth, self.part(predicted), fold)
+        return self.loss(truth, self.part(predicted))
+
     def constant(self, target: np.ndarray) -> np.ndarray:
         """The best prediction that ignores the features, for each row."""
         if self.needs == "numbers":
@@ -53,15 +62,14 @@ class Metric:
         else:
             sizes = np.bincount(target)
             common = np.argsort(-sizes, kind="stable")
-            shares = list(sizes / len(target)) * self.needs_scores
+            shares = list(sizes / len(target)) if self.needs_scores else []
             tried = 1 if self.one_sided or self.needs_scores else _MOST_GUESSES
             guesses = [[code, *shares] for code in common[:tried]]
-        columns = (np.tile(np.array(one, float)[:, None], len(target)) for one in guesses)
+        matrices = (np.tile(np.array(guess, float)[:, None], len(target)) for guess in guesses)
+        if len(guesses) == 1:
+            return next(matrices)
         best = max if self.is_gain else min
-        return best(columns, key=lambda guess: self.loss(target, self.part(guess)).mean())
-
-    def baseline(self, target: np.ndarray) -> float:
-        return self.shown(self.loss(target, self.part(self.constant(target))).mean())
+        return best(matrices, key=lambda guess: self.values(target, guess).mean())
 
     def difference(self) -> "Metric":
         """For one learner's row values less another's."""
@@ -79,6 +87,7 @@ ZERO_ONE = Metric(
     title="error",
     scale="share",
     binomial=True,
+    percent=True,
 )
 ABSOLUTE = Metric(
     "absolute",

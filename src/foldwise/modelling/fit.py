@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.data.prepare import Choices, from_table
 from foldwise.data.reading.options import ReadOptions
 from foldwise.data.reading.table import Table
+from foldwise.doubts.settle import settled_file
+from foldwise.options import Options
 from foldwise.wording import count, quote, significant
 
 
@@ -45,23 +46,23 @@ class FileTree:
         ]
 
 
-def fit_file(
-    path: Path, reading: ReadOptions, choices: Choices, leaves: int | None, seed: int
-) -> FileTree:
+def fit_file(path: Path, reading: ReadOptions, options: Options, leaves: int | None) -> FileTree:
     """The tree that CV picks, or the best with at most so many leaves."""
     table = Table(path, reading)
-    data = from_table(table, choices, choices.classes)
-    # scikit-learn and the engine take seconds to load, so a bad file is refused first.
+    data = settled_file(table, options)
+    # The engine takes seconds to load, so a bad file is refused first.
     from foldwise.tree.estimator import CVTreeClassifier, CVTreeRegressor
 
-    model = (CVTreeClassifier if data.labels else CVTreeRegressor)(random_state=seed, ordered=True)
-    is_grouped = data.unit.max() + 1 < len(data.unit)
+    kind = CVTreeClassifier if data.labels else CVTreeRegressor
+    model, dependence = kind(random_state=options.seed, ordered=True), data.dependence
+    if dependence.in_time:
+        model.set_params(cv=list(dependence.inner_folds(model.cv, options.seed)))
     with warnings.catch_warnings():
-        # The checks of the file have said all of this, in the command's own words.
+        # The doubts about the file have said all of this, in the command's own words.
         warnings.simplefilter("ignore", UserWarning)
-        model.fit(data.X, data.y, groups=data.unit if is_grouped else None)
+        model.fit(data.X, data.y, groups=dependence.unit if dependence.noun == "group" else None)
     target, readings = data.source["target"], {name: table.reading(name) for name in data.features}
     model._origin = {"file": {"target": target, "readings": readings}}
-    notes = list(dict.fromkeys([*data.alerts, *data.warnings]))
     model = model if leaves is None else model.prune(leaves=leaves)
+    notes = [note.text for note in data.notes if note.code != "few_units"]
     return FileTree(model, path.name, target, len(data.y), notes, table)

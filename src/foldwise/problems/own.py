@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldwise.data.task import holds_classes
+from foldwise.data.outcome import holds_classes
 from foldwise.entries import check_keys
 from foldwise.errors import InputError
 from foldwise.problems.population import Rows

@@ -49,7 +49,7 @@ BUNDLED = {
 _BUILT_IN = _OPTIONS | _STANDARD | dict.fromkeys(BUNDLED, ())
 _OF_CODE = ("params", "task", "time")
 _OF_A_TABLE = (
-    *("target", "group", "drop", "keep", "duplicates", "task"),
+    *("target", "group", "drop", "keep", "duplicates", "independent", "task"),
     *(option.name for option in fields(ReadOptions)),
 )
 _DEFAULTS = {"noise_features": 0, "params": {}, "noise": 1.0, "classes": 0}
@@ -139,7 +139,9 @@ def read_problem(entry: Any) -> ProblemSpec:
         options = {key: entry.get(key) for key in known} | {"params": mapping(entry, "params")}
         for key, allowed in _CHOICES.items():
             if options.get(key) not in (None, *allowed):
-                raise InputError(f"{key} is {options[key]!r}: give {' or '.join(allowed)}.")
+                raise InputError(
+                    f"{key} is {options[key]!r}: give {' or '.join(map(str, allowed))}."
+                )
     defaults = _DEFAULTS | {"features": _FEATURES.get(name)}
     return ProblemSpec(name, {k: v for k, v in options.items() if v != defaults.get(k)})
 
@@ -206,6 +208,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 _CHOICES = {
     "task": ("classification", "regression"),
     "time": ("rows",),
+    "independent": (True, False),
     "duplicates": ("together", "independent"),
     "decimal": ("point", "comma"),
     "dates": ("dmy", "mdy"),

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets
 
-from foldwise.data.prepare import from_table, read_choices
 from foldwise.data.reading.options import read_options
 from foldwise.data.reading.table import Table
-from foldwise.entries import under
+from foldwise.doubts.settle import settled_file
+from foldwise.entries import from_keys, under
+from foldwise.options import Options
 from foldwise.problems.population import Rows
 from foldwise.problems.spec import BUNDLED, ProblemSpec
 
@@ -46,11 +47,12 @@ def table_population(spec: ProblemSpec) -> TablePopulation:
     if spec.name in BUNDLED:
         x, y = getattr(datasets, f"load_{spec.name}")(return_X_y=True)
         return TablePopulation(x, y, np.arange(len(y)), bool(BUNDLED[spec.name][1]))
-    choices = read_choices(spec.options)
+    options = from_keys(Options, {**spec.options, "interface": "config"})
     with under(spec.name):
         table = Table(Path(spec.name).expanduser(), read_options(spec.options))
-        data = from_table(table, choices, choices.classes)
+        # Rows are drawn at random, so the table's order cannot flatter an estimate of the others.
+        data = settled_file(table, options, order_counts=False)
     numeric = all(map(pd.api.types.is_float_dtype, data.X.dtypes))
     x = data.X.to_numpy(float) if numeric else data.X
-    notes = tuple(dict.fromkeys(data.alerts + data.warnings))
-    return TablePopulation(x, data.y, data.unit, bool(data.labels), notes)
+    notes = tuple(note.text for note in data.notes)
+    return TablePopulation(x, data.y, data.dependence.unit, bool(data.labels), notes)

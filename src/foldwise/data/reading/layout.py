@@ -95,11 +95,7 @@ def find_table(
         problem = "has one line and no data rows" if rows else "is empty"
         raise InputError(f"it {problem}. Export the table again.")
     columns = _Columns(rows)
-    if (width := columns.width) < 2 and not known:
-        raise InputError(
-            "it has only one column, and a target and a feature are needed. "
-            "If it has more, name what separates them with --separator."
-        )
+    width = columns.width
     if known and header is None:
         hits = {at: len({*known} & {*rows[at]}) for at in list(rows)[:TOP_ROWS]}
         unnamed = all(re.fullmatch(r"column \d+", name) for name in known)

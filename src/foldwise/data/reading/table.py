@@ -129,10 +129,7 @@ class Table:
         except InputError as error:
             raise InputError(f"column {quote(name)}: {error}") from None
         if read.how["type"] == "date":
-            read.notes.append(
-                "holds dates, used as years with a fraction. Random folds measure the error "
-                "within this period, not in the future. Override: --drop."
-            )
+            read.notes.append("holds dates, used as years with a fraction. Override: --drop.")
         return self._read.setdefault((name, is_target), read)
 
     def _take(self, name: str, own: Any, read: Column) -> None:

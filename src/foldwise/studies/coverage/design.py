@@ -1,4 +1,4 @@
-"""The settings in which every metric's headline interval is measured. It needs no numpy."""
+"""The settings in which every metric's headline interval is measured."""
 
 from typing import NamedTuple
 
@@ -39,14 +39,12 @@ _SIZES = {
     "diabetes": ((100,), (100,), ()),
     "digits": ((100, 400), (400,), (400,)),
 }
-CASES = [
-    *(
-        Case(problem, n, learner)
-        for problem, each in _SIZES.items()
-        for learner, sizes in zip(("linear", "booster", "tree"), each, strict=True)
-        for n in sizes
-    ),
-    *(Case("AR 0.6, regression", n, "linear", "forward") for n in _EVERY_SIZE),
-    Case("AR 0.9, regression", 400, "booster", "forward"),
-    Case("AR 0.8, classes", 400, "tree", "forward"),
+_BY_DEFAULT = [
+    Case(problem, n, learner)
+    for problem, each in _SIZES.items()
+    for learner, sizes in zip(("linear", "booster", "tree"), each, strict=True)
+    for n in sizes
+]
+CASES = _BY_DEFAULT + [
+    case._replace(method="blocked") for case in _BY_DEFAULT if case.problem.startswith("AR")
 ]

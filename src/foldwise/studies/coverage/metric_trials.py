@@ -9,23 +9,27 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.assessment.cautions import doubts
-from foldwise.assessment.fitting import make_fitter
-from foldwise.data.dataset import CheckedData
-from foldwise.data.rows import check_enough
+from foldwise.assessment.choice import Chosen, choose
+from foldwise.assessment.question import plain_runs
+from foldwise.data.dataset import Dataset
+from foldwise.doubts.intervals import cautions
+from foldwise.doubts.rows import too_few
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.samples import as_columns
 from foldwise.experiments.trial import Trial, as_data
+from foldwise.intervals.baseline import constant_baseline, gap_to_baseline
 from foldwise.intervals.nested_cv import NESTED_CV
-from foldwise.intervals.plan import Plan
 from foldwise.intervals.table import METHODS
-from foldwise.intervals.values import baseline_values, row_values
+from foldwise.intervals.values import row_values
 from foldwise.intervals.wald import WALD
+from foldwise.learners.assessed import make_fitter
 from foldwise.learners.evaluate import Fitter
-from foldwise.metrics.choice import choose
-from foldwise.metrics.metric import Metric
+from foldwise.metrics.costs import cheapest_cost_metric
+from foldwise.options import Options
 from foldwise.problems.population import Rows
 from foldwise.seeds import generator
+from foldwise.splits.dependence import Dependence
+from foldwise.splits.schemes import Plan
 from foldwise.studies.coverage.batched import Batched, booster, linear
 from foldwise.studies.coverage.populations import draw_rows, has_classes
 
@@ -58,21 +62,26 @@ def _rows(settings: Mapping[str, Any], seed: int, with_nested: bool) -> Iterator
     problem, n, level = settings["problem"], settings["n"], settings["level"]
     x, y, unit = draw_rows(problem, n, generator(seed))
     everything = as_data(Rows(x, y, unit), n, has_classes(problem), problem.startswith("AR"))
-    trial = Trial(everything, n, _learner(settings["learner"], len(everything.labels or [])), seed)
-    data, plan = trial.data, trial.plan(settings["method"] or None)
-    method = METHODS[plan.headline]
-    with_nested = method is NESTED_CV or (with_nested and not data.timed)
-    runs = trial.runs(plan, *dict.fromkeys(method.needs + NESTED_CV.needs * with_nested))
-    first, thin = runs[method.needs[0]][0], bool(check_enough(data.target, data.labels, unit))
-    for metric in _metrics(data):
+    chosen = _chosen(everything)
+    learner = _learner(settings["learner"], everything.labels or [])
+    trial = Trial(everything, n, learner, seed)
+    data, plan = trial.data, trial.plan
+    method = METHODS[settings["method"] or data.dependence.usual_method]
+    runs, nested_runs = trial.runs(plan, method), None
+    if method is NESTED_CV or (with_nested and not method.in_time):
+        nested_runs = trial.runs(plan, NESTED_CV)
+    first, is_thin = plain_runs(runs)[0], bool(too_few(data).notes)
+    for metric in chosen.metrics.values():
         values, truth = row_values(metric, data.target, runs), trial.truth(metric)[0]
         found = method.interval(plan, values, level)
         nested = found if method is NESTED_CV else None
-        nested = nested or (NESTED_CV.interval(plan, values, level) if with_nested else None)
+        if nested_runs and not nested:
+            nested = NESTED_CV.interval(plan, row_values(metric, data.target, nested_runs), level)
         # The naive interval takes one run's rows as independent.
-        alone = replace(values, by_kind={"outer": values.first[:1, first.rows]})
-        naive = WALD.interval(Plan(np.arange(len(first.rows))), alone, level)
-        row = {"method": plan.headline, "warned": thin or bool(doubts(data, plan, runs, metric))}
+        alone = replace(values, by_scheme={"outer": values.first[:1, first.rows]})
+        naive = WALD.interval(Plan(Dependence(np.arange(len(first.rows)))), alone, level)
+        warned = is_thin or bool(cautions(data, plain_runs(runs), metric))
+        row = {"method": method.key, "warned": warned}
         yield row | {
             "metric": metric.name,
             **found._asdict(),
@@ -81,28 +90,32 @@ def _rows(settings: Mapping[str, Any], seed: int, with_nested: bool) -> Iterator
             "naive_width": naive.high - naive.low,
             "nested_width": nested.high - nested.low if nested else np.nan,
         }
-        if metric.name in ("error", "mse"):
+        if metric is chosen.loss:
             guess = metric.constant(data.target)[:, :1].repeat(len(y) - n, axis=1)
-            gap = method.difference(plan, values, baseline_values(metric, data.target, runs), level)
+            constant = constant_baseline(metric, data, runs)
+            gap = gap_to_baseline(method, plan, values, constant, found, level)
             yield row | {
                 "metric": f"{metric.name} − baseline",
                 **gap._asdict(),
-                "truth": truth - metric.shown(metric.loss(y[n:], metric.part(guess)).mean()),
+                "truth": truth - metric.shown(metric.values(y[n:], guess).mean()),
                 **dict.fromkeys(("naive_covers", "naive_width", "nested_width"), np.nan),
             }
 
 
-def _learner(name: str, classes: int) -> Fitter:
+def _learner(name: str, labels: list[Any]) -> Fitter:
     if name == "tree":
-        tree = make_fitter("tree", 0, classes=bool(classes))
+        tree = make_fitter("tree", 0, classes=bool(labels))
         return replace(tree, scores=tree.score_method(probabilities=True))
-    return Batched({"linear": linear, "booster": booster}[name], classes)
+    return Batched({"linear": linear, "booster": booster}[name], len(labels))
 
 
-def _metrics(data: CheckedData) -> Iterable[Metric]:
+def _chosen(data: Dataset) -> Chosen:
+    """One fit serves all the metrics, so the cost takes the cheapest class from its scores."""
     if not data.labels:
-        return choose(_OF_NUMBERS.split(), data.target, None).metrics.values()
+        return choose(data, Options(metric=_OF_NUMBERS.split()))
     # To predict too low a class costs five times as much as too high a one.
     steps = np.c_[: len(data.labels)] - np.arange(len(data.labels))
-    cost = np.maximum(5 * steps, -steps)
-    return choose(_OF_CLASSES.split(), data.target, data.labels, cost=cost).metrics.values()
+    costs = np.maximum(5 * steps, -steps)
+    chosen = choose(data, Options(metric=_OF_CLASSES.split()))
+    chosen.metrics["cost"] = cheapest_cost_metric(costs)
+    return chosen

@@ -11,7 +11,8 @@ import numpy as np
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.samples import as_columns
 from foldwise.experiments.trial import Trial, two_classes
-from foldwise.intervals.table import METHODS, all_methods
+from foldwise.intervals.nested_cv import NESTED_CV
+from foldwise.intervals.table import METHODS, methods_beside
 from foldwise.learners.stacks import StackFit, Trees, pick
 from foldwise.metrics.metric import ZERO_ONE
 from foldwise.problems.population import Rows
@@ -57,16 +58,18 @@ def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Colu
 
 
 def _rows(trials: Mapping[str, Trial], level: float) -> Iterator[dict[str, Any]]:
-    plan, kept = trials["tree"].plan(), []
+    plan, kept = trials["tree"].plan, []
+    headline = METHODS[plan.dependence.usual_method]
     for learner, trial in trials.items():
-        values = {key: trial.values(plan, key, ZERO_ONE) for key in all_methods(plan)}
+        methods = [headline, *methods_beside(headline)]
+        values = {method.key: trial.values(plan, method, ZERO_ONE) for method in methods}
         kept.append((values, risk := trial.truth(ZERO_ONE)[0]))
-        for key, own in values.items():
-            found = METHODS[key].interval(plan, own, level)._asdict()
-            aim = trial.exact_error(METHODS[key].target.models(plan))
-            yield {"learner": learner, "method": key} | found | {"risk": risk, "own_risk": aim}
+        for method in methods:
+            found = method.interval(plan, values[method.key], level)._asdict()
+            risks = {"risk": risk, "own_risk": trial.exact_error(method.models(plan))}
+            yield {"learner": learner, "method": method.key} | found | risks
     (first, first_risk), (second, second_risk) = kept
     gaps = dict.fromkeys(("risk", "own_risk"), first_risk - second_risk)
-    for key in dict.fromkeys([plan.headline, "nested_cv"]):
+    for key in dict.fromkeys([headline.key, NESTED_CV.key]):
         found = METHODS[key].difference(plan, first[key], second[key], level)._asdict()
         yield {"learner": DIFFERENCE, "method": key} | found | gaps

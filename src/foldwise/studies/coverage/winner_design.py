@@ -1,4 +1,4 @@
-"""The settings in which winners, ties and planned sizes are measured. It needs no numpy."""
+"""The settings in which winners, ties and planned sizes are measured."""
 
 from typing import NamedTuple
 

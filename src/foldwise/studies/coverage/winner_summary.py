@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from foldwise.intervals.table import ANY_METHOD
+from foldwise.intervals.table import METHODS
 from foldwise.output.exhibit import Exhibit
 from foldwise.studies.coverage.winner_design import Contest, Planned
 
@@ -27,14 +27,14 @@ def winners_exhibit(trials: pd.DataFrame, level: float) -> Exhibit:
             "N": one.n,
             "Rows": one.rows,
             "Metric": one.metric,
-            "Method": ANY_METHOD[one.method].title,
+            "Method": METHODS[one.method].title,
             "Data sets": one.data_sets,
             "Covered": f"{100 * one.coverage:.1f} ± {100 * one.coverage_mcse:.1f}",
             "Naive": f"{100 * one.naive_coverage:.1f}",
             "Optimism": f"{100 * one.optimism:z.1f} ({100 * one.naive_optimism:z.1f})",
             "Width ÷ naive": f"{one.width / one.naive_width:.2f}",
-            "Declared": f"{100 * one.declared:.1f}" * (one.candidates > 1),
-            "Holds best": f"{100 * one.holds_best:.1f}" * (one.candidates > 1),
+            "Declared": f"{100 * one.declared:.1f}" if one.candidates > 1 else "",
+            "Holds best": f"{100 * one.holds_best:.1f}" if one.candidates > 1 else "",
         }
         for one in numbers.itertuples()
     ]

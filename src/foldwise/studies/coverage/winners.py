@@ -5,7 +5,7 @@ fit fifty at once, and the centroids' true error and AUC have a closed form.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,22 +13,21 @@ from scipy.special import ndtr, ndtri
 from sklearn.datasets import load_digits
 from sklearn.metrics import pairwise_distances
 
-from foldwise.assessment.findings import Question
+from foldwise.assessment.choice import Chosen
+from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import ranking
-from foldwise.data.dataset import CheckedData
+from foldwise.data.dataset import Dataset
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.samples import as_columns
-from foldwise.intervals.given import GIVEN
-from foldwise.intervals.plan import Plan, Run
-from foldwise.intervals.table import ANY_METHOD
-from foldwise.intervals.values import row_values
+from foldwise.intervals.table import METHODS
 from foldwise.metrics.catalogue import named_metric
-from foldwise.metrics.choice import Chosen
+from foldwise.options import Options
 from foldwise.problems.standard import in_time, uneven_groups
 from foldwise.seeds import generator
 from foldwise.splits.dealt import dealt
+from foldwise.splits.dependence import Dependence, Times, stretches
+from foldwise.splits.schemes import Run, Runs, run_schemes
 from foldwise.splits.split import Split
-from foldwise.splits.timed import blocked
 
 # For each split, (candidates, test rows) scores, of which those above 0 predict class 1.
 Scores = list[np.ndarray]
@@ -55,44 +54,58 @@ def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Colu
 def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
     n, rng, metric = case["n"], generator(seed), named_metric(case["metric"], 2, 1)
     field = (Neighbours if case["field"] == "digits" else Centroids)(case, rng)
-    y, timed, method = field.y[-n:], case["rows"] == "series", ANY_METHOD[case["method"]]
-    data = CheckedData(
-        None, y, field.unit, target=y, labels=[0, 1], features=[], warnings=[], timed=timed
-    )
-    plan, train = Plan(field.unit, seed, False, y, timed, case["method"]), np.arange(n)
-    if case["method"] == "test_set":
-        splits: Sequence[Split] = [Split(train, n + train)]
-    elif case["method"] == "one_run":
-        groups = field.unit if plan.units < n else None
-        splits = blocked(field.unit) if timed else dealt(_FOLDS, y, train, groups, rng)
-    else:
-        splits = plan.splits(*method.needs)
-    said = [np.stack([one > 0, -one, one], axis=1) for one in field.scores(splits)]
-    if GIVEN in method.needs:
-        pooled = np.concatenate(said, axis=2)[..., np.concatenate([s[1] for s in splits]).argsort()]
-        kept = {str(at): {GIVEN: [Run(train, one)]} for at, one in enumerate(pooled)}
-    else:
-        each = zip(*said, strict=True)
-        kept = {str(at): plan.runs(own, *method.needs) for at, own in enumerate(each)}
-    chosen = Chosen({metric.name: metric}, metric, 1, {})
-    found = ranking(Question(data, plan, chosen, [case["method"]], level, named=True), kept)
-    truths, ours = field.truths(train, metric.name), found["corrected"]["metrics"][metric.name]
+    y, train = field.y[-n:], np.arange(n)
+    dependence = Times(field.unit) if case["rows"] == "series" else Dependence(field.unit)
+    data = Dataset(None, y, target=y, labels=[0, 1], dependence=dependence)
+    chosen, options = Chosen({metric.name: metric}, 1), Options(level=level, seed=seed)
+    question = Question(data, METHODS[case["method"]], chosen, options)
+    all_runs = {str(at): runs for at, runs in enumerate(_runs_of_each(field, question, rng))}
+    places, corrected = ranking(question, all_runs, [metric])
+    truths, ours, winner = field.truths(train, metric.name), corrected[metric.name], places[0]
     # The naive interval takes the winner's rows as independent, and it as the only one tried.
-    values = row_values(metric, y, kept[found["winner"]]).first
-    naive, half = values.mean(), ndtri((1 + level) / 2) * values[0].std(ddof=1) / np.sqrt(n)
+    values = question.values(metric, all_runs[winner.candidate]).first
+    tested = values[0][~np.isnan(values[0])]
+    naive = np.nanmean(values)
+    half = ndtri((1 + level) / 2) * tested.std(ddof=1) / np.sqrt(len(tested))
     best = truths.argmax() if metric.larger_is_better else truths.argmin()
+    tied = [place.candidate for place in places if place.tied]
+    assert ours.against_baseline
     return {
-        "truth": truths[int(found["winner"])],
-        "estimate": ours["estimate"],
-        "low": ours["interval"][0],
-        "high": ours["interval"][1],
+        "truth": truths[int(winner.candidate)],
+        "estimate": ours.estimate,
+        "low": ours.interval[0],
+        "high": ours.interval[1],
         "naive_estimate": naive,
         "naive_low": naive - half,
         "naive_high": naive + half,
-        "tied": len(found["tied"]),
-        "holds_best": str(best) in found["tied"],
-        "beats_baseline": ours["against_baseline"]["verdict"] == "better",
+        "tied": len(tied),
+        "holds_best": str(best) in tied,
+        "beats_baseline": ours.against_baseline.verdict == "better",
     }
+
+
+def _runs_of_each(field: Any, question: Question, rng: np.random.Generator) -> list[Runs]:
+    """For each candidate. A method that makes no fit gets a user's predictions, without folds."""
+    plan, y, dependence = question.plan, question.data.target, question.data.dependence
+    rows, schemes = np.arange(len(y)), question.method.schemes(plan)
+    if schemes:
+        splits: Sequence[Split] = [s for scheme in schemes.values() for s in scheme.splits(plan)]
+    elif question.method.key == "test_set":
+        splits = [Split(rows, len(y) + rows)]
+    elif dependence.in_time:
+        splits = stretches(dependence.unit)
+    else:
+        splits = dealt(_FOLDS, y, rows, None if dependence.is_independent else dependence.unit, rng)
+    said = [np.stack([scores > 0, -scores, scores], axis=1) for scores in field.scores(splits)]
+    if schemes:
+        each = zip(*said, strict=True)
+        return [run_schemes(schemes, plan, partial(_made_already, own)) for own in each]
+    in_order = np.concatenate([test for _, test in splits]).argsort()
+    return [{"given": [Run(rows, own[:, in_order])]} for own in np.concatenate(said, axis=2)]
+
+
+def _made_already(predicted: Iterable[np.ndarray], _: Iterable[Split]) -> Iterable[np.ndarray]:
+    return predicted
 
 
 class Centroids:

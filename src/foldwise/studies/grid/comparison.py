@@ -5,13 +5,12 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from foldwise.assessment.options import AssessOptions
-from foldwise.entries import under
+from foldwise.entries import is_import_path, under
 from foldwise.errors import InputError
 from foldwise.experiments.estimator_spec import EstimatorSpec
 from foldwise.experiments.procedure import Procedure
 from foldwise.experiments.setting import Setting
-from foldwise.metrics.names import is_import_path
+from foldwise.options import Options
 from foldwise.problems.spec import GROUPS
 from foldwise.studies.grid.design import Case, read_estimators
 
@@ -74,7 +73,9 @@ def read_comparison(
         if len(estimators) > _MOST_ESTIMATORS:
             raise InputError(f"there are {len(estimators)}: give at most {_MOST_ESTIMATORS}.")
     with under(f"{key}.metric"):
-        metrics = AssessOptions(metric=entry.get("metric")).metrics + ["cost"] * ("cost" in entry)
+        metrics = Options(metric=entry.get("metric")).metrics
+    if "cost" in entry:
+        metrics.append("cost")
     shared = {"metrics": list(dict.fromkeys(metrics)), "level": entry.get("level", 0.95)}
     shared |= {"positive": entry.get("positive"), "cost": entry.get("cost"), "seed": seed}
     found = _traits(key, cases)

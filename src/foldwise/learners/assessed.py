@@ -5,34 +5,36 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import effective_n_jobs
+from sklearn import config_context
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
 from threadpoolctl import threadpool_limits
 
-from foldwise.assessment.encoding import behind_encoder, uses
-from foldwise.data.dataset import CheckedData, Data
+from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import Learner, read_learner
-from foldwise.learners.estimators import parts, settled, unset_seeds
+from foldwise.learners.encoding import behind_encoder, uses
+from foldwise.learners.estimators import parts, seeded, settled
 from foldwise.learners.evaluate import Fit
 from foldwise.learners.fitting import EstimatorFitter, inputs
 from foldwise.learners.inner import Unreached, fit_by_units
 from foldwise.learners.tuning import tuned_estimator
-from foldwise.metrics.metric import SQUARED
+from foldwise.metrics.costs import cheapest
 from foldwise.splits.split import Split
 from foldwise.tree.estimator import CVTreeClassifier, CVTreeRegressor
 from foldwise.wording import brief, count
 
-# Starting worker processes takes a few seconds, so shorter work stays in this one.
-_WORTH_PROCESSES = 6.0
-_TRIAL_FITS = 3
+# Starting worker processes takes about this many seconds, so shorter work stays in this one.
+_WORTH_PROCESSES = 2.0
 # It starts a fit's warning that names a split which groups or times did not reach.
 UNREACHED = "unreached: "
+# With one of these, a learner's probabilities lean to a class already.
+_CLASS_WEIGHTS = ("class_weight", "scale_pos_weight")
 
 
 class FitError(InputError):
@@ -51,39 +53,44 @@ class Assessed(EstimatorFitter):
     learner: Learner | None
     seed: int
     scores: str | None = None
+    costs: np.ndarray | None = None  # by which its probabilities decide the label
 
     @cached_property
     def _takes_only_codes(self) -> bool:
         """XGBoost needs the classes 0, 1, 2… in each training set."""
         return self.classifies and uses(self.estimator, "xgboost")
 
-    def score_method(self, probabilities: bool) -> str | None:
+    def score_method(self, probabilities: bool = False) -> str | None:
         """The method by which it can score the classes."""
-        names = ["predict_proba", *["decision_function"] * (not probabilities)] * self.classifies
-        return next((name for name in names if hasattr(self.estimator, name)), None)
+        names = ["predict_proba"] if probabilities else ["predict_proba", "decision_function"]
+        offered = (name for name in names if self.classifies and hasattr(self.estimator, name))
+        return next(offered, None)
 
-    def stream(self, data: Data, splits: Iterable[Split]) -> Iterator[Fit]:
-        assert isinstance(splits, Sequence)
+    def for_costs(self, costs: np.ndarray, labels: list[Any]) -> Self:
+        """One that predicts the cheapest class, unless it has a decision rule of its own."""
+        for part in parts(self.estimator):
+            params = part.get_params(deep=False)
+            is_weighted = any(params.get(key) is not None for key in _CLASS_WEIGHTS)
+            if is_weighted or "ThresholdClassifier" in type(part).__name__:
+                return self
+        return replace(self, costs=costs) if self.scores == "predict_proba" else self
+
+    def stream(self, data: Any, splits: Iterable[Split]) -> Iterator[Fit]:
+        left, start = iter(splits), time.perf_counter()
         # One BLAS thread, here as in the workers, so that the number of cores changes no result.
         with threadpool_limits(1):
-            quickest = np.inf
-            for done, split in enumerate(splits):
-                long = done >= _TRIAL_FITS and quickest * (len(splits) - done) > _WORTH_PROCESSES
-                if long and effective_n_jobs(self.n_jobs) > 1:
-                    yield from self._in_parallel(self._in_worker, data, splits[done:])
-                    return
-                start = time.perf_counter()
+            for split in left:
                 yield self._with_warnings(data, split)
-                quickest = min(quickest, time.perf_counter() - start)
+                is_slow = time.perf_counter() - start > _WORTH_PROCESSES
+                if is_slow and effective_n_jobs(self.n_jobs) > 1:
+                    yield from self._in_parallel(self._in_worker, data, left)
 
-    def fit_split(self, data: Data, split: Split) -> Fit:
-        assert isinstance(data, CheckedData)
-        train, test = split
-        if data.timed:
-            train = train[np.argsort(data.unit[train], kind="stable")]
+    def fit_split(self, data: Any, split: Split) -> Fit:
+        train, test = data.dependence.in_order(split.train), split.test
         try:
-            predicted = self._predict(data, train, test)
-            usable = (SQUARED.loss(data.target[test], predicted[0]) < 1e150).all()
+            # Our own encoder and grids pass arrays, whatever the caller has set for theirs.
+            with config_context(transform_output="default" if self.learner else None):
+                predicted = self._predict(data, train, test)
         except Exception as error:
             # A search reports its failed fits in a block that ends with their own message.
             lines = str(error).strip().split("\n")
@@ -92,7 +99,7 @@ class Assessed(EstimatorFitter):
                 f"{self.name} failed with {count(len(train), 'training row')}: {cause} "
                 f"({type(error).__name__}). Change its data or settings, or choose another learner."
             ) from error
-        if not usable:
+        if not (np.abs(predicted[0], dtype=float) < 1e72).all():
             raise FitError(f"{self.name} predicted NaN or huge values. Try scaling the data.")
         return Fit(split, predicted)
 
@@ -112,82 +119,98 @@ class Assessed(EstimatorFitter):
                 part.set_params(decision_function_shape="ovr")
         return model
 
-    def fit(self, data: Data, train: np.ndarray) -> Any:
+    def fit(self, data: Any, train: np.ndarray) -> Any:
         """The model's own tuning is given the groups or times."""
-        assert isinstance(data, CheckedData)
         model, y = self.build(data.X, len(train)), data.y[train]
         if self._takes_only_codes:
             y = np.unique(data.target[train], return_inverse=True)[1]
-        X = inputs(model, data, train, train)
+        X, dependence = inputs(model, data, train, train), data.dependence
         if self._has_units(data, train):
-            fit_by_units(model, X, y, data.unit[train], data.timed, self.seed)
+            fit_by_units(model, X, y, dependence.renumbered(dependence.unit[train]), self.seed)
         else:
             model.fit(X, y)
         return model
 
-    def _has_units(self, data: CheckedData, train: np.ndarray) -> bool:
-        """Whether an inner CV has rows to keep together, or an order to keep to."""
-        return data.timed or data.unit.max() + 1 < len(data.unit)
+    def final_tree(self, data: Dataset) -> dict[str, Any] | None:
+        """What the page shows of the model of all rows, if that is a tree."""
+        return None
 
-    def _predict(self, data: CheckedData, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        classes = len(data.labels or [])
-        seen = np.unique(data.target[train]) if classes else np.empty(0, int)
-        predicted = np.zeros((1 + classes * bool(self.scores), len(test)))
+    def _has_units(self, data: Dataset, train: np.ndarray) -> bool:
+        """Whether an inner CV has rows to keep together, or an order to keep to."""
+        return not data.dependence.is_independent
+
+    def _predict(self, data: Dataset, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        labels = data.labels or []
+        seen = np.unique(data.target[train]) if labels else np.empty(0, int)
         if len(seen) == 1:  # Many learners refuse a single class, and no split may be dropped.
-            predicted[0] = seen[0]
-            predicted[1:] = np.c_[: len(predicted) - 1] == seen[0]
-            return predicted
+            shares = np.arange(len(labels) if self.scores else 0) == seen[0]
+            return np.tile(np.append(seen, shares)[:, None], len(test)).astype(float)
         model = self.fit(data, train)
         X = inputs(model, data, test, train)
         guess = np.asarray(model.predict(X)).reshape(len(test))
         if self._takes_only_codes:
             guess = seen[guess.astype(int)]
-        elif classes:
-            codes = {label: code for code, label in enumerate(data.labels or [])}
+        elif labels:
+            codes = {label: code for code, label in enumerate(labels)}
             guess = np.array([codes.get(label, -1) for label in guess.tolist()])
-        predicted[0] = guess
-        if self.scores:
-            predicted[1:] = 0 if self.scores == "predict_proba" else -np.finfo(float).max
-            try:
-                scores = np.asarray(getattr(model, self.scores)(X), float).T
-                predicted[1 + seen] = [-scores, scores] if scores.ndim == 1 else scores
-            except (AttributeError, NotImplementedError, ValueError):
-                predicted[1:] = np.nan  # The metrics of labels can still be had.
-        return predicted
+        if not self.scores:
+            return guess[None].astype(float)
+        scores = self._class_scores(model, X, seen, (len(labels), len(test)))
+        if self.costs is not None and not np.isnan(scores).any():
+            guess = cheapest(self.costs, scores)
+        return np.vstack([guess, scores], dtype=scores.dtype)
 
-    def final_tree(self, data: Data) -> dict[str, Any] | None:
-        """What the page shows of the model of all rows, if that is a tree."""
-        return None
+    def _class_scores(self, model: Any, X: Any, seen: np.ndarray, shape: Any) -> np.ndarray:
+        """A class that training lacked gets the least score. Single precision stays single."""
+        try:
+            found = np.asarray(getattr(model, str(self.scores))(X)).T
+            kind = np.float32 if found.dtype == np.float32 else np.float64
+            least = 0 if self.scores == "predict_proba" else np.finfo(kind).min
+            scores = np.full(shape, least, kind)
+            scores[seen] = [-found, found] if found.ndim == 1 else found
+        except (AttributeError, NotImplementedError, ValueError):
+            return np.full(shape, np.nan)  # The metrics of labels can still be had.
+        return scores
 
-    def _with_warnings(self, data: Data, split: Split) -> Fit:
+    def _with_warnings(self, data: Dataset, split: Split) -> Fit:
         with warnings.catch_warnings(record=True, action="always") as caught:
             fit = self.fit_split(data, split)
         unreached = {f"{UNREACHED}{w.message}" for w in caught if w.category is Unreached}
         others = {w.category: brief(w) for w in caught if w.category is not Unreached}
         return fit._replace(warnings=sorted([*unreached, *others.values()]))
 
-    def _in_worker(self, data: Data, split: Split) -> Fit:
+    def _in_worker(self, data: Any, split: Split) -> Fit:
         with threadpool_limits(1):
             return self._with_warnings(data, split)
 
 
 class AssessedTree(Assessed):
-    """It takes any table as it is, and warns only of what the data checks have already said."""
+    """It takes any table as it is, and warns only of what the doubts have already settled."""
 
-    def stream(self, data: Data, splits: Iterable[Split]) -> Iterator[Fit]:
+    def for_costs(self, costs: np.ndarray, labels: list[Any]) -> Self:
+        """The named tree is also grown for them, if every class has a mistake to avoid."""
+        if self.estimator.loss is not None:
+            return self
+        regret = costs - costs.diagonal()[:, None]
+        decided = super().for_costs(costs, labels)
+        if self.learner is None or (regret < 0).any() or not regret.any(axis=1).all():
+            return decided
+        loss = pd.DataFrame(regret, labels, labels)
+        return replace(decided, estimator=clone(self.estimator).set_params(loss=loss))
+
+    def stream(self, data: Any, splits: Iterable[Split]) -> Iterator[Fit]:
         X = data.X
         plain = isinstance(X, pd.DataFrame) and all(kind == "float64" for kind in X.dtypes)
         if plain and isinstance(self.estimator.categorical_features, str):
             data = replace(data, X=X.to_numpy())  # The same to the tree, and faster.
         with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
             # Threads, since it releases the GIL.
-            pool = Parallel(self.n_jobs, prefer="threads", return_as="generator")
-            yield from pool(delayed(self.fit_split)(data, split) for split in splits)
+            yield from self._in_parallel(self.fit_split, data, splits, threads=True)
 
     def build(self, X: Any, rows: int) -> Any:
         return clone(self.estimator)
 
-    def final_tree(self, data: Data) -> dict[str, Any]:
+    def final_tree(self, data: Dataset) -> dict[str, Any]:
         with warnings.catch_warnings(action="ignore"):
             tree = self.fit(data, np.arange(len(data.y)))
         return {
@@ -218,8 +241,7 @@ def make_fitter(entry: Any, seed: int, n_jobs: int = 1, classes: bool = True) ->
             "or a name, such as 'tree'. For several, give foldwise.compare a dict of them."
         )
     else:
-        estimator = clone(entry)
-        estimator.set_params(**dict.fromkeys(unset_seeds(estimator), seed % 2**32))
+        estimator = seeded(entry, seed)
         name = type(estimator[-1] if isinstance(estimator, Pipeline) else estimator).__name__
     classifies = bool(is_classifier(estimator))
     if not (classifies or is_regressor(estimator)):
@@ -228,12 +250,13 @@ def make_fitter(entry: Any, seed: int, n_jobs: int = 1, classes: bool = True) ->
     return kind(estimator, n_jobs, name=name, classifies=classifies, learner=learner, seed=seed)
 
 
+def is_named(entry: Any) -> bool:
+    return isinstance(entry, str | dict) and read_learner(entry).is_named
+
+
 def task_of(entries: Sequence[Any], task: str | None, seed: int) -> bool | None:
     """Whether the target holds classes, if the task or a learner of only one kind says so."""
-    own = (
-        one for one in entries if not (isinstance(one, str | dict) and read_learner(one).is_named)
-    )
-    kinds = {make_fitter(entry, seed).classifies for entry in own}
+    kinds = {make_fitter(entry, seed).classifies for entry in entries if not is_named(entry)}
     if len(kinds) > 1:
         raise InputError("Classifiers and regressors cannot be compared. Choose one kind.")
     if task and kinds - {task == "classification"}:

@@ -1,0 +1,99 @@
+"""Assess a file: of cases, of predictions, or of fold scores.
+
+``given`` holds a command's flags or a data set's keys. One that is absent or None has its default.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from foldwise.assessment.from_predictions import ONLY, assess_predictions, truth_for
+from foldwise.assessment.from_scores import assess_scores, known_name
+from foldwise.assessment.predictions import Given, as_given
+from foldwise.assessment.result import Assessment
+from foldwise.data import from_file
+from foldwise.data.reading.options import read_options
+from foldwise.data.reading.table import Table
+from foldwise.doubts.settle import settled_file
+from foldwise.entries import from_keys, listed, under
+from foldwise.errors import InputError
+from foldwise.options import Options
+from foldwise.wording import quote
+
+
+def assess_file(path: Path, given: Mapping[str, Any]) -> Assessment:
+    options = from_keys(Options, given)
+    with under(str(path)):
+        table = Table(path, read_options(given))
+        from_file.with_names(table, options)
+    # The engine takes seconds to load, so refuse a bad file or column first.
+    from foldwise.assessment.from_fits import assess_fits
+    from foldwise.learners.assessed import make_fitters, task_of
+
+    entries = listed(given.get("learner") or "tree")
+    classes = task_of(entries, options.task, options.seed)
+    with under(str(path)):
+        data = settled_file(table, options, classes)
+    data.source |= {"file": path.name, "columns": table.summary(data.source["target"])}
+    del table
+    learners = make_fitters(entries, options.seed, options.n_jobs, bool(data.labels))
+    return assess_fits(learners, data, options, ranked=len(learners) > 1, describe_all=True)
+
+
+def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessment:
+    options = from_keys(Options, given)
+    with under(str(path)):
+        table = Table(path, read_options(given))
+        truth = table.find(given["truth"], "--truth")
+        options = from_file.with_names(table, replace(options, target=truth))
+        y, notes = from_file.target_column(table, truth)
+        used, candidates = {truth, options.group, options.time}, {}
+        for wanted in given["prediction"]:
+            parts = [wanted] if wanted in table.names else wanted.split(",")
+            names = [table.find(part, "--prediction") for part in parts]
+            if repeated := used & set(names):
+                raise InputError(f"{quote(min(repeated))} is given twice. Give it one role.")
+            used |= set(names)
+            is_whole_model = len(names) > 1 and len(given["prediction"]) == 1
+            name = ONLY if is_whole_model else ",".join(names)
+            candidates[name] = _predictions(table, names, truth, notes)
+        known = y.notna()
+        roles = from_file.role_columns(table, options, known)
+        roles = {
+            role: x.reindex(y.index) if hasattr(x, "reindex") else x for role, x in roles.items()
+        }
+        data, kept = truth_for(y, candidates, replace(options, **roles), y.index.to_numpy())
+        data.notes = from_file.reading_notes(table.notes + notes) + data.notes
+        data.source |= from_file.source_of(options) | {"file": path.name}
+        from_file.add_evidence(
+            data, table, [name for name in table.names if name not in used], known
+        )
+        return assess_predictions(data, kept, options, given["test_set"], ranked=len(kept) > 1)
+
+
+def assess_file_of_scores(path: Path, given: Mapping[str, Any]) -> Assessment:
+    options = from_keys(Options, {**given, "metric": None})  # Fold scores may be of any metric.
+    with under(str(path)):
+        table = Table(path, read_options(given))
+        name = table.find(given["scores"], "--scores")
+        said = name.removeprefix("test_")
+        metric = given["metric"] or (said if known_name(said) else None)
+        labels = [table.written(other) for other in table.names if other != name]
+        return assess_scores(
+            table.column(name)[0], given["folds"], metric, options, path.name, labels
+        )
+
+
+def _predictions(table: Table, names: list[str], truth: str, notes: list[str]) -> Given:
+    """Percentages become fractions, unless the truth is in per cent too. Adds to ``notes``."""
+    columns = []
+    for name in names:
+        values, read = from_file.target_column(table, name)
+        unit, truths = (table.reading(x, is_target=True).get("unit") for x in (name, truth))
+        is_binary = table.text(truth).nunique() == 2 or len(names) > 1
+        columns.append(values / 100 if unit == "%" != truths and is_binary else values)
+        notes += read
+    return Given(as_given(np.column_stack(columns)).values, names)

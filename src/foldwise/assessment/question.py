@@ -1,0 +1,116 @@
+"""One data set, method and choice of metrics: from held-out predictions to estimates."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from foldwise.assessment.choice import Chosen
+from foldwise.assessment.findings import Estimate, Gap, MethodResult, Pair
+from foldwise.data.dataset import Dataset
+from foldwise.errors import InputError
+from foldwise.intervals.baseline import best_baseline, gap_to_baseline
+from foldwise.intervals.method import Method
+from foldwise.intervals.scales import Interval
+from foldwise.intervals.values import RowValues, row_values
+from foldwise.metrics.influence import has_pairs
+from foldwise.metrics.metric import Metric
+from foldwise.options import Options
+from foldwise.splits.schemes import Plan, Run, Runs
+
+# Half the range of an error rate.
+_TOO_WIDE = 0.5
+
+
+@dataclass(frozen=True)
+class Question:
+    data: Dataset
+    method: Method
+    chosen: Chosen
+    options: Options
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(self.data.dependence, self.data.classes, self.options.seed, self.options.quick)
+
+    def values(self, metric: Metric, runs: Runs) -> RowValues:
+        return row_values(metric, self.data.target, runs)
+
+    def interval(self, values: RowValues, level: float | None = None) -> Interval:
+        return self.method.interval(self.plan, values, level or self.options.level)
+
+    def usable_metrics(self, all_runs: Mapping[str, Runs]) -> list[Metric]:
+        """Those that every candidate's predictions allow. One that was asked for must be."""
+        metrics, obstacle = list(self.chosen.metrics.values()), ""
+        for learner, runs in all_runs.items():
+            if any(np.isnan(run.predicted).any() for scheme in runs for run in runs[scheme]):
+                metrics = [metric for metric in metrics if not metric.needs_scores]
+                obstacle = f"{learner} gave no usable score for each class"
+        if self.data.labels and self.data.X is not None and not self._has_pairs(runs):
+            metrics = [metric for metric in metrics if metric.needs != "scores"]
+            obstacle = "No fold holds two classes, and only one model's scores can be ranked"
+        if self.options.names_a_metric and len(metrics) < len(self.chosen.metrics):
+            raise InputError(f"{obstacle}. Choose a metric of the predicted labels, such as f1.")
+        return metrics
+
+    def estimate(self, values: RowValues, runs: Runs, found: Interval | None = None) -> Estimate:
+        """With its verdict against the baseline. ``found`` stands for the method's own interval."""
+        metric, found = values.metric, found or self.interval(values)
+        baseline = best_baseline(metric, self.data, runs)
+        gap = gap_to_baseline(self.method, self.plan, values, baseline, found, self.options.level)
+        worst, best = (gap.low, gap.high) if metric.larger_is_better else (-gap.high, -gap.low)
+        verdict: Any = "better" if worst > 0 else "worse" if best < 0 else "unclear"
+        return Estimate(
+            found.estimate,
+            found[1:],
+            baseline.values.plain,
+            title=metric.title,
+            cv=values.plain,
+            larger_is_better=metric.larger_is_better,
+            percent=metric.percent,
+            is_of_one_class=metric.is_of_one_class,
+            against_baseline=Gap(
+                gap[0], gap[1:], baseline.guess, None if metric.one_sided else verdict
+            ),
+        )
+
+    def method_result(self, method: Method, runs: Runs | None) -> MethodResult:
+        """A method's interval for the error, from its own runs."""
+        loss, covers = self.chosen.loss, method.covers(self.plan)
+        if runs is None:
+            note = "Not available: the learner cannot be fitted to so few rows."
+            if not method.suits(loss):
+                note = "No guarantee: it needs a bounded loss, and squared error has no bound."
+            return MethodResult(covers, note=note, measured_coverage=method.measured)
+        estimate, low, high = method.interval(
+            self.plan, self.values(loss, runs), self.options.level
+        )
+        note = ""
+        if high - low <= 1e-12 * high:
+            note = "Uninformative: the losses did not vary, so it has no width."
+        elif loss.scale == "share" and high - low > _TOO_WIDE:
+            note = "Uninformative: it spans over half of all error rates."
+        elif low <= best_baseline(loss, self.data, runs).values.plain <= high:
+            note = "It includes the baseline."
+        return MethodResult(covers, estimate, (low, high), note, method.measured)
+
+    def pair(
+        self, names: tuple[str, str], all_runs: Mapping[str, Runs], metrics: list[Metric]
+    ) -> Pair:
+        gaps = {}
+        for metric in metrics:
+            one, other = (self.values(metric, all_runs[name]) for name in names)
+            gap = self.method.difference(self.plan, one, other, self.options.level)
+            gaps[metric.name] = Gap(gap.estimate, gap[1:])
+        return Pair(names, gaps)
+
+    def _has_pairs(self, runs: Runs) -> bool:
+        rows, _, fold = plain_runs(runs)[0]
+        truth = self.data.target[rows]
+        return fold is None or any(has_pairs(truth == code, fold) for code in np.unique(truth))
+
+
+def plain_runs(runs: Runs) -> list[Run]:
+    """Those of a method's first scheme, which give the plain CV estimate."""
+    return next(iter(runs.values()))

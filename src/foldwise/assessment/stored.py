@@ -1,0 +1,144 @@
+"""An assessment's stored form: the record in its JSON, and in its pickle."""
+
+from dataclasses import asdict
+from typing import Any
+
+from foldwise.assessment.findings import (
+    Candidate,
+    DataFacts,
+    Estimate,
+    Findings,
+    Gap,
+    MethodResult,
+    Pair,
+    Place,
+    Procedure,
+)
+from foldwise.entries import from_keys
+from foldwise.errors import InputError
+from foldwise.notes import Note
+
+Record = dict[str, Any]
+FORMAT = 1
+_DETAILS = ("learning_curve", "tree", "confusion", "roc", "calibration", "scatter")
+_OPTIONAL = ("against_baseline", "naive", "optimism", "same_as")
+
+
+def to_record(found: Findings, details: bool) -> Record:
+    """The keys of the candidate that answers stand at the top."""
+    first, *others = (_of_candidate(found, candidate, details) for candidate in found.candidates)
+    loss = found.answer.metrics.get(found.loss_name)
+    record = first | asdict(found.procedure) | asdict(found.data)
+    record |= {
+        "metric": next(iter(found.answer.metrics)),
+        "baseline": loss and loss.baseline,
+        "other_learners": others,
+        "comparisons": [_of_pair(pair, found.loss_name) for pair in found.pairs],
+        "alerts": [note.text for note in found.notes if note.is_alert],
+        "warnings": [note.text for note in found.notes],
+        "notes": [note._asdict() for note in found.notes],
+    }
+    if found.places:
+        record["winner"] = found.answer.learner
+        record["tied"] = [place.candidate for place in found.places if place.tied]
+        record["table"] = list(map(asdict, found.places))
+    if found.places and others:
+        record["corrected"] = {key: first[key] for key in ("error", "interval", "metrics")}
+    return record
+
+
+def from_record(record: Record, details: bool) -> Record:
+    """The fields of `Findings`, from a record of any release."""
+    if record.get("format", FORMAT) != FORMAT:
+        raise InputError(
+            f"This assessment has format {record['format']}, and this foldwise reads {FORMAT}. "
+            "Upgrade foldwise, or assess again."
+        )
+    if "metrics" not in record:
+        record = _with_metrics(record)
+    learners = [record, *record["other_learners"]]
+    if "corrected" in record:  # Release 0.2.0 led with the first learner.
+        learners.sort(key=lambda learner: learner["learner"] != record["winner"])
+        learners[0] = learners[0] | record["corrected"]
+    notes = [Note("", text, text in record.get("alerts", ())) for text in record["warnings"]]
+    return {
+        "candidates": list(map(_candidate, learners)),
+        "data": from_keys(DataFacts, record),
+        "procedure": from_keys(Procedure, record),
+        "notes": [Note(**note) for note in record["notes"]] if "notes" in record else notes,
+        "places": [Place(**place) for place in record.get("table", [])],
+        "pairs": list(map(_pair, record["comparisons"])),
+        "with_details": details,
+    }
+
+
+def _of_candidate(found: Findings, candidate: Candidate, details: bool) -> Record:
+    loss = candidate.metrics.get(found.loss_name)
+    return {
+        "learner": candidate.learner,
+        "error": loss and loss.estimate,
+        "interval": loss and loss.interval,
+        "cv_error": loss and loss.cv,
+        "metrics": {name: _of_estimate(metric) for name, metric in candidate.metrics.items()},
+        "methods": {key: asdict(method) for key, method in candidate.methods.items()},
+        "class_errors": candidate.class_errors,
+        **(candidate.details if details else {}),
+    }
+
+
+def _of_estimate(metric: Estimate) -> Record:
+    record = {k: v for k, v in asdict(metric).items() if v is not None or k not in _OPTIONAL}
+    if metric.naive:
+        record["naive"] = {"estimate": metric.naive.estimate, "interval": metric.naive.interval}
+    return record
+
+
+def _of_pair(pair: Pair, loss: str) -> Record:
+    gaps = {
+        k: {"difference": g.difference, "interval": g.interval} for k, g in pair.metrics.items()
+    }
+    return {"learners": pair.learners, **gaps[loss], "metrics": gaps}
+
+
+def _typed(kind: Any, record: Record) -> Any:
+    """JSON has lists where the types have tuples."""
+    return from_keys(kind, {k: tuple(v) if isinstance(v, list) else v for k, v in record.items()})
+
+
+def _candidate(record: Record) -> Candidate:
+    metrics = {}
+    for name, metric in record["metrics"].items():
+        inner = {"against_baseline": Gap, "naive": Estimate}
+        typed = {key: _typed(kind, metric[key]) for key, kind in inner.items() if key in metric}
+        metrics[name] = _typed(Estimate, metric | typed)
+    return Candidate(
+        record["learner"],
+        metrics,
+        {key: _typed(MethodResult, method) for key, method in record["methods"].items()},
+        record.get("class_errors", {}),
+        {key: record[key] for key in _DETAILS if key in record},
+    )
+
+
+def _pair(record: Record) -> Pair:
+    first, second = record["learners"]
+    return Pair(
+        (first, second), {name: _typed(Gap, gap) for name, gap in record["metrics"].items()}
+    )
+
+
+def _with_metrics(record: Record) -> Record:
+    """A record of release 0.1.0, whose one metric was the error."""
+    is_rate = record["loss"] == "zero-one"
+    name, title = ("error", "error") if is_rate else ("mse", "mean squared error")
+    shared = {"title": title, "baseline": record["baseline"], "percent": is_rate}
+
+    def completed(learner: Record) -> Record:
+        metric = {"estimate": learner["error"], "interval": learner["interval"]}
+        metric |= shared | {"cv": learner["cv_error"], "larger_is_better": False}
+        return learner | {"metrics": {name: metric}}
+
+    return completed(record) | {
+        "other_learners": list(map(completed, record["other_learners"])),
+        "comparisons": [pair | {"metrics": {name: pair}} for pair in record["comparisons"]],
+    }

@@ -1,0 +1,122 @@
+"""From every candidate's held-out predictions to a result. It serves fits and given ones alike."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from foldwise.assessment.diagnostics import class_errors, diagnostics
+from foldwise.assessment.findings import Candidate, DataFacts, Procedure
+from foldwise.assessment.question import Question, plain_runs
+from foldwise.assessment.ranking import ranking
+from foldwise.assessment.result import Assessment, Comparison
+from foldwise.doubts.intervals import cautions, missed_class
+from foldwise.entries import from_keys
+from foldwise.notes import Note
+from foldwise.splits.schemes import Folds, Runs
+
+
+def summarise(
+    question: Question,
+    all_runs: Mapping[str, Runs],
+    *,
+    ranked: bool,
+    describe_all: bool = False,
+    completed: Callable[[Candidate], Candidate] = lambda candidate: candidate,
+    **procedure: Any,
+) -> Assessment:
+    """Of ``ranked`` candidates only the winner is described, unless all are asked for.
+
+    ``completed`` adds to a description what takes more fits.
+    """
+    data, chosen, options = question.data, question.chosen, question.options
+    metrics = question.usable_metrics(all_runs)
+    places, corrected = ranking(question, all_runs, metrics) if ranked else ([], {})
+    names = [place.candidate for place in places] or list(all_runs)
+    names = names if describe_all else names[:1]
+    candidates: list[Candidate] = []
+    for name in names:
+        runs = all_runs[name]
+        estimates = (
+            corrected
+            if corrected and not candidates
+            else {
+                metric.name: question.estimate(question.values(metric, runs), runs)
+                for metric in metrics
+            }
+        )
+        for said, ours in chosen.other_names.items():
+            estimates[said] = estimates[ours].renamed(said, ours)
+        methods = {question.method.key: question.method_result(question.method, runs)}
+        errors = class_errors(data, plain_runs(runs)) if chosen.loss.name == "error" else {}
+        details = diagnostics(data, plain_runs(runs), chosen)
+        candidates.append(completed(Candidate(name, estimates, methods, errors, details)))
+    facts = _data_facts(question)
+    notes = [
+        *data.notes,
+        *chosen.notes,
+        *_cautions(question, all_runs[names[0]], candidates[0], facts),
+    ]
+    return (Comparison if ranked else Assessment)(
+        candidates,
+        facts,
+        _procedure(question, procedure),
+        sorted(dict.fromkeys(notes), key=lambda note: not note.is_alert),
+        places,
+        [question.pair(pair, all_runs, metrics) for pair in combinations(names, 2)],
+        options.details,
+    )
+
+
+def _cautions(question: Question, runs: Runs, answer: Candidate, facts: DataFacts) -> list[Note]:
+    """Those about the headline are alerts, and those about the other metrics are not."""
+    notes: dict[str, Note] = {}
+    chosen = question.chosen
+    for metric in chosen.metrics.values():
+        is_shown = metric is not chosen.loss or metric is chosen.lead
+        if is_shown and metric.name in answer.metrics:
+            for note in cautions(question.data, plain_runs(runs), metric):
+                notes.setdefault(note.code, note._replace(is_alert=metric is chosen.lead))
+    found = list(notes.values())
+    if chosen.lead.name in ("error", "accuracy"):
+        found += missed_class(answer.class_errors, facts.classes, question.options)
+    if question.method.key in ("wald", "corrected_t"):
+        text = f"The {question.method.title} interval is often too narrow. Name no method."
+        found.append(Note("narrow_method", text, is_alert=True))
+    return found
+
+
+def _data_facts(question: Question) -> DataFacts:
+    data, positive = question.data, question.chosen.positive
+    labels = list(map(str, data.labels or []))
+    facts = {
+        "task": "classification" if labels else "regression",
+        "rows": data.dependence.rows,
+        "classes": dict(zip(labels, np.bincount(data.target).tolist(), strict=True))
+        if labels
+        else {},
+        "positive": None if positive is None else labels[positive],
+        "features": data.features,
+        "dropped": data.dropped,
+    }
+    return from_keys(DataFacts, data.source | data.dependence.counts() | facts)
+
+
+def _procedure(question: Question, more: Mapping[str, Any]) -> Procedure:
+    options, plan, method = question.options, question.plan, question.method
+    procedure = Procedure(
+        method=method.key,
+        level=float(options.level),
+        loss="zero-one" if question.data.labels else "squared",
+        gap=plan.dependence.counts().get("gap") if method.in_time else None,
+        quick=bool(options.quick),
+        all_intervals=bool(options.all_intervals),
+        seed=int(options.seed),
+        **more,
+    )
+    scheme = next(iter(method.schemes(plan).values()), None)
+    if isinstance(scheme, Folds):
+        return replace(procedure, repeats=scheme.repeats, stratified=plan.strata is not None)
+    return procedure

@@ -1,0 +1,143 @@
+"""From a user's file to a frame and a target, and so to a `Dataset`."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from foldwise.data.arrays import from_arrays
+from foldwise.data.dataset import Dataset
+from foldwise.data.outcome import are_fractional
+from foldwise.data.reading.table import Table
+from foldwise.entries import listed
+from foldwise.errors import InputError
+from foldwise.notes import Note
+from foldwise.options import Options
+from foldwise.wording import count, listing, numbered, quote
+
+_MOST_CLASSES = 1000
+
+
+def with_names(table: Table, options: Options) -> Options:
+    """The options, with each column under its name in the file. The default target is the last."""
+    if len(table.names) == 1:
+        raise InputError(
+            "it has only one column, and at least two are needed. "
+            "If it has more, name what separates them with --separator."
+        )
+
+    def find(flag: str) -> list[str]:
+        given = getattr(options, flag)
+        if given is None or (flag == "time" and given == "rows" and "rows" not in table.names):
+            return []
+        return [table.find(name, f"--{flag}") for name in listed(given)]
+
+    named = {flag: find(flag) for flag in ("target", "group", "time", "drop", "keep")}
+    (target,) = named.pop("target") or table.names[-1:]
+    roles = {target: "the target (set it with --target)"}
+    for flag, names in named.items():
+        for name in names:
+            role = roles.setdefault(name, f"given to --{flag}")
+            # A group is no feature anyway, and a time may be one or not.
+            if role not in (f"given to --{flag}", "given to --time") and (
+                (role, flag) != ("given to --group", "drop")
+            ):
+                raise InputError(f"{quote(name)} cannot be both {role} and given to --{flag}.")
+    group, time = (next(iter(named[flag]), getattr(options, flag)) for flag in ("group", "time"))
+    return replace(
+        options, target=target, group=group, time=time, drop=named["drop"], keep=named["keep"]
+    )
+
+
+def from_table(table: Table, asked: Options, classes: bool | None = None) -> Dataset:
+    """``classes`` says what the target holds, if the learner does."""
+    options = with_names(table, asked)
+    y, notes = target_column(table, options.target)
+    known, left_out = y.notna(), _no_target(table.written(options.target)[y.isna()])
+    unused = {options.target, options.group, *options.drop} | ({options.time} - {*options.keep})
+    names = [name for name in table.names if name not in unused]
+    X = pd.DataFrame({name: table.column(name)[0] for name in names}, y.index)[known]
+    roles = replace(options, **role_columns(table, options, known))
+    try:
+        if not known.any():
+            raise InputError("no row has a value. Choose a column that has some.")
+        data = from_arrays(X.reset_index(drop=True), y[known], roles, classes)
+        if len(data.labels or []) > min(max(len(data.y) / 2, 5), _MOST_CLASSES):
+            raise InputError(
+                f"there are {len(data.labels or []):,} different labels in "
+                f"{count(len(data.y), 'row')}, which looks like an ID, free text or a quantity. "
+                "Choose a column of classes, or use --task regression."
+            )
+    except InputError as error:
+        hint = " (the last; choose another with --target)" if asked.target is None else ""
+        cause = f"with the target column {quote(options.target)}{hint}, {error}"
+        raise InputError(" ".join([cause, *left_out])) from None
+    data.notes = reading_notes(table.notes + notes) + [Note("no_target", x) for x in left_out]
+    data.dropped, data.is_ours = dict.fromkeys(options.drop, "as asked, by --drop"), True
+    add_evidence(data, table, options.drop, known)
+    data.dates |= {name for name in names if table.reading(name)["type"] == "date"}
+    data.source |= source_of(options) | {"target_is_default": asked.target is None}
+    return data
+
+
+def target_column(table: Table, name: str) -> tuple[pd.Series, list[str]]:
+    """With the notes on reading it. Whole numbers are integers, so a class is 1 and not 1.0."""
+    values, notes = table.column(name, is_target=True)
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return values.astype(object), notes
+    if (
+        values.dtype.kind != "f"
+        or (values.abs() > 2**53).any()
+        or are_fractional(values.to_numpy())
+    ):
+        return values, notes
+    if values.isna().any():
+        return values.astype("Int64").astype(object), notes
+    return values.astype(np.int64), notes
+
+
+def role_columns(table: Table, options: Options, known: pd.Series) -> dict[str, Any]:
+    """The group and the time of the rows that have a target."""
+    roles = {"group": None, "time": options.time}
+    if options.group is not None:
+        # As text, since long codes would merge as floating-point numbers.
+        roles["group"] = groups = table.text(options.group)[known]
+        if groups.isna().any():
+            raise InputError(
+                f"the group column {quote(options.group)} has no value on line "
+                f"{groups.index[groups.isna()][0]}. Give every row a group."
+            )
+    if options.time in table.names:
+        roles["time"] = table.column(options.time)[0][known]
+    return roles
+
+
+def add_evidence(data: Dataset, table: Table, names: list[str], known: Any) -> None:
+    """Columns that are only searched for signs of dependence, and so must stop nothing."""
+    for name in names:
+        try:
+            values = table.column(name)[0]
+            if table.reading(name)["type"] == "date":
+                data.dates |= {name}
+        except InputError:
+            values = table.text(name)
+        data.others.append(values[known].reset_index(drop=True))
+
+
+def source_of(options: Options) -> dict[str, Any]:
+    return {"target": options.target, "group": options.group, "time": options.time}
+
+
+def reading_notes(sentences: list[str]) -> list[Note]:
+    return [Note("reading", sentence) for sentence in sentences]
+
+
+def _no_target(cells: pd.Series) -> list[str]:
+    if cells.empty:
+        return []
+    cure = "Fill them in to use them."
+    if written := sorted(set(cells) - {""}):
+        cure = f"If {listing(map(quote, written))} is a value, list the real gaps with --missing."
+    lines = numbered("line", cells.index)
+    return [f"Left out {count(len(cells), 'row')} with no target ({lines}). {cure}"]

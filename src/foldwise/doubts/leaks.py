@@ -1,0 +1,145 @@
+"""Doubts about columns that may not be known when a prediction is needed."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from foldwise.data.dataset import Dataset
+from foldwise.doubts.columns import CODE, RUNNING, copies_target, why_not_a_feature
+from foldwise.doubts.evidence import differs_by, is_fine, numbers, outcomes, words
+from foldwise.entries import listed
+from foldwise.errors import Doubt
+from foldwise.options import Options
+from foldwise.seeds import generator
+from foldwise.wording import listing, quote
+
+# A column gives away the target if alone it leaves at most this share of the baseline's error.
+_GIVEAWAY = 0.05
+# With fewer mistakes to save, a good predictor saves them all by chance.
+_FEWEST_MISTAKES = 10
+_FOLLOW_UP = re.compile(
+    r".*\b(follow ?up|(fu|rfs|dfs|pfs|os|s|surv|survival|event) ?(time|days|months|years)"
+    r"|(time|days|months|years) (to|until) (event|death|relapse|recurrence|failure|last))\b.*"
+)
+_DURATION = re.compile(r"time|days|weeks?|months|years|duration|stop")
+_EVENT = re.compile(
+    r".*\b(f?status|fustat|event|death|dead|died|cens|censor|censored|delta|relapse)\b.*"
+)
+
+
+def giveaway(data: Dataset, options: Options) -> Dataset:
+    """A column that predicts the target almost alone, or that is the time to its event."""
+    allowed, halves = _allowed_error(data), _halves(data)
+    found = {}
+    # A lone column is what the user wants to learn from.
+    for column in data.columns if len(data.columns) > 1 else []:
+        if column.name in listed(options.keep):
+            continue
+        if _is_giveaway(column, data, halves, allowed):
+            # In a caller's own arrays, a measurement that parts the classes is an easy problem.
+            if options.interface != "python" or not _is_measurement(column, data):
+                found[column.name] = "alone gives away the target"
+        elif _is_follow_up(column, data):
+            found[column.name] = "looks like the time to the event"
+    if not found:
+        return data
+    causes, names = (f"{quote(name)} {cause}" for name, cause in found.items()), list(found)
+    raise Doubt(
+        "giveaway",
+        f"{listing(causes)}. What is not known when a prediction is needed makes the answer far "
+        f"too good: leave it out with {options.flags('drop', names)}. If it is known by then, add "
+        f"{options.flags('keep', names)}.",
+    )
+
+
+def telling_id(data: Dataset, options: Options) -> Dataset:
+    """An ID that a caller's own estimator could learn the target from, as in a sorted table."""
+    if data.is_ours or len(data.columns) < 2 or not isinstance(data.X, pd.DataFrame):
+        return data
+    for column in data.columns if data.dependence.is_independent else []:
+        if column.name in listed(options.keep) or why_not_a_feature(column) not in (RUNNING, CODE):
+            continue
+        tenth = 10 * column.rank(method="first", na_option="top").to_numpy(int) // (len(column) + 1)
+        if numbers(column) is not None and differs_by(tenth, outcomes(data), 0.001):
+            raise Doubt(
+                "telling_id",
+                f"{quote(column.name)} looks like an ID, and the target changes with it. If it is "
+                f"one, pass {options.flag('drop', column.name)}. If it is a feature, or the "
+                f"estimator leaves it out, add {options.flag('keep', column.name)}.",
+            )
+    return data
+
+
+def _is_measurement(column: pd.Series, data: Dataset) -> bool:
+    return numbers(column) is not None and not column.hasnans and not copies_target(column, data)
+
+
+def _is_giveaway(
+    column: pd.Series, data: Dataset, halves: tuple[np.ndarray, np.ndarray], allowed: float
+) -> bool:
+    if not _predicts(column, data, halves, allowed):
+        return False
+    if not data.labels or column.hasnans or not is_fine(column):
+        return True
+    # A measurement that defines the classes parts them exactly. A strong predictor does not.
+    changes = np.count_nonzero(np.diff(data.target[np.argsort(column.to_numpy())]))
+    return int(changes) < len(data.labels) or _predicts(column, data, halves, allowed / 10)
+
+
+def _is_follow_up(column: pd.Series, data: Dataset) -> bool:
+    name, is_event = words(column.name), _EVENT.fullmatch(words(data.source.get("target", "")))
+    if not (_FOLLOW_UP.fullmatch(name) or (is_event and _DURATION.fullmatch(name))):
+        return False
+    if not data.labels or len(data.labels) > 3 or numbers(column) is None or column.nunique() < 10:
+        return False
+    ranks = column.rank().fillna(0).to_numpy()[:, None]
+    return column.min() >= 0 and differs_by(data.target, ranks, 0.05 if is_event else 1e-6)
+
+
+def _allowed_error(data: Dataset) -> float:
+    """In mistakes or squared errors. In time, the last known value may be the baseline."""
+    target = data.target
+    if data.labels:
+        mistakes = len(target) - np.bincount(target).max()
+        if (last := data.dependence.last_known(target)) is not None:
+            mistakes = min(mistakes, np.sum(last != target))
+        return _GIVEAWAY * mistakes if mistakes >= _FEWEST_MISTAKES else -1
+    guesses = [target.mean(), data.dependence.last_known(target)]
+    return _GIVEAWAY**2 * min(np.square(target - x).sum() for x in guesses if x is not None)
+
+
+def _halves(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
+    dependence = data.dependence
+    is_first = (generator(0, "giveaway").permutation(dependence.units) % 2 == 0)[dependence.unit]
+    return np.flatnonzero(is_first), np.flatnonzero(~is_first)
+
+
+def _predicts(
+    column: pd.Series, data: Dataset, halves: tuple[np.ndarray, np.ndarray], allowed: float
+) -> bool:
+    """Whether looking up the nearest value in each half of the units predicts the other half."""
+    if (keys := numbers(column)) is None:
+        keys = pd.factorize(column)[0].astype(float)
+        # A label that the other half lacks is likelier to be like other labels than like a gap.
+        keys[keys < 0] = np.nan
+    keys = np.fmin(np.fmax(keys, -1e300), 1e300)  # A gap becomes the least value.
+    target, classes = data.target, len(data.labels or [])
+    for known, other in (halves, halves[::-1]):
+        known = known[keys[known].argsort()]
+        is_new = np.concatenate(([True], keys[known[1:]] != keys[known[:-1]]))
+        seen, at = keys[known[is_new]], is_new.cumsum() - 1
+        if len(seen) == len(known):
+            usual = target[known]
+        elif classes:
+            pairs, votes = np.unique(at * classes + target[known], return_counts=True)
+            pairs = pairs[np.argsort(votes, kind="stable")]
+            usual = np.empty(len(seen))
+            usual[pairs // classes] = pairs % classes  # A value's commonest class is written last.
+        else:
+            usual = np.bincount(at, target[known]) / np.bincount(at)
+        guess = usual[np.searchsorted((seen[1:] + seen[:-1]) / 2, keys[other])]
+        allowed -= np.sum(guess != target[other] if classes else (guess - target[other]) ** 2)
+        if not allowed >= 0:
+            return False
+    return True

@@ -1,0 +1,76 @@
+"""Doubts about a learner: whether it has seen the data, and whether it brings its own folds."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.utils import get_tags
+
+from foldwise.data.arrays import by_groups, by_times
+from foldwise.data.dataset import Dataset
+from foldwise.errors import Doubt
+from foldwise.options import Options
+from foldwise.splits.dependence import FOLDS
+from foldwise.splits.resolve import resolve_cv
+from foldwise.splits.split import Split
+
+
+def frozen(estimator: Any, parts: Callable[[Any], list[Any]]) -> None:
+    """A frozen part keeps what it learned, perhaps from the rows that will test it."""
+    for part in parts(estimator):
+        if hasattr(part, "__sklearn_clone__") and clone(part) is part:
+            tags = (get_tags(inner) for inner in parts(part) if hasattr(inner, "__sklearn_tags__"))
+            if any(tag.target_tags.required for tag in tags):
+                raise Doubt(
+                    "frozen",
+                    f"The {type(part).__name__} is fitted already, and no fold would refit it. If "
+                    "it was fitted to these rows, pass the unfitted estimator. If to others, give "
+                    "its predictions to foldwise.interval with test_set=True, or its output as X.",
+                )
+
+
+def own_folds(cv: Any, data: Dataset, options: Options) -> Dataset:
+    """Shuffling what a search's ``cv`` keeps apart would flatter every candidate."""
+    if options.independent or not data.dependence.is_independent:
+        return data
+    kind, rows = type(cv).__name__, data.dependence.rows
+    is_known = type(cv).__module__.startswith(("sklearn.", "foldwise.")) and "Group" not in kind
+    if not (hasattr(cv, "split") or isinstance(cv, Iterable)) or isinstance(cv, str):
+        return data
+    if is_known and kind not in ("TimeSeriesSplit", "PredefinedSplit"):
+        return data
+    splits = _listed(cv, data)
+    tested = np.concatenate([test for _, test in splits] or [np.empty(0)])
+    if splits and all(train.max(initial=0) < test.min(initial=rows) for train, test in splits):
+        if len(splits) > 1:
+            data = replace(data, dependence=by_times(pd.Series(range(rows))))
+            done = "trains only on earlier rows, so the folds follow the order of the rows"
+            return _noted(data, done, options)
+    elif len(splits) >= FOLDS and np.array_equal(np.sort(tested), np.arange(rows)):
+        fold = np.repeat(np.arange(len(splits)), [len(test) for _, test in splits])
+        data = replace(data, dependence=by_groups(pd.Series(fold[tested.argsort()])))
+        return _noted(data, f"has {len(splits)} folds of its own, so each stays whole", options)
+    raise Doubt(
+        "own_folds",
+        f"The learner's cv, a {kind}, keeps some rows apart, and foldwise makes its own folds. "
+        "Pass groups= or time= to say which rows belong together, or independent=True if none do.",
+    )
+
+
+def _listed(cv: Any, data: Dataset) -> list[Split]:
+    """None, if the splitter needs groups or is for other rows."""
+    try:
+        found = resolve_cv(
+            cv, len(data.y), "cv", deal=list, ask=lambda cv: cv.split(data.X, data.y), masks=True
+        )
+    except ValueError:
+        return []
+    return list(found)
+
+
+def _noted(data: Dataset, done: str, options: Options) -> Dataset:
+    override = options.flag("independent")
+    return data.noting("own_folds", f"The learner's cv {done}. Override: {override}.")

@@ -1,0 +1,186 @@
+"""Doubts about given predictions: whose scores a column holds, and on which scale."""
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+from scipy.special import ndtri
+
+from foldwise.data.dataset import Dataset
+from foldwise.doubts.metrics import spelt
+from foldwise.errors import Doubt
+from foldwise.options import Options
+from foldwise.wording import listing, quote
+
+# Only after these words does a name speak of a class: model_1 does not.
+_OF_A_CLASS = re.compile(
+    r"(?i)[\W_]*((new|y|p|pr|pred|predicted|prob|proba|probs|probability|score|risk|class|of)[\W_]*)*"
+)
+_MOST_CLASSES = 20
+# In standard errors, so that predictions with no signal are seldom asked about.
+_BEYOND_CHANCE = 3
+
+
+class Scale(NamedTuple):
+    """How one column of scores predicts its class."""
+
+    whole: float | None  # the value of a certainty, if the scores are on a scale of probabilities
+    cut: float | None  # above which the class is predicted, if that is known
+
+
+def class_of(name: object, labels: list[Any], is_sure: bool = False) -> int | None:
+    """The class that a column is named after, as in ``cat``, ``p_cat`` or ``probability of cat``.
+
+    If it ``is_sure`` to be a class's column, any words may stand before or after the class.
+    """
+    for flags in (re.NOFLAG, re.IGNORECASE):
+        found = []
+        for code, label in enumerate(labels):
+            text = re.escape(str(label).removesuffix(".0"))
+            if match := re.fullmatch(
+                rf"(.*[\W_]|.*\D(?=\d)|){text}(\.0)?([\W_].*)?", str(name), flags
+            ):
+                around = match[1] + (match[3] or "")
+                if is_sure or _OF_A_CLASS.fullmatch(around):
+                    found.append((len(around), code))
+        if found:  # "very low" is nearer to its own class than to "low".
+            return min(found)[1]
+    return None
+
+
+def columns_by_class(names: list[Any], labels: list[Any], is_sure: bool) -> list[int] | None:
+    """The columns' places in the order of the classes, and then those of classes with no row."""
+    codes = [class_of(name, labels, is_sure) for name in names]
+    if any(codes.count(code) != 1 for code in range(len(labels))):
+        return None
+    spare = [at for at, code in enumerate(codes) if code is None]
+    return [*map(codes.index, range(len(labels))), *spare]
+
+
+def scored_class(
+    scores: np.ndarray,
+    named: int | None,
+    data: Dataset,
+    positive: int | None,
+    options: Options,
+    rivals: int,
+) -> int:
+    """The class that one column of scores is for: that of its name, or else the positive one.
+
+    By scikit-learn's habit it is the later class. Where the two differ, the scores must show which.
+    """
+    is_later = data.target == 1
+    tamed = scores.clip(*np.quantile(scores[:10_000], [0.02, 0.98])).astype(float)
+    noise = tamed.std() / np.sqrt(len(tamed) * is_later.var())
+    lean = (tamed[is_later].mean() - tamed[~is_later].mean()) / noise if np.ptp(tamed) else 0
+    lean_to, against = (-lean, lean), ndtri(0.001 / rivals)
+    if named is not None and lean_to[named] > against:
+        return named
+    if options.positive is not None and positive is not None:
+        return positive
+    if named is None:
+        if positive == 0 and lean < -2:
+            return 0
+        habits_agree = positive == 1 or (positive is None and rivals > 1)
+        if lean > (against if habits_agree else 2) or np.ptp(scores) == 0:
+            return 1
+    labels = data.labels or []
+    flags = " or ".join(options.flag("positive", str(label)) for label in labels)
+    raise Doubt(
+        "scored_class",
+        f"nothing settles which class these scores are for. They are higher for "
+        f"{quote(labels[int(lean > 0)])}. Name the column after its class, or add {flags}.",
+    )
+
+
+def confidence(shares: np.ndarray, data: Dataset, positive: int | None, options: Options) -> None:
+    """Probabilities that never fall under a half may be those of the predicted label."""
+    if not 0.5 <= shares.min() < shares.max() <= 1 or options.positive is not None:
+        return
+    labels, scored = data.labels or [], int(positive != 0)
+    has_labels = any(
+        "pred" in str(column.name).lower()
+        and set(map(spelt, column.unique())) == set(map(spelt, labels))
+        for column in data.others
+    )
+    if has_labels or not _is_calibrated(shares, data.target == scored):
+        raise Doubt(
+            "confidence",
+            "none is under 0.5, so they may be the confidence in each predicted label. If so, give "
+            f"the predicted labels. If they are probabilities of {quote(labels[scored])}, add "
+            f"{options.flag('positive', str(labels[scored]))}.",
+        )
+
+
+def scale(scores: np.ndarray, is_scored: np.ndarray) -> Scale:
+    """Probabilities, also in per cent or from a linear model that overshoots; or plain scores."""
+    low, high = float(scores.min()), float(scores.max())
+    if low >= -1e-6 and high <= 1 + 1e-6:
+        return Scale(1, 0.5)
+    if low >= 0 and 50 < high <= 100 and _is_calibrated(scores / 100, is_scored):
+        return Scale(100, 50)
+    if np.mean((scores < 0) | (scores > 1)) < 1 / 3 and low > -1 and high < 2:
+        return Scale(1, 0.5) if _is_calibrated(scores, is_scored) else Scale(None, None)
+    return Scale(None, 0 if low < 0 < high else None)
+
+
+def unknown_cut(metric: str, options: Options) -> Doubt:
+    return Doubt(
+        "unknown_cut",
+        f"the metric {metric} needs predicted labels, and nothing shows where to cut these scores. "
+        f"Give labels or probabilities, subtract your cut from the scores, or use "
+        f"{options.flag('metric', 'auc')}.",
+    )
+
+
+def two_models(scores: np.ndarray) -> None:
+    """The scores of two classes move against each other."""
+    if len(scores) == 2 and np.cov(scores)[0, 1] > 0:
+        raise Doubt(
+            "two_models",
+            "the two columns rise together. If they are two models, give each as a prediction of "
+            "its own. If they are one model's scores, name each column after its class.",
+        )
+
+
+def swapped_classes(guess: np.ndarray, data: Dataset, cure: str) -> None:
+    """Whether another order of the classes would beat both this one and any constant."""
+    labels, rows = data.labels or [], len(data.target)
+    if (size := len(labels)) > _MOST_CLASSES:
+        return
+    known = guess < size
+    pairs = guess[known].astype(int) * size + data.target[known]
+    counts = np.bincount(pairs, minlength=size**2).reshape(size, size)
+    best = counts[linear_sum_assignment(counts, maximize=True)].sum()
+    if best - max(counts.trace(), counts.sum(axis=0).max()) > _BEYOND_CHANCE * np.sqrt(rows):
+        raise Doubt(
+            "swapped_classes",
+            f"their classes seem swapped: in another order, the error would be "
+            f"{1 - best / rows:.0%}. The truth has {listing(map(quote, labels))}. {cure}",
+        )
+
+
+def other_labels(said: np.ndarray, codes: np.ndarray, labels: list[Any]) -> str | None:
+    """Predicted labels that the truth lacks: a class with no row here, or another coding."""
+    if not (is_other := codes == len(labels)).any():
+        return None
+    others = listing(map(quote, pd.unique(said[is_other])), 4)
+    predicts_all = len(np.unique(codes)) > len(labels)
+    if is_other.mean() <= (0.25 if predicts_all else 0.05):
+        return f"No row's truth is {others}, so each such prediction counts as wrong."
+    hint = ""
+    if said.dtype.kind in "iuf" and len(labels) == 2:
+        hint = " If they are scores, name a metric such as auc."
+    raise Doubt(
+        "other_labels",
+        f"{is_other.mean():.0%} of them, such as {others}, never occur in the truth, whose labels "
+        f"are {listing(map(quote, labels))}. Use the same labels.{hint}",
+    )
+
+
+def _is_calibrated(shares: np.ndarray, is_scored: np.ndarray) -> bool:
+    """Whether their mean is near the share of the class."""
+    noise = is_scored.std() / np.sqrt(len(shares))
+    return bool(abs(shares.mean() - is_scored.mean()) < _BEYOND_CHANCE * noise + 0.02)

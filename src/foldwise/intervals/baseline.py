@@ -1,0 +1,72 @@
+"""What can be predicted with no model, and whether a learner beats it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from foldwise.data.dataset import Dataset
+from foldwise.intervals.method import Method
+from foldwise.intervals.scales import Interval
+from foldwise.intervals.values import RowValues, row_values
+from foldwise.metrics.metric import Metric
+from foldwise.splits.schemes import Plan, Runs
+
+
+class Baseline(NamedTuple):
+    guess: str  # in words
+    values: RowValues
+
+
+def best_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
+    """The better of the best constant and, in time, the last known value, on the runs' rows."""
+    constant, last = constant_baseline(metric, data, runs), _last_known(data)
+    if last is None or metric.one_sided:
+        return constant
+    rival = Baseline("the last known value", _values(metric, data, runs, last))
+    best = max if metric.larger_is_better else min
+    return best(constant, rival, key=lambda baseline: baseline.values.plain)
+
+
+def constant_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
+    predicted = metric.constant(data.target)
+    if metric.needs_scores:
+        guess = "the classes' shares"
+    elif data.labels:
+        guess = repr(str(data.labels[int(predicted[0, 0])]))
+    else:
+        guess = "the mean" if predicted[0, 0] == data.target.mean() else "the median"
+    return Baseline(guess, _values(metric, data, runs, predicted))
+
+
+def gap_to_baseline(
+    method: Method, plan: Plan, values: RowValues, baseline: Baseline, found: Interval, level: float
+) -> Interval:
+    """The metric less the baseline's. It never leaves open what the interval ``found`` settles."""
+    moved = Interval(*(end - baseline.values.plain for end in found))
+    if np.nanstd(baseline.values.first) <= 1e-12 * abs(np.nanmean(baseline.values.first)):
+        return moved  # The baseline is known exactly, as an AUC of a half is.
+    paired = method.difference(plan, values, baseline.values, level)
+    if moved.low > 0 >= paired.low:
+        return Interval(max(paired.estimate, moved.low), moved.low, max(paired.high, moved.low))
+    if moved.high < 0 <= paired.high:
+        return Interval(min(paired.estimate, moved.high), min(paired.low, moved.high), moved.high)
+    return paired
+
+
+def _last_known(data: Dataset) -> np.ndarray | None:
+    """As a matrix of predictions. Of classes it is their shares at the time before."""
+    if not data.dependence.in_time:
+        return None
+    if not data.labels:
+        return np.array([data.dependence.last_known(data.target)])
+    codes = range(len(data.labels))
+    shares: Any = np.array([data.dependence.last_known(data.target == code) for code in codes])
+    return np.vstack([shares.argmax(axis=0), shares])
+
+
+def _values(metric: Metric, data: Dataset, runs: Runs, predicted: np.ndarray) -> RowValues:
+    same_rows = {
+        scheme: [run._replace(predicted=predicted[:, run.rows]) for run in runs[scheme]]
+        for scheme in runs
+    }
+    return row_values(metric, data.target, same_rows)

@@ -1,0 +1,67 @@
+"""A cost for each kind of mistake: a row for each true class, a column for each predicted one."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from foldwise.errors import InputError
+from foldwise.metrics.metric import Metric
+from foldwise.wording import listing, quote
+
+
+def is_by_kind(cost: Any) -> bool:
+    """Whether it is given as fn and fp, which mean nothing without a positive class."""
+    return isinstance(cost, Mapping) or (isinstance(cost, str) and "=" in cost)
+
+
+def cost_matrix(cost: Any, labels: list[Any], positive: int | None) -> np.ndarray:
+    size = len(labels)
+    try:
+        if is_by_kind(cost) and positive is not None:
+            if isinstance(cost, str):
+                cost = [part.replace(" ", "").lower().split("=") for part in cost.split(",")]
+            kinds = {"tn": 0, "fp": 1, "fn": 1, "tp": 0} | dict(cost)
+            sides = (np.arange(size) == positive).astype(int)
+            cost = np.reshape(list(kinds.values()), (2, 2))[np.ix_(sides, sides)]
+        elif isinstance(cost, str):
+            cost = [row.split(",") for row in cost.split(";")]
+        elif isinstance(cost, pd.DataFrame) and set(cost) == set(labels):
+            cost = cost.loc[labels, labels]
+        matrix = np.array(cost, float)
+    except (TypeError, ValueError, KeyError):
+        matrix = np.empty(0)
+    if matrix.shape != (size, size) or not np.isfinite(matrix).all():
+        raise InputError(
+            "Give the cost as fn=5,fp=1, with a positive class if there are more than two. Or give "
+            f"a {size} × {size} matrix, with ';' between rows: a row for each true class "
+            f"and a column for each predicted one, in the order {listing(map(quote, labels))}."
+        )
+    return matrix
+
+
+def cost_metric(matrix: np.ndarray) -> Metric:
+    return Metric(
+        "cost",
+        "labels",
+        lambda truth, guess: matrix[truth, guess.astype(int)],
+        (min(matrix.min(), 0), matrix.max()),
+        title="mean cost",
+    )
+
+
+def cheapest_cost_metric(matrix: np.ndarray) -> Metric:
+    """The cost of the cheapest decisions, where the learner's own labels serve other metrics."""
+    return replace(
+        cost_metric(matrix),
+        needs="probabilities",
+        loss=lambda truth, shares: matrix[truth, cheapest(matrix, shares)],
+    )
+
+
+def cheapest(matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The class of least expected cost, from a row of probabilities for each class."""
+    # Rounded, so that a tie goes to the first class on every processor.
+    return np.round(matrix.T @ shares[: len(matrix)] / (np.abs(matrix).max() or 1), 12).argmin(0)

@@ -1,0 +1,173 @@
+"""Ways to split a data set, each with the way that its held-out predictions are pooled."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from foldwise.seeds import generator
+from foldwise.splits.dealt import fold_numbers
+from foldwise.splits.dependence import FOLDS, STRETCHES, Dependence, stretches
+from foldwise.splits.designs import Blocks, Design, KFold
+from foldwise.splits.split import HeldOut, Split
+
+_PAIRS = tuple(combinations(range(FOLDS), 2))
+_MOST_BLOCKS = 25
+
+
+class Run(NamedTuple):
+    """Held-out predictions that are scored together, at most one for each row."""
+
+    rows: np.ndarray
+    predicted: np.ndarray
+    fold: np.ndarray | None = None  # which model made each, where that is known
+
+
+# For each of a method's schemes, by its name there.
+Runs = Mapping[str, list[Run]]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """All that the splits of one data set depend on. ``classes`` are the rows' class codes."""
+
+    dependence: Dependence
+    classes: np.ndarray | None = None
+    seed: int = 0
+    quick: bool = False
+
+    @property
+    def strata(self) -> np.ndarray | None:
+        return None if self.classes is None else self.dependence.strata(self.classes)
+
+    def held_out(self, tested_units: Iterable[np.ndarray]) -> HeldOut:
+        """From a mask of the units for each split. Masks take an eighth of row numbers' memory."""
+        return HeldOut([mask[self.dependence.unit] for mask in tested_units], self.dependence.rows)
+
+
+class Scheme(ABC):
+    @abstractmethod
+    def splits(self, plan: Plan) -> Sequence[Split]: ...
+
+    @property
+    def splits_in_a_run(self) -> int:
+        return 1
+
+    def pool(self, plan: Plan, tests: list[np.ndarray], predicted: list[np.ndarray]) -> list[Run]:
+        """Join the predictions for the splits' test rows into runs."""
+        size = self.splits_in_a_run
+        starts = range(0, len(tests), size)
+        return [pooled(tests[at : at + size], predicted[at : at + size]) for at in starts]
+
+
+@dataclass(frozen=True)
+class Folds(Scheme):
+    """Shuffled folds, stratified where they can be. Each repeat is one run."""
+
+    repeats: int = 1
+    folds: int = FOLDS
+
+    @property
+    def splits_in_a_run(self) -> int:
+        return self.folds
+
+    def numbers(self, plan: Plan) -> list[np.ndarray]:
+        """For each repeat, each unit's fold."""
+        rng, strata = generator(plan.seed, "dealt", self.folds), plan.strata
+        if strata is None:
+            strata = np.zeros(plan.dependence.units)
+        return [fold_numbers(strata, self.folds, rng) for _ in range(self.repeats)]
+
+    def splits(self, plan: Plan) -> HeldOut:
+        return plan.held_out(fold == at for fold in self.numbers(plan) for at in range(self.folds))
+
+
+@dataclass(frozen=True)
+class PairsOfFolds(Scheme):
+    """Leave out each pair of folds. For each repeat and fold, the other folds' CV is one run."""
+
+    repeats: int
+
+    def splits(self, plan: Plan) -> HeldOut:
+        repeats = Folds(self.repeats).numbers(plan)
+        return plan.held_out((fold == i) | (fold == j) for fold in repeats for i, j in _PAIRS)
+
+    def pool(self, plan: Plan, tests: list[np.ndarray], predicted: list[np.ndarray]) -> list[Run]:
+        runs, fits = [], zip(tests, predicted, strict=True)
+        for numbers in Folds(self.repeats).numbers(plan):
+            fold = numbers[plan.dependence.unit]
+            without = np.empty((FOLDS, len(predicted[0]), len(fold)), predicted[0].dtype)
+            for (i, j), (rows, said) in zip(_PAIRS, fits, strict=False):
+                without[i][:, rows] = without[j][:, rows] = said
+            for left_out in range(FOLDS):
+                rows = np.flatnonzero(fold != left_out)
+                runs.append(Run(rows, without[left_out][:, rows], fold[rows]))
+        return runs
+
+
+@dataclass(frozen=True)
+class Holdouts(Scheme):
+    """Each split tests on a random share of the units."""
+
+    count: int
+    share: float
+
+    def splits(self, plan: Plan) -> HeldOut:
+        rng, units = generator(plan.seed, "holdouts"), plan.dependence.units
+        tested = max(round(units * self.share), 1)
+        return plan.held_out(rng.permutation(units) < tested for _ in range(self.count))
+
+
+@dataclass(frozen=True)
+class Guaranteed(Scheme):
+    """Splits that ignore the classes, as a guarantee needs: folds, or disjoint training blocks."""
+
+    blocks: bool
+
+    def design(self, plan: Plan) -> Design:
+        if not self.blocks:
+            return KFold(FOLDS, seed=plan.seed)
+        # √N blocks, but not so many that testing each on all other rows outweighs the fits.
+        return Blocks(splits=min(math.isqrt(plan.dependence.units), _MOST_BLOCKS), seed=plan.seed)
+
+    def splits(self, plan: Plan) -> HeldOut:
+        units = plan.dependence.units
+        splits = self.design(plan).split(range(units))
+        return plan.held_out(np.bincount(test, minlength=units) > 0 for _, test in splits)
+
+
+@dataclass(frozen=True)
+class Stretches(Scheme):
+    """Stretches of time, which together make one run."""
+
+    ahead: bool
+
+    @property
+    def splits_in_a_run(self) -> int:
+        return STRETCHES
+
+    def splits(self, plan: Plan) -> list[Split]:
+        return stretches(plan.dependence.unit, ahead=self.ahead)
+
+
+def pooled(tests: Sequence[np.ndarray], predicted: Sequence[np.ndarray]) -> Run:
+    fold = np.repeat(np.arange(len(tests)), list(map(len, tests)))
+    return Run(np.concatenate(tests), np.concatenate(predicted, axis=1), fold)
+
+
+def run_schemes(
+    schemes: Mapping[str, Scheme],
+    plan: Plan,
+    predict: Callable[[Iterable[Split]], Iterable[np.ndarray]],
+) -> Runs:
+    """``predict`` gets all the splits in one call, so that it can share them among cores."""
+    splits = {name: scheme.splits(plan) for name, scheme in schemes.items()}
+    predicted, runs = iter(list(predict(chain(*splits.values())))), {}
+    for name, scheme in schemes.items():
+        tests = [split.test for split in splits[name]]
+        runs[name] = scheme.pool(plan, tests, list(islice(predicted, len(tests))))
+    return runs

@@ -13,15 +13,15 @@ from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
+from sklearn.tree import ExtraTreeClassifier
 
 import foldwise
 from foldwise import CVTreeClassifier, InputError
-from foldwise.assessment import fitting
-from foldwise.assessment.fitting import make_fitter
-from foldwise.assessment.learners import check_learners
-from foldwise.intervals.plan import Plan
+from foldwise.learners import assessed
+from foldwise.learners.assessed import make_fitter
 from foldwise.learners.catalogue import CATALOGUE
+from foldwise.splits.dependence import Dependence
+from foldwise.splits.schemes import Folds, Plan
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(100, 3))
@@ -35,7 +35,7 @@ def assess(*arguments, **options):
 def test_the_plain_cv_error_is_that_of_a_refit_loop():
     wrong = [
         GaussianNB().fit(X[fold != k], Y[fold != k]).predict(X[fold == k]) != Y[fold == k]
-        for fold in Plan(np.arange(100), quick=True, classes=Y).fold
+        for fold in Folds(3).numbers(Plan(Dependence(np.arange(100)), Y))
         for k in range(5)
     ]
     record = assess(GaussianNB(), X, Y).to_dict()
@@ -59,26 +59,16 @@ def test_rows_sorted_by_class_are_shuffled_with_a_seed():
     assert first == again != other
 
 
-def test_duplicates_are_counted_and_groups_undo_their_flattery():
-    x, y = np.tile(X, (2, 1)), np.tile(RNG.integers(2, size=100), 2)
-    flattered = assess(DecisionTreeClassifier(), x, y)
-    honest = assess(DecisionTreeClassifier(), x, y, groups=np.arange(200) % 100)
-    assert flattered.error < 0.15
-    assert flattered.warnings[0].startswith("100 duplicate rows")
-    assert 0.4 < honest.error < 0.6
-    assert honest.warnings == []
-
-
 def test_no_errors_at_all_still_leave_room_for_some():
-    result = assess(CVTreeClassifier(), X + 50 * Y[:, None], Y)
+    result = assess(CVTreeClassifier(), X + 50 * Y[:, None], Y, all_intervals=True)
     assert result.error == 0
     assert result.interval == pytest.approx((0, 0.038), abs=5e-4)
     assert "Uninformative" in result.to_dict()["methods"]["wald"]["note"]
 
 
 def test_a_regressor_gets_squared_error_and_no_guarantee():
-    noise = RNG.normal(size=100)
-    result = assess(LinearRegression(), X, X[:, 0] + 3 * noise)
+    noise = np.random.default_rng(1).normal(size=100)
+    result = assess(LinearRegression(), X, X[:, 0] + 3 * noise, all_intervals=True)
     assert result.error == pytest.approx(9 * noise.var(), rel=0.15)
     assert result.to_dict()["methods"]["guaranteed_folds"]["interval"] is None
     assert list(result.metrics) == ["rmse", "mae", "r2", "mse"]
@@ -94,7 +84,7 @@ def test_a_higher_level_gives_a_wider_interval():
 
 @pytest.mark.parametrize("learner", ["tree", ExtraTreeClassifier()])
 def test_the_cores_change_no_result(learner, monkeypatch):
-    monkeypatch.setattr(fitting, "_WORTH_PROCESSES", 0)
+    monkeypatch.setattr(assessed, "_WORTH_PROCESSES", 0)
     assert assess(learner, X, Y, n_jobs=2) == assess(learner, X, Y)
 
 
@@ -136,7 +126,7 @@ def test_a_named_learner_imputes_inside_each_training_set():
 
 
 def test_blocks_too_small_for_the_learner_cost_only_their_own_interval():
-    methods = assess(KNeighborsClassifier(15), X, Y).to_dict()["methods"]
+    methods = assess(KNeighborsClassifier(15), X, Y, all_intervals=True).to_dict()["methods"]
     assert [key for key in methods if methods[key]["interval"] is None] == ["guaranteed_blocks"]
 
 
@@ -159,6 +149,9 @@ def test_a_notebook_shows_labels_as_text():
         ((KMeans(), X, Y), {}, "neither"),
         ((GaussianNB(), X, Y[1:]), {}, "each of the 100 rows"),
         ((GaussianNB(), X, X[:, 0]), {}, "continuous"),
+        ((GaussianNB(), X, [[1, 2], *Y[1:]]), {}, "single values"),
+        ((GaussianNB(), X, Y), {"groups": [[1, 2], *range(99)]}, "single values"),
+        ((GaussianNB(), X, Y), {"time": "rows", "independent": True}, "Drop one"),
         ((LinearRegression(), X, ["a"] * 100), {}, "numbers"),
         ((GaussianNB(), X, Y), {"level": 95}, "level"),
         ((GaussianNB(), X, Y), {"groups": [None] * 100}, "missing"),
@@ -193,11 +186,3 @@ def test_every_named_learner_takes_labels_gaps_and_tiny_training_sets(name):
     with warnings.catch_warnings(action="ignore"):
         model = make_fitter(name, 0).build(frame, 4).fit(frame[:4], list("uvuv"))
     assert set(model.predict(frame)) <= {"u", "v"}
-
-
-def test_bad_learners_are_refused_before_any_fit():
-    check_learners(["tree", {"name": "svm", "params": {"C": 2}}], 0)
-    with pytest.raises(InputError, match="'C' parameter"):
-        check_learners([{"name": "svm", "params": {"C": -1}}], 0)
-    with pytest.raises(InputError, match="max_depth must be"):
-        check_learners([{"name": "tree", "params": {"max_depth": 0}}], 0)

@@ -9,8 +9,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from foldwise import InputError, assess, compare, interval
-from foldwise.intervals.plan import Plan
 from foldwise.intervals.winner import Picks
+from foldwise.splits.dependence import Dependence
+from foldwise.splits.schemes import Plan
 
 X, Y = make_classification(120, 5, class_sep=1.5, random_state=0)
 QUICK = {"quick": True, "n_jobs": 1}
@@ -78,7 +79,7 @@ def test_the_picks_are_those_of_a_plain_bootstrap_of_groups(units):
         drawn = rng.integers(units, size=units)
         means.append(np.delete(gains[gains[:, drawn].mean(axis=1).argmax()], drawn).mean())
     rows = gains.repeat(3, axis=1)
-    picks = Picks(Plan(np.arange(3 * units) // 3), rows)
+    picks = Picks(Plan(Dependence(np.arange(3 * units) // 3)), rows)
     shift = picks.shift(rows.__getitem__, gains.mean(axis=1).argmax())
     assert gains.mean(axis=1).max() + shift == pytest.approx(np.mean(means), abs=0.3 / units**0.5)
 

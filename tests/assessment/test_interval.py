@@ -72,27 +72,13 @@ def test_a_test_sets_proportions_get_the_exact_interval(missed, level):
 
 def test_copies_of_a_row_count_once_as_a_group_or_as_neighbours():
     y, said = AMOUNT.repeat(10), SCORE.repeat(10)
-    plain, once = interval(y, said), width(interval(AMOUNT, SCORE))
-    assert width(plain) < once / 3 and "Neighbouring rows are alike" in plain.warnings[0]
+    once = width(interval(AMOUNT, SCORE))
+    assert width(interval(y, said, independent=True)) < once / 3
     assert width(interval(y, said, groups=np.arange(3000) // 10)) == pytest.approx(once)
     mixed = RNG.permutation(3000)
     timed = width(interval(y[mixed], said[mixed], time=mixed))
     assert timed == pytest.approx(width(interval(y, said, time="rows"))) and timed > once / 2
-
-
-def test_one_column_of_scores_is_for_the_positive_class():
-    y = np.array(["well", "died"])[Y]
-    assert "but are lower for that class" in interval(y, RISK).warnings[0]
-    result = interval(y, RISK, positive="died")
-    assert result.warnings == [] and result.error == pytest.approx(np.mean(Y != GUESS))
-
-
-@pytest.mark.parametrize(
-    ("said", "metric", "words"),
-    [(1.0 * GUESS, "auc", "all 0 or 1"), (SCORE + 100, "error", "one side of 0")],
-)
-def test_doubtful_scores_are_warned_of_first(said, metric, words):
-    assert words in interval(Y, said, metric=metric).to_dict()["alerts"][0]
+    assert width(interval(y, said)) == pytest.approx(timed)
 
 
 def test_rows_with_no_truth_are_left_out():
@@ -156,9 +142,9 @@ def test_every_result_prints_stores_and_writes_a_page(arguments, limit, tmp_path
         ((Y, [*RISK[:-1], np.inf]), {}, r"1 value is missing or not finite \(row 299\)"),
         ((WORDS[Y], [None, *WORDS[GUESS][1:]]), {}, "missing or not finite"),
         ((THREE, {"m": np.where(SHARES > 0.9, np.nan, SHARES)}), {}, "'m'.*missing"),
-        ((WORDS[Y], np.array(["no", "Yes"])[GUESS]), {}, "'Yes' never occurs in the truth"),
+        ((WORDS[Y], np.array(["no", "yep"])[GUESS]), {}, "'yep', never occur in the truth"),
         ((WORDS[Y], GUESS), {}, "never occur in the truth"),
-        ((Y, GUESS + 1), {}, "'2' never occurs"),
+        ((Y, GUESS + 1), {}, "'2', never occur"),
         ((Y, GUESS), {"metric": "auc"}, "needs scores, and these are labels"),
         ((Y, SCORE), {"metric": "brier"}, "needs probabilities, and these are scores"),
         ((Y, SHARES), {}, "3 columns for 2 classes"),

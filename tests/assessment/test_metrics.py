@@ -7,15 +7,16 @@ import pandas as pd
 import pytest
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.metrics import f1_score, r2_score, roc_auc_score
-from sklearn.model_selection import cross_val_predict
+from sklearn.metrics import f1_score, r2_score
+from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
 import foldwise
-from foldwise.assessment.fitting import make_fitter
-from foldwise.intervals.plan import Plan
+from foldwise.learners.assessed import make_fitter
 from foldwise.learners.catalogue import CATALOGUE
+from foldwise.splits.dependence import Dependence
+from foldwise.splits.schemes import Folds, Plan
 
 RNG = np.random.default_rng(0)
 X, NOISE = RNG.normal(size=(400, 3)), RNG.normal(size=400)
@@ -38,27 +39,33 @@ def test_one_set_of_at_most_30_fits_gives_every_metric_as_scikit_learn_does():
     Counted.fits = 0
     result = assess(Counted(), X, Y, metric=["roc_auc", f1_score, "neg_log_loss"], quick=False)
     assert Counted.fits <= 30
-    splits = list(Plan(np.arange(400), classes=Y).splits("outer"))
+    splits = list(Folds(4).splits(Plan(Dependence(np.arange(400)), Y)))
     shares = [
         cross_val_predict(GaussianNB(), X, Y, cv=splits[at : at + 5], method="predict_proba")[:, 1]
         for at in range(0, 20, 5)
     ]
     found = result.metrics
-    assert found["auc"].estimate == pytest.approx(np.mean([roc_auc_score(Y, p) for p in shares]))
+    in_folds = cross_val_score(GaussianNB(), X, Y, cv=splits, scoring="roc_auc")
+    assert found["auc"].estimate == pytest.approx(in_folds.mean(), abs=1e-4)
     assert found["f1"].estimate == pytest.approx(np.mean([f1_score(Y, p > 0.5) for p in shares]))
-    assert found["roc_auc"] == found["auc"]
+    assert found["roc_auc"].interval == found["auc"].interval
     assert found["neg_log_loss"].interval[1] == -found["log_loss"].interval[0]
     assert (result.error, result.interval) == (found["error"].estimate, found["error"].interval)
 
 
-def test_a_plain_call_has_every_method_and_the_same_headline():
-    record = assess(GaussianNB(), X, Y).to_dict()
+def test_a_plain_call_makes_only_the_fits_of_its_headline():
+    Counted.fits = 0
+    record = assess(Counted(), X, Y, quick=False).to_dict()
     assert list(record["metrics"]) == ["error", "auc", "recall:0", "recall:1"]
-    assert len([one for one in record["methods"].values() if one["interval"]]) == 6
-    for key, one in record["methods"].items():
-        named = assess(GaussianNB(), X, Y, method=key).to_dict()
-        assert list(named["methods"]) == [key]
-        assert key == "nested_cv" or named["interval"] == one["interval"]  # It repeats more alone.
+    assert (list(record["methods"]), Counted.fits) == (["repeated"], 28)
+
+
+@pytest.mark.parametrize("headline", [None, "wald"])
+def test_each_method_gives_beside_another_what_it_gives_alone(headline):
+    methods = assess(GaussianNB(), X, Y, method=headline, all_intervals=True).to_dict()["methods"]
+    assert len(methods) == (5 if headline else 6)
+    for key, method in methods.items():
+        assert assess(GaussianNB(), X, Y, method=key).to_dict()["interval"] == method["interval"]
 
 
 def test_the_width_barely_changes_with_the_seed():
@@ -92,23 +99,21 @@ def test_a_function_takes_rows_or_columns_with_the_users_own_labels():
 
     names = np.array(["well", "ill"])[Y]
     found = assess(GaussianNB(), X, names, metric=missed, cost="fn=5", positive="ill").metrics
-    assert found["missed"] == found["cost"]
+    assert found["missed"].interval == found["cost"].interval
     found = assess(LinearRegression(), X, NOISE, metric=[lambda y, p: abs(y - p), "mae"]).metrics
-    assert found["loss"] == found["mae"]
+    assert found["loss"].interval == found["mae"].interval
 
 
 def test_a_rare_class_that_is_missed_comes_first():
     result = assess(LogisticRegression(), X, np.where(X[:, 0] + 2 * NOISE > 3, "died", "lived"))
     assert "of 'died'" in result.warnings[0] and "balanced_accuracy" in result.warnings[0]
-    assert any("never predicted 'died'" in warning for warning in result.warnings)
 
 
-def test_a_class_that_is_never_predicted_overturns_the_auc_of_coarse_scores_only():
-    rng = np.random.default_rng(0)
-    x, y = rng.normal(size=(400, 2)), np.arange(400) % 10 == 0
-    for learner, is_first in (("tree", True), ("sklearn.naive_bayes.GaussianNB", False)):
-        record = assess(learner, x, y, metric="auc", quick=True, n_jobs=1).to_dict()
-        assert "never predicted" in record["warnings"][0] and bool(record["alerts"]) == is_first
+def test_models_that_never_predict_a_class_are_an_alert_only_for_a_metric_of_labels():
+    x, y = np.random.default_rng(0).normal(size=(400, 2)), np.arange(400) % 10 == 0
+    (note,) = assess("tree", x, y, metric="f1").notes
+    assert (note.code, note.is_alert) == ("ignored_class", True)
+    assert assess("tree", x, y, metric="auc").notes == []
 
 
 def test_heavy_tails_are_doubted_for_squared_error_only():
@@ -155,7 +160,7 @@ def test_python_writes_the_page(tmp_path):
     result = assess("tree", X, X[:, 0] + NOISE, time="rows")
     result.to_html(tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    for words in ("Predicted against actual", "Fitted to all rows", "10 consecutive blocks"):
+    for words in ("Predicted against actual", "Fitted to all rows", "predicting the later half"):
         assert words in page
     assert "scatter" not in result.to_dict()
 

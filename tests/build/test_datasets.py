@@ -9,6 +9,8 @@ from foldwise.build.datasets import check_learners
     [
         ("sklearn.nope.X", "sklearn.nope"),
         (["tree", {"name": "svm", "params": {"CC": 1}}], "CC"),
+        ({"name": "svm", "params": {"C": -1}}, "'C' parameter"),
+        ({"name": "tree", "params": {"max_depth": 0}}, "max_depth must be"),
         ({"name": "tree", "params": {"rule": ["min", "1se"]}}, "rule must be"),
     ],
 )

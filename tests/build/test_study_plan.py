@@ -130,7 +130,7 @@ def test_cluster_jobs_skip_the_slow_checks():
             "from foldwise.build.studies import StudyPlan;"
             "from foldwise.build.batches import Batches;"
             "StudyPlan(load_config(Path()), Batches(9999, dict, False), check=True)",
-            {"numpy"},
+            {"pandas", "scipy", "sklearn"},
         ),
         (
             "from foldwise.build import job; from foldwise.experiments import batches, fit_trees",

@@ -53,32 +53,32 @@ def test_json_has_the_promised_keys_and_the_id_does_not_leak(capsys, data):
     assert (record["rows"], record["features"]) == (120, ["size", MARKUP])
     assert (sorted(record["classes"]), list(record["dropped"])) == ([MARKUP, "None"], ["n"])
     assert 0.03 < record["interval"][0] < record["error"] < record["interval"][1] < 0.3
-    leaked = json.loads(run(capsys, data, "--json", "--keep", "1")[1])
-    assert leaked["error"] < 0.03
-    assert any("gives away" in warning for warning in leaked["warnings"])
+    assert json.loads(run(capsys, data, "--json", "--keep", "1")[1])["error"] < 0.03
 
 
 def test_a_comparison_is_paired_and_the_page_keeps_text_as_text(capsys, data, tmp_path):
-    learners = ["--learner", "tree", "--learner", "sklearn.dummy.DummyClassifier"]
+    learners = ["--learner", "sklearn.dummy.DummyClassifier", "--learner", "tree"]
     record = json.loads(run(capsys, data, *learners, "--json", "--html", tmp_path / "p.html")[1])
     (pair,) = record["comparisons"]
     gap = record["error"] - record["other_learners"][0]["error"]
     assert pair["difference"] == pytest.approx(gap)
     assert pair["interval"][0] < gap < pair["interval"][1] < 0
     assert (record["winner"], record["tied"]) == ("tree", ["tree"])
+    assert record["learner"] == "tree" and record["metrics"]["error"]["estimate"] < 0.2
+    assert "tree on new rows" in record["headline"]
     page = (tmp_path / "p.html").read_text(encoding="utf-8")
     for words in (
         record["headline"],
         "It beats the other.",
         "so tree is better",
         "Learning curve",
-        "Confusion",
+        "Actual \\ predicted",
         "Rules",
         "We estimated",
         "as it was read",
     ):
         assert words in page
-    assert page.count("<img") == 10
+    assert page.count("<img") == 8
     assert "<script" not in page
 
 
@@ -103,10 +103,12 @@ def test_a_page_that_cannot_be_written_leaves_the_earlier_one(capsys, data, tmp_
 def test_a_continuous_target_takes_a_regressor(capsys, data, tmp_path):
     assert "The RMSE of the CV-pruned tree" in run(capsys, data, "--target", "size")[1]
     assert (
-        "--task regression" in run(capsys, data, "--target", "size", "--task", "classification")[2]
+        "task to regression" in run(capsys, data, "--target", "size", "--task", "classification")[2]
     )
     flags = ["--learner", "sklearn.linear_model.Ridge", "--html", tmp_path / "p.html"]
-    record = json.loads(run(capsys, data, "--target", "size", "--json", *flags)[1])
+    record = json.loads(
+        run(capsys, data, "--all-intervals", "--target", "size", "--json", *flags)[1]
+    )
     assert record["error"] == pytest.approx(1 / 12, rel=0.25)
     assert "squared error has no bound" in (tmp_path / "p.html").read_text(encoding="utf-8")
 
@@ -150,6 +152,7 @@ def test_a_class_lost_as_missing_is_named_in_the_refusal(tmp_path, capsys):
 
 def test_the_flags_choose_the_metrics_the_class_and_the_folds(capsys, data):
     flags = ["--metric", "recall,f1", "--positive", "none", "--cost", "fn=5,fp=1", "--time", "rows"]
+    flags += ["--method", "blocked"]
     record = json.loads(run(capsys, data, *flags, "--type", "size=number", "--json")[1])
     assert list(record["metrics"]) == ["sensitivity", "f1", "cost", "error", "recall"]
     assert (record["positive"], list(record["methods"]), record["gap"]) == ("None", ["blocked"], 5)
@@ -160,17 +163,18 @@ def test_the_flags_choose_the_metrics_the_class_and_the_folds(capsys, data):
     assert record["columns"]["size"]["type"] == "number"
 
 
-def test_what_could_overturn_the_answer_comes_first(capsys, tmp_path):
-    mouse = np.arange(80) // 4
-    rows = {"mouse": [f"m{i}" for i in mouse], "x": np.sin(np.arange(80)), "y": mouse % 2}
-    pd.DataFrame(rows).to_csv(tmp_path / "mice.csv", index=False)
-    out = " ".join(run(capsys, tmp_path / "mice.csv")[1].split())
-    assert out.startswith("Read this first - 'mouse' looks like a subject")
-    assert out.index("add --group mouse") < out.index("The error of")
+def test_a_doubt_is_one_line_with_a_flag_for_each_reading(capsys, data):
+    frame = pd.read_csv(data, keep_default_na=False)
+    frame.assign(cause=np.where(frame["label"] == "None", "", frame[MARKUP])).to_csv(data)
+    status, out, error = run(capsys, data, "--target", "label")
+    assert (status, out, error.count("\n")) == (2, "", 1)
+    for flag in ("--drop", "--keep"):
+        assert f"{flag} cause" in error
+        assert run(capsys, data, "--target", "label", flag, "cause")[0] == 0
 
 
 @pytest.mark.slow
 @pytest.mark.needs("chromium")
 def test_the_page_fits_a_phone(capsys, data, tmp_path):
     run(capsys, data, "--html", tmp_path / "p.html")
-    assert measure(tmp_path / "p.html", 360, tmp_path) == (0, 6)
+    assert measure(tmp_path / "p.html", 360, tmp_path) == (0, 5)

@@ -44,9 +44,12 @@ def run(capsys, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("flags", "options"),
     [
-        ("--prediction p_1", {}),
-        ("--prediction P_1,p_0 --metric auc --level 0.9", {"metric": "auc", "level": 0.9}),
-        ("--prediction prediction --cost fn=5 --test-set", {"cost": {"fn": 5}, "test_set": True}),
+        ("--prediction p_1", {"groups": ROWS["patient"]}),
+        (
+            "--prediction P_1,p_0 --metric auc --level 0.9 --independent",
+            {"metric": "auc", "level": 0.9},
+        ),
+        ("--prediction p_1 --cost fn=5 --test-set --independent", {"cost": "fn=5", "test_set": 1}),
         ("--prediction p_1 --group patient", {"groups": ROWS["patient"]}),
         ("--prediction p_1 --time day", {"time": ROWS["day"]}),
         ("--prediction p_0 --positive 0 --time rows", {"time": "rows"}),
@@ -58,12 +61,6 @@ def test_a_file_gives_what_python_gives(run, flags, options):
     assert list(record["metrics"]) == list(expected)
     for name, one in expected.items():
         assert record["metrics"][name]["interval"] == pytest.approx(one.interval)
-
-
-def test_a_subject_in_the_file_is_named_first(run):
-    first, answer = run(f"{FILE} --prediction tree")[1].split("\n\n")[:2]
-    assert "add --group patient" in " ".join(first.split())
-    assert answer.startswith("The error of tree on new rows")
 
 
 def test_several_predictions_are_ranked(run):
@@ -104,7 +101,7 @@ def test_plan_gives_the_rows(run, tmp_path):
     ],
 )
 def test_other_commands_point_here(run, line, words):
-    assert re.search(words, " ".join(run(line)[1].split()))
+    assert re.search(words, " ".join(" ".join(run(line)[1:]).split()))
 
 
 @pytest.mark.parametrize(

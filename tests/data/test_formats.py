@@ -14,9 +14,10 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 
-from foldwise.data.prepare import Choices, from_table
 from foldwise.data.reading import files, grid
+from foldwise.doubts.settle import settled_file
 from foldwise.errors import InputError
+from foldwise.options import Options
 from tests.data.formats import WRITERS, from_r, ods, xlsx, zipped
 
 
@@ -211,4 +212,4 @@ def test_long_durations_are_hours(read, write):
 def test_formulas_with_no_saved_value_are_named(read):
     table = read(xlsx([["x", "z", "y"], *([at, at % 3, f"=A{at}"] for at in range(2, 22))]))
     with pytest.raises(InputError, match="20 formulas with an error or no saved value, as in C2"):
-        from_table(table, Choices(), True)
+        settled_file(table, Options(), True)

@@ -248,7 +248,6 @@ REFUSED = {
     "is empty": " \n\n",
     "no data rows": HEAD,
     "binary": np.random.default_rng(0).bytes(5000),
-    "one column": "x\n1\n2\n",
     "line 3 has 5 values": csv().replace("20.25", "20,25", 1),
     "line 2 opens a quote": 'x,y\n1,"a\n' + "2,b\n" * 9,
     "several sheets: 'a' and 'b'": workbook(a=ROWS, b=ROWS),

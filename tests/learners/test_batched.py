@@ -47,7 +47,7 @@ def test_the_tree_is_the_estimator_on_folds_of_whole_units(classes, options, siz
     for splits in kinds[: 1 if "rule" in options else 2]:
         for (train, test), said, *_ in ours.stream(data, splits):
             rows, copies = np.unique(train, return_counts=True)
-            fold = np.unique(data.unit[rows], return_inverse=True)[1] % 5
+            fold = np.unique(data.dependence.unit[rows], return_inverse=True)[1] % 5
             cv = [(np.flatnonzero(fold != at), np.flatnonzero(fold == at)) for at in range(5)]
             model = (CVTreeClassifier if classes else CVTreeRegressor)(cv=cv, **options)
             model.fit(data.X[rows], data.y[rows], sample_weight=copies)

@@ -6,16 +6,18 @@ import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, StackingClassifier
-from sklearn.model_selection import GridSearchCV, GroupKFold
+from sklearn.model_selection import GridSearchCV, GroupKFold, TunedThresholdClassifierCV
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import foldwise
 from foldwise import CVTreeClassifier
-from foldwise.assessment.fitting import make_fitter
 from foldwise.data.arrays import from_arrays
+from foldwise.learners.assessed import make_fitter
 from foldwise.learners.inner import fit_by_units
+from foldwise.options import Options
+from foldwise.splits.dependence import Dependence, Times
 
 RNG = np.random.default_rng(0)
 GROUP = np.arange(120) // 4
@@ -51,25 +53,27 @@ def search(cv=3):
         lambda: CalibratedClassifierCV(Watched(), ensemble=False),
         lambda: CalibratedClassifierCV(make_pipeline("passthrough", search()), cv=3),
         lambda: StackingClassifier([("one", Watched())], cv=3),
+        lambda: TunedThresholdClassifierCV(Watched(), cv=0.3),
     ],
 )
 def test_no_inner_split_parts_a_unit_and_times_keep_a_gap(model, timed, recwarn):
     GAPS.clear()
-    fit_by_units(model(), 1.0 * GROUP[:, None], Y, GROUP, timed, 0)
+    fit_by_units(model(), 1.0 * GROUP[:, None], Y, (Times if timed else Dependence)(GROUP), 0)
     assert min(GAPS) > timed and not recwarn
 
 
 def test_a_tree_in_a_pipeline_is_pruned_as_a_bare_one():
     bare, piped = CVTreeClassifier(), make_pipeline(StandardScaler(), CVTreeClassifier())
     for model in (bare, piped):
-        fit_by_units(model, X, Y, GROUP, False, 0)
+        fit_by_units(model, X, Y, Dependence(GROUP), 0)
     assert piped[-1].cv_error_ == bare.cv_error_ > 0.1 > CVTreeClassifier().fit(X, Y).cv_error_
 
 
 def test_a_named_grid_behind_the_encoder_gets_the_groups():
     frame, knn = pd.DataFrame(X).mask(np.eye(120, 2, dtype=bool)), make_fitter("knn", 0)
     models = (
-        knn.fit(from_arrays(frame, Y, groups, True), np.arange(120)) for groups in (None, GROUP)
+        knn.fit(from_arrays(frame, Y, Options(group=groups)), np.arange(120))
+        for groups in (None, GROUP)
     )
     shuffled, grouped = (model[-1].best_params_["model__n_neighbors"] for model in models)
     assert shuffled == 1 < grouped
@@ -80,7 +84,7 @@ def test_a_wrapper_that_cannot_route_still_fits():
         CalibratedClassifierCV(CVTreeClassifier(max_depth=1)), n_estimators=1
     )
     with pytest.warns(UserWarning, match="the CV inside CVTreeClassifier"):
-        fit_by_units(model, X, Y, GROUP, False, 0)
+        fit_by_units(model, X, Y, Dependence(GROUP), 0)
 
 
 def test_where_groups_cannot_reach_the_result_says_so():
@@ -100,4 +104,4 @@ class Counting(ClassifierMixin, BaseEstimator):
 
 def test_a_strangers_number_of_folds_stays_a_number():
     with pytest.warns(UserWarning, match="the CV inside Counting"):
-        fit_by_units(Counting(), X, Y, GROUP, False, 0)
+        fit_by_units(Counting(), X, Y, Dependence(GROUP), 0)

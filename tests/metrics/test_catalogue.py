@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 from foldwise.metrics.catalogue import named_metric
-from foldwise.metrics.choice import choose
+from foldwise.metrics.costs import cheapest, cost_matrix, cost_metric
 
 BINARY = {
     "accuracy": sk.accuracy_score,
@@ -55,7 +55,7 @@ def test_row_values_are_the_metric_plus_each_rows_influence(classes, name, their
     else:
         y, predicted = rng.normal(size=30), rng.normal(size=(1, 30))
     said = metric.part(predicted)
-    values = 1.0 * metric.loss(y, said)
+    values = 1.0 * metric.values(y, predicted)
     said = said[1] if said.shape == (2, 30) else said.T
     assert metric.shown(values.mean()) == pytest.approx(theirs(y, said))
     nudge = 1e-6 * rng.normal(size=30)
@@ -68,15 +68,42 @@ def test_row_values_are_the_metric_plus_each_rows_influence(classes, name, their
     [("error", 0.2), ("auc", 0.5), ("average_precision", 0.2), ("f1", 1 / 3), ("brier", 0.16)],
 )
 def test_baselines_have_their_closed_forms(name, value):
-    assert named_metric(name, 2, 1).baseline(np.array([0, 0, 0, 0, 1])) == pytest.approx(value)
+    metric, y = named_metric(name, 2, 1), np.array([0, 0, 0, 0, 1])
+    assert metric.shown(metric.values(y, metric.constant(y)).mean()) == pytest.approx(value)
 
 
-@pytest.mark.parametrize(
-    ("labels", "asked", "expected"),
-    [([0, 1], None, 1), (["No", "Yes"], None, 1), (["died", "lived"], None, 0), ([2, 4], "4", 1)],
-)
-def test_the_positive_class_says_yes_or_is_the_rarer(labels, asked, expected):
-    assert choose([], np.array([0, 1, 1]), labels, positive=asked).positive == expected
+def test_the_cheapest_class_changes_at_the_ratio_of_the_costs():
+    risk = np.array([0, 0.16, 0.17, 1])
+    assert cheapest(np.array([[0, 1], [5, 0]]), np.array([1 - risk, risk])).tolist() == [0, 0, 1, 1]
+
+
+def in_folds(name, y, score, fold):
+    return named_metric(name, 2, 1).values(y, np.array([0 * y, -score, score]), fold)
+
+
+@given(seed=st.integers(0, 999))
+def test_the_auc_counts_only_the_pairs_within_a_fold(seed):
+    rng = np.random.default_rng(seed)
+    y, fold, score = np.arange(40) % 2, rng.integers(4, size=40), rng.integers(5, size=40)
+    pairs = (y[:, None] > y) & (fold[:, None] == fold)
+    expected = np.mean((np.sign(score[:, None] - score)[pairs] + 1) / 2)
+    assert in_folds("auc", y, score + 9 * fold, fold).mean() == pytest.approx(expected)
+
+
+def test_the_rows_of_a_fold_average_to_its_own_auc():
+    y, fold = np.arange(100) % 2, np.arange(100) % 5
+    score = y + np.random.default_rng(0).normal(size=100)
+    expected = [sk.roc_auc_score(y[fold == at], score[fold == at]) for at in range(5)]
+    assert np.bincount(fold, in_folds("auc", y, score, fold)) / 20 == pytest.approx(expected)
+
+
+def test_small_folds_do_not_flatter_the_average_precision_and_their_scales_do_not_harm_it():
+    y, fold = 1 * (np.arange(100) < 10), np.arange(100) % 5
+    noise = np.random.default_rng(0).normal(size=(200, 100))
+    ours = np.mean([in_folds("average_precision", y, score, fold).mean() for score in noise])
+    pooled = np.mean([sk.average_precision_score(y, score) for score in noise])
+    assert ours == pytest.approx(pooled, abs=0.01)  # The mean of the folds' own is 0.08 higher.
+    assert in_folds("average_precision", y, y + 9.0 * fold, fold).mean() == pytest.approx(1)
 
 
 @pytest.mark.parametrize(
@@ -90,5 +117,5 @@ def test_the_positive_class_says_yes_or_is_the_rarer(labels, asked, expected):
     ],
 )
 def test_every_form_of_a_cost_means_the_same(cost):
-    metric = choose([], np.array([0, 1]), ["a", "b"], positive="a", cost=cost).metrics["cost"]
+    metric = cost_metric(cost_matrix(cost, ["a", "b"], positive=0))
     assert metric.loss(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1])).tolist() == [0, 5, 2, 0]

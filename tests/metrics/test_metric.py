@@ -8,7 +8,7 @@ from foldwise.metrics.metric import METRICS, ZERO_ONE
 def test_the_baseline_is_the_best_constant_prediction(metric):
     target = np.array([0, 0, 1, 2, 7])
     best = min(metric.loss(target, guess).mean() for guess in range(8))
-    assert metric.baseline(target) == pytest.approx(best)
+    assert metric.values(target, metric.constant(target)).mean() == pytest.approx(best)
 
 
 def test_a_difference_spans_both_signs():

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pandas as pd
 import samples
-import surface
 from samples import FILES
 
 import foldwise
@@ -17,19 +16,10 @@ from foldwise import bound
 from foldwise.pipeline.config import load_config
 from foldwise.pipeline.config_text import read_file
 
-NAMED_TARGETS = (
-    "all tables figures audit bound studies datasets learners allocation coverage verify"
-)
-DOCUMENTED = ("experiments/*.parquet", "regressions/*/*.csv", "bound/experiments/*.parquet")
-
 
 def save(name, values):
     text = json.dumps(samples.plain(values), indent=1, ensure_ascii=False)
     (FILES / name).write_text(text + "\n", encoding="utf-8")
-
-
-def artifacts(folder):
-    return json.loads((folder / "results/manifest.json").read_text())["artifacts"]
 
 
 def main(release):
@@ -65,39 +55,6 @@ def main(release):
         "rows": pd.read_parquet(FILES / "rows.parquet").to_dict("list"),
     }
     save("values.json", values)
-
-    def members(one):
-        # A problem's other methods serve the studies, and the manual never named them.
-        listed = ("risks", "sample") if hasattr(one, "risks") else dir(one)
-        found = {name: getattr(one, name) for name in listed if not name.startswith("_")}
-        return {
-            name: surface.parameters(value) if callable(value) else None
-            for name, value in found.items()
-            # scikit-learn and tuple answer for what they add.
-            if not name.endswith(("_request", "_routing")) and name not in ("count", "index")
-        }
-
-    names = surface.public_names()
-    objects = surface.public_objects(tree, assessment)
-    commands = ["foldwise", *(f"foldwise {name}" for name in ("run", "init", "assess", "bound"))]
-    kept = (path for pattern in DOCUMENTED for path in (release / "results").glob(pattern))
-    paths = {*artifacts(release), *(path.relative_to(release).as_posix() for path in kept)}
-    paths |= {path for path in artifacts(Path()) if not path.startswith("results/experiments/")}
-    paths |= {"results/manifest.json", "results/report.html", "results/verdict.txt"}
-    public = {
-        "names": {
-            name: None if value is foldwise.InputError else surface.parameters(value)
-            for name, value in names.items()
-        },
-        "members": {name: members(one) for name, one in objects.items()},
-        "flags": {command: surface.flags(command) for command in commands},
-        "bound keys": sorted(
-            surface.key_paths(json.loads(surface.printed(surface.BOUND_QUESTION)))
-        ),
-        "config keys": sorted(surface.key_paths(load_config(release))),
-        "targets": [*NAMED_TARGETS.split(), *sorted(paths)],
-    }
-    save("public.json", public)
 
 
 if __name__ == "__main__":

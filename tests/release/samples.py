@@ -72,11 +72,24 @@ def assessment_values(result):
 
 def result_values(result):
     values = assessment_values(result)
-    values["metrics"] = {name: vars(one) for name, one in result.metrics.items()}
+    values["metrics"] = {
+        name: {key: getattr(one, key) for key in ("estimate", "interval", "baseline")}
+        for name, one in result.metrics.items()
+    }
     if hasattr(result, "winner"):
         values |= {"winner": result.winner, "tied": result.tied, "optimism": result.optimism}
         values["table"] = result.table.to_dict("index")
     return values
+
+
+def key_paths(value, prefix=""):
+    """Every key of nested blocks and lists, such as ``paper.shapes.p``."""
+    if isinstance(value, list):
+        return {path for item in value for path in key_paths(item, prefix)}
+    if not isinstance(value, dict):
+        return set()
+    inner = (key_paths(item, f"{prefix}{key}.") for key, item in value.items())
+    return {f"{prefix}{key}" for key in value}.union(*inner)
 
 
 def plain(values):

@@ -1,4 +1,4 @@
-"""Files that the release wrote open whole, with the values that it gave."""
+"""Files that release 0.1.0 wrote open whole, with the values that it gave."""
 
 import json
 import pickle
@@ -9,6 +9,7 @@ from sklearn.base import clone
 
 import foldwise
 from foldwise.assessment.page import assessment_page
+from foldwise.assessment.result import Assessment
 from foldwise.build.config import load_config
 from foldwise.build.config_text import read_file
 from foldwise.build.manifest import save_manifest
@@ -17,8 +18,7 @@ from foldwise.experiments.parquet import stream_experiments
 from foldwise.home import HOME
 from foldwise.tree import estimator
 from tests.release import samples
-from tests.release.samples import FILES, plain
-from tests.release.surface import key_paths
+from tests.release.samples import FILES, key_paths, plain
 
 READERS = {
     "tree": samples.tree_values,
@@ -112,7 +112,7 @@ def test_the_experiments_are_read_and_can_be_replayed(stored):
 
 def test_the_page_renders_from_a_stored_assessment(stored):
     record = stored("assessment.json")
-    page = assessment_page(record)
+    page = assessment_page(Assessment.from_dict(record))
     for shown in ("plants.csv", "near", *record["classes"], f"{record['error']:.1%}"):
         assert shown in page
 
@@ -120,7 +120,7 @@ def test_the_page_renders_from_a_stored_assessment(stored):
 def test_an_assessment_keeps_its_keys(stored, tmp_path, capsys):
     samples.save_plants(tmp_path)
     flags = "--learner tree --learner sklearn.naive_bayes.GaussianNB --group plot --drop no"
-    page = ["--html", str(tmp_path / "page.html")]
+    page = ["--all-intervals", "--html", str(tmp_path / "page.html")]
     main(["assess", str(tmp_path / "plants.csv"), *flags.split(), "--quick", "--json", *page])
     written = json.loads(capsys.readouterr().out)
     assert key_paths(stored("assessment.json")) - key_paths(written) == set()

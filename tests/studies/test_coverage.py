@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,12 +10,14 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import foldwise
 from foldwise.data.dataset import Data
-from foldwise.home import HOME, PACKAGE
-from foldwise.intervals.plan import Plan
+from foldwise.home import HOME
+from foldwise.intervals.table import METHODS
 from foldwise.learners.evaluate import evaluate
 from foldwise.problems.problem import NoisyShape
 from foldwise.problems.shapes import SHAPES
 from foldwise.seeds import generator
+from foldwise.splits.dependence import Dependence
+from foldwise.splits.schemes import Folds, PairsOfFolds, Plan
 from foldwise.splits.split import Split
 from foldwise.studies.coverage import metric_trials
 from foldwise.studies.coverage.batched import Batched, booster, linear
@@ -55,7 +55,7 @@ def test_the_nearest_neighbour_risk_of_half_planes_is_exact():
 
 def test_batched_predictions_are_those_of_single_fits():
     _, x, y = sample("triangle", 103)
-    inner = Plan(np.arange(103)).splits("inner")[:10]
+    inner = PairsOfFolds(1).splits(Plan(Dependence(np.arange(103))))
     splits = [Split(train, np.arange(103)) for train, _ in inner]
     trees, nearest = (
         evaluate(learner, Data(x, y), splits).predicted
@@ -96,7 +96,7 @@ def test_the_batched_learners_are_scikit_learns():
     x = rng.integers(3, size=(120, 4)) * 1.0  # So few values that the octiles offer every cut.
     y = x[:, 0] - x[:, 1] ** 2 + rng.normal(size=120)
     stumps = GradientBoostingRegressor(n_estimators=30, learning_rate=0.3, max_depth=1)
-    splits = Plan(np.arange(120)).splits("outer")[:2]
+    splits = Folds().splits(Plan(Dependence(np.arange(120))))[:2]
     for ours, theirs, target in (
         (Batched(linear, 0), Ridge(), y),
         (Batched(linear, 2), LogisticRegression(tol=1e-9), 1 * (y > 0)),
@@ -149,5 +149,5 @@ def test_the_coverage_that_assess_quotes_is_the_references():
     both = pd.concat(
         [shapes.set_index("method")["own_coverage"], series.set_index("method")["coverage"]]
     )
-    measured = {key: [own.min(), own.max()] for key, own in both.groupby("method")}
-    assert json.loads((PACKAGE / "intervals/measured.json").read_bytes()) == measured
+    measured = {key: (own.min(), own.max()) for key, own in both.groupby("method")}
+    assert {key: method.measured for key, method in METHODS.items() if method.measured} == measured

@@ -18,7 +18,7 @@ class Gap:
     verdict: Literal["better", "worse", "unclear"] | None = None
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Estimate:
     """A metric on new rows, its interval, and its value with no model.
 
@@ -28,20 +28,16 @@ class Estimate:
     estimate: float
     interval: Span
     baseline: float | None = None
-    title: str = ""
-    cv: float | None = None  # the plain CV estimate
-    larger_is_better: bool = True
-    percent: bool = False
-    is_of_one_class: bool = False
-    against_baseline: Gap | None = None
+    title: str = field(default="", compare=False, repr=False)
+    cv: float | None = field(default=None, compare=False, repr=False)  # the plain CV estimate
+    larger_is_better: bool = field(default=True, compare=False, repr=False)
+    percent: bool = field(default=False, compare=False, repr=False)
+    is_of_one_class: bool = field(default=False, compare=False, repr=False)
+    against_baseline: Gap | None = field(default=None, compare=False, repr=False)
     # Of a winner: the estimate before the correction, and how far that flattered.
-    naive: "Estimate | None" = None
-    optimism: float | None = None
-    same_as: str | None = None  # of a second name: ours
-
-    def __repr__(self) -> str:
-        estimate, interval, baseline = self.estimate, self.interval, self.baseline
-        return f"Estimate({estimate=}, {interval=}, {baseline=})"
+    naive: "Estimate | None" = field(default=None, compare=False, repr=False)
+    optimism: float | None = field(default=None, compare=False, repr=False)
+    same_as: str | None = field(default=None, compare=False, repr=False)  # of a second name: ours
 
     def renamed(self, said: str, name: str) -> "Estimate":
         """Under scikit-learn's name, and with its sign."""

@@ -79,6 +79,10 @@ def identifier(data: Dataset, options: Options) -> Dataset:
     )
 
 
+def may_identify(column: pd.Series) -> bool:
+    return _suspect(column) is not None
+
+
 def _suspect(column: pd.Series) -> _Suspect | None:
     """Judged without the target, by the column's name and by how its values repeat."""
     values = evidence.numbers(column)

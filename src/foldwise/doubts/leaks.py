@@ -8,6 +8,7 @@ import pandas as pd
 from foldwise.data.dataset import Dataset
 from foldwise.doubts.columns import CODE, RUNNING, copies_target, why_not_a_feature
 from foldwise.doubts.evidence import differs_by, is_fine, numbers, outcomes, words
+from foldwise.doubts.identifiers import may_identify
 from foldwise.entries import listed
 from foldwise.errors import Doubt
 from foldwise.options import Options
@@ -37,6 +38,8 @@ def giveaway(data: Dataset, options: Options) -> Dataset:
         if column.name in listed(options.keep):
             continue
         if _is_giveaway(column, data, halves, allowed):
+            if options.independent and may_identify(column):
+                continue  # The user has said that its values will recur.
             # In a caller's own arrays, a measurement that parts the classes is an easy problem.
             if options.interface != "python" or not _is_measurement(column, data):
                 found[column.name] = "alone gives away the target"
@@ -80,7 +83,9 @@ def _is_giveaway(
 ) -> bool:
     if not _predicts(column, data, halves, allowed):
         return False
-    if not data.labels or column.hasnans or not is_fine(column):
+    if not data.labels:  # A few levels are no copy of a quantity.
+        return column.nunique() > 20
+    if column.hasnans or not is_fine(column):
         return True
     # A measurement that defines the classes parts them exactly. A strong predictor does not.
     changes = np.count_nonzero(np.diff(data.target[np.argsort(column.to_numpy())]))

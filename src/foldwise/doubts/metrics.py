@@ -76,7 +76,8 @@ def whole_sample(function: Function, name: str, truth: np.ndarray, guess: np.nda
     with suppress(Exception), np.errstate(all="ignore"):
         whole = np.asarray(function(truth.copy(), guess.copy()), float)
         rows = losses(function, truth, guess)
-        differs = whole.ndim == 0 and not np.isclose(whole, [rows.mean(), rows.sum()], atol=0).any()
+        agrees = np.isclose(whole, [rows.mean(), rows.sum()], atol=0, equal_nan=True)
+        differs = whole.ndim == 0 and not agrees.any()
     if differs:
         raise Doubt(
             "whole_sample",

@@ -6,7 +6,7 @@ import pandas as pd
 from foldwise.data.dataset import Dataset
 from foldwise.doubts.evidence import lag_one, numbers
 
-_ROWS_PER_BLOCK, _FEW_LEVELS = 5, 12
+_ROWS_PER_BLOCK, _FEW_LEVELS, _FEW_RUNS = 5, 12, 30
 # People sort by hand, and mend rows afterwards.
 _OUT_OF_PLACE = 0.05
 
@@ -31,7 +31,8 @@ def sorts(key: np.ndarray, block: np.ndarray) -> bool:
     if min(np.sum(steps < 0), np.sum(steps > 0)) <= _OUT_OF_PLACE * np.count_nonzero(steps):
         return True
     runs = _within(block, key)[-1] + 1
-    return 2 * runs <= len(key) and runs == len(pd.MultiIndex.from_arrays([block, key]).unique())
+    are_few = runs <= min(len(key) / 2, _FEW_RUNS * (block[-1] + 1))
+    return are_few and runs == len(pd.MultiIndex.from_arrays([block, key]).unique())
 
 
 def is_sorted(column: pd.Series) -> bool:

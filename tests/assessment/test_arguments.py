@@ -1,4 +1,4 @@
-"""Input that runs without error, but may not mean what it is taken to mean."""
+"""The less usual forms of each argument."""
 
 import json
 
@@ -11,57 +11,10 @@ from sklearn.svm import SVC
 
 from foldwise import InputError, assess, compare, interval, plan
 from foldwise.cli.main import main
-from tests.assessment.test_interval import AMOUNT, GUESS, RISK, SCORE, SHARES, THREE, Y
+from tests.assessment.test_interval import AMOUNT, GUESS, RISK, SHARES, THREE, Y
 
 QUICK = {"quick": True, "n_jobs": 1, "method": "repeated"}
-MIXED = pd.Series(Y).sample(frac=1, random_state=0)
 X = pd.DataFrame(SHARES[:, :2], columns=["a", "b"])
-
-
-def said(result):
-    return " ".join(result.warnings)
-
-
-@pytest.mark.parametrize(
-    ("y", "wrong", "right", "warning"),
-    [
-        (MIXED, pd.Series(RISK), pd.Series(RISK)[MIXED.index], "different orders"),
-        (MIXED, {"a": pd.Series(RISK)}, {"a": RISK[MIXED.index]}, "different orders"),
-        (Y, np.c_[RISK, 1 - RISK], np.c_[1 - RISK, RISK], "in the order '0' and '1'"),
-        (THREE, SHARES[:, [2, 0, 1]], SHARES, "classes swapped"),
-        (Y, 1 - GUESS, np.random.default_rng(1).permutation(GUESS), "classes swapped"),
-        (Y, np.c_[RISK, RISK**2], np.c_[-SCORE, SCORE], "two models"),
-        (Y, {"a": RISK, "b": 1 - RISK}, {"a": RISK, "b": RISK**2}, "b: The predictions are taken"),
-        (AMOUNT, AMOUNT, SCORE, "equal the truth"),
-    ],
-)
-def test_predictions_that_seem_misread_are_warned_of_first(y, wrong, right, warning):
-    assert warning in interval(y, wrong).to_dict()["alerts"][0]
-    assert warning not in said(interval(y, right))
-
-
-def test_assess_warns_of_an_index_in_another_order():
-    assert "different orders" in assess(GaussianNB(), X, MIXED, **QUICK).warnings[0]
-    assert "different orders" not in said(assess(GaussianNB(), X.loc[MIXED.index], MIXED, **QUICK))
-
-
-def test_a_function_that_may_not_get_what_it_expects_is_warned_of():
-    def mean_square(truth, guess):
-        return np.mean((truth - guess) ** 2)
-
-    def root(truth, guess):
-        return np.sqrt(mean_square(truth, guess))
-
-    assert "whole sample" in said(interval(AMOUNT, SCORE, metric=root))
-    assert "whole sample" not in said(interval(AMOUNT, SCORE, metric=mean_square))
-    assert "given predicted labels" in said(interval(Y, RISK, metric=mean_square))
-    brier = interval(Y, RISK, metric=mean_square, task="regression").metrics["mean_square"]
-    assert brier.estimate == pytest.approx(sk.brier_score_loss(Y, RISK))
-
-
-def test_a_cost_that_the_learner_ignores_is_explained():
-    assert "not given them" in said(interval(Y, RISK, cost="fn=50,fp=1"))
-    assert "not given them" not in said(interval(Y, RISK, cost="fn=1,fp=1"))
 
 
 def test_an_svms_scores_for_pairs_are_not_taken_for_the_classes():
@@ -103,10 +56,8 @@ def test_a_lone_candidate_was_not_picked():
 
 def test_fold_scores_may_be_of_any_scorer_and_may_be_repeats():
     scores = {"test_r2": RISK[:15], "test_neg_max_error": -RISK[:15]}
-    result = interval(scores, metric="neg_max_error")
+    result = interval(scores, metric="neg_max_error", folds=5)
     assert result.metrics["neg_max_error"].estimate == pytest.approx(-RISK[:15].mean())
-    assert "If they are repeats" in said(result)
-    assert not interval(scores, folds=5).warnings
 
 
 def test_a_file_may_have_other_models_scores_and_true_for_1(tmp_path, capsys):

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from foldwise.data.prepare import Choices, from_table
+from foldwise.doubts.settle import settled_file
 from foldwise.errors import InputError
+from foldwise.options import Options
 from tests.data.formats import xlsx
 
 
@@ -62,7 +63,7 @@ def test_a_columns_evidence_leaves_no_doubt(read, cells, first):
 
 def test_measurements_that_will_not_parse_are_not_called_an_id(read):
     rows = [f"{4 + at % 3} ft {at // 3},{at * at % 7},{'ab'[at % 2]}\n" for at in range(30)]
-    reason = from_table(read("height,z,y\n" + "".join(rows)), Choices(), True).dropped["height"]
+    reason = settled_file(read("height,z,y\n" + "".join(rows)), Options(), True).dropped["height"]
     assert "'4 ft 0'" in reason and "plain numbers" in reason and "ID-like" not in reason
 
 

@@ -1,0 +1,68 @@
+"""A learner that has seen the data, or that brings folds of its own."""
+
+import numpy as np
+import pytest
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.frozen import FrozenEstimator
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    PredefinedSplit,
+    TimeSeriesSplit,
+)
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from foldwise import compare
+from tests.doubts.helpers import asks, assess, codes
+
+RNG = np.random.default_rng(0)
+GROUP = RNG.permutation(240) // 4
+X = RNG.normal(size=(60, 3))[GROUP] + RNG.normal(size=(240, 3)) / 100
+Y = GROUP % 2
+FROZEN = FrozenEstimator(KNeighborsClassifier(1).fit(X, Y))
+
+
+def search(cv):
+    return GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 3]}, cv=cv)
+
+
+@pytest.mark.parametrize(
+    "learner", [FROZEN, CalibratedClassifierCV(FROZEN), make_pipeline(StandardScaler(), FROZEN)]
+)
+def test_a_frozen_model_is_asked_about(learner):
+    with asks("frozen", "test_set=True"):
+        assess(learner, X, Y)
+
+
+def test_a_frozen_step_that_never_saw_the_target_is_taken():
+    scaler = FrozenEstimator(StandardScaler().fit(X))
+    assert assess(make_pipeline(scaler, KNeighborsClassifier()), X, Y, groups=GROUP).error > 0.3
+
+
+@pytest.mark.parametrize(
+    "cv", [list(GroupKFold(6).split(X, Y, GROUP)), PredefinedSplit(GROUP // 10)]
+)
+def test_rows_that_a_searchs_own_folds_keep_together_stay_together(cv):
+    for result in (compare(search(cv), X, Y, quick=True, n_jobs=1), assess(search(cv), X, Y)):
+        assert result.error > 0.3 and codes(result)[:1] == ["own_folds"]
+    assert compare(search(cv), X, Y, independent=True, quick=True, n_jobs=1).error < 0.1
+
+
+def test_a_search_in_time_gets_folds_in_time():
+    result = compare(search(TimeSeriesSplit()), X, Y, n_jobs=1)
+    assert result.to_dict()["method"] == "forward"
+
+
+@pytest.mark.parametrize("cv", [GroupKFold(), PredefinedSplit(GROUP % 2)])
+def test_folds_that_cannot_be_followed_are_asked_about(cv):
+    with asks("own_folds", "groups=", "independent=True"):
+        compare(search(cv), X, Y)
+
+
+def test_the_seed_reaches_a_searchs_splitter():
+    x, learner = RNG.normal(size=(240, 2)), search(KFold(2, shuffle=True))
+    first, again = (assess(learner, x, Y, method="wald") for _ in range(2))
+    assert first == again and learner.cv.random_state is None

@@ -73,7 +73,14 @@ def test_the_advice_is_the_guides():
     assert re.search(r"off by (\S+) points", text("README.md"))[1] + " with 100" in misses[1]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_doubt_is_in_the_manual():
+    source = "".join(map(text, (CHECKOUT / "src/foldwise").rglob("*.py")))
+    codes = set(re.findall(r'(?:Doubt|Note|noting)\(\s*"(\w+)"', source))
+    assert len(codes) > 25
+    assert [code for code in codes if f"`{code}`" not in text("docs/reference/doubts.md")] == []
+
+
+@pytest.mark.parametrize("page", [*PAGES, CHECKOUT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / file if file else page

@@ -153,6 +153,7 @@ def test_a_notebook_shows_labels_as_text():
         ((GaussianNB(), X, Y), {"groups": [[1, 2], *range(99)]}, "single values"),
         ((GaussianNB(), X, Y), {"time": "rows", "independent": True}, "Drop one"),
         ((LinearRegression(), X, ["a"] * 100), {}, "numbers"),
+        ((GaussianNB(), X, Y), {"keep": "zz"}, "no column of X"),
         ((GaussianNB(), X, Y), {"level": 95}, "level"),
         ((GaussianNB(), X, Y), {"groups": [None] * 100}, "missing"),
         ((GaussianNB(), X, Y), {"metric": "aucc"}, "Did you mean 'auc'"),

@@ -87,13 +87,23 @@ def test_the_only_column_is_kept_though_it_looks_like_an_id(prepare):
 
 @pytest.mark.parametrize(
     "leak",
-    [BASE["u"] + 2 * (BASE["y"] == "b"), [*"pqr" * 10, *"st" * 15], [None] * 30 + [*"xyz" * 10]],
+    [
+        BASE["u"] + 2 * (BASE["y"] == "b"),
+        [*"pqr" * 10, *"st" * 15],
+        [None] * 30 + [*"xyz" * 10],
+        [None] * 36 + [*"xyz" * 8],
+    ],
 )
 def test_a_column_that_gives_away_the_target_is_asked_about(prepare, leak):
     with asks("giveaway", "--drop after", "--keep after"):
         prepare(with_column("after", leak))
     assert prepare(with_column("after", leak), drop=("AFTER",)).notes == []
     assert prepare(with_column("after", leak), keep=("after",)).notes == []
+
+
+def test_the_logarithm_of_a_numeric_target_is_asked_about(prepare):
+    with asks("giveaway", "--drop u"):
+        prepare(BASE.assign(y=np.exp(9 * BASE["u"])), classes=False)
 
 
 def test_a_strong_measurement_is_no_leak(prepare):

@@ -39,7 +39,8 @@ def settle(target, **columns):
 @pytest.mark.parametrize(
     ("target", "columns", "found"),
     [
-        (EFFECT[SHUFFLE], {"who": [f"s{at}" for at in SUBJECT[SHUFFLE]]}, {"groups": 50}),
+        (EFFECT[SHUFFLE], {"shop_id": [f"s{at}" for at in SUBJECT[SHUFFLE]]}, {"groups": 50}),
+        (WALK[SHUFFLE], {"day": SHUFFLE}, {"times": N}),
         (NOISE, {"patientID": SUBJECT[SHUFFLE]}, {"groups": 50}),
         (NOISE, {"Subject": np.arange(N) % 6}, {"groups": 6}),
         (EFFECT, {"patient": SUBJECT, "visit id": np.arange(N) // 2}, {"groups": 50}),
@@ -67,6 +68,7 @@ def test_a_series_with_its_newest_row_first_is_turned_round():
         (NOISE, {"town": [f"t{at}" for at in SUBJECT]}),
         (3 * RNG.normal(size=10)[AGE % 10] + NOISE, {"make": np.array([*"abcdefghij"])[AGE % 10]}),
         (AGE + NOISE, {"age": AGE}),
+        (SUBJECT // 10 + NOISE, {"animal": np.array([*"abcde"])[SUBJECT // 10]}),
         (AGE % 6 + NOISE, {"child": RNG.poisson(1.5, N)}),
         (np.sin(np.sort(AGE) / 5) + NOISE / 4, {"age": np.sort(AGE)}),
         (SORTED**2 + NOISE / 4 > 1, {"x": SORTED + THIRD / 20}),
@@ -84,9 +86,42 @@ def test_a_strong_feature_or_a_sorted_file_gets_a_plain_answer(target, columns):
     assert data.dependence.is_independent and data.notes == []
 
 
-def test_a_column_that_only_looks_like_an_identifier_is_asked_about():
-    with asks("identifier", "groups='cage'", "independent=True"):
-        settle(EFFECT > 0, cage=SUBJECT)
+UNEVEN = np.sort(RNG.integers(40, size=N))
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "values"),
+    [
+        (EFFECT > 0, "cage", SUBJECT),
+        (EFFECT, "who", [f"s{at}" for at in SUBJECT]),
+        (RNG.random(40)[UNEVEN] > 0.5, "device", [f"{at**3:x}-z" for at in UNEVEN]),
+        (RNG.random(40)[UNEVEN] > 0.5, "ref", RNG.permutation(9999)[UNEVEN]),
+    ],
+)
+def test_a_column_that_only_looks_like_an_identifier_is_asked_about(target, name, values):
+    with asks("identifier", f"groups='{name}'", "independent=True"):
+        settle(target, **{name: values})
+
+
+def test_a_series_with_a_missing_date_is_asked_about():
+    when = pd.Series(np.datetime64("2020-01-01") + SHUFFLE).mask(SHUFFLE == 7)
+    with asks("order", "1 gap", "independent=True"):
+        settle(WALK[SHUFFLE], when=when)
+
+
+def test_a_frames_index_may_show_subjects_or_dates():
+    x, y = MICE.drop(columns="sick").set_index("mouse"), MICE["sick"].to_numpy()
+    for options in ({}, {"groups": "mouse"}):
+        assert assess(KNeighborsClassifier(), x, y, **options).to_dict()["groups"] == 50
+    x = pd.DataFrame({"u": THIRD}, pd.to_datetime(SHUFFLE, unit="D"))
+    assert assess(LinearRegression(), x, WALK[SHUFFLE]).to_dict()["times"] == N
+
+
+def test_each_stores_sales_of_the_day_before_are_no_leak():
+    sales = WALKS[:100, :3] + [0, 100, 200]
+    x = pd.DataFrame({"before": sales[:-1].ravel(), "u": THIRD[:297]})
+    options = Options(interface="command", time=np.arange(297) // 3)
+    assert settled(from_arrays(x, sales[1:].ravel(), options), options).notes == []
 
 
 def test_speakers_who_each_say_every_class_are_asked_about():

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.feature_selection import SelectKBest
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import (
     GridSearchCV,
@@ -30,7 +31,13 @@ def search(cv):
 
 
 @pytest.mark.parametrize(
-    "learner", [FROZEN, CalibratedClassifierCV(FROZEN), make_pipeline(StandardScaler(), FROZEN)]
+    "learner",
+    [
+        FROZEN,
+        CalibratedClassifierCV(FROZEN),
+        make_pipeline(StandardScaler(), FROZEN),
+        make_pipeline(FrozenEstimator(SelectKBest(k=1).fit(X, Y)), KNeighborsClassifier()),
+    ],
 )
 def test_a_frozen_model_is_asked_about(learner):
     with asks("frozen", "test_set=True"):
@@ -51,6 +58,13 @@ def test_rows_that_a_searchs_own_folds_keep_together_stay_together(cv):
     assert compare(search(cv), X, Y, independent=True, quick=True, n_jobs=1).error < 0.1
 
 
+def test_a_list_of_random_folds_changes_nothing():
+    listed = search(list(KFold(3, shuffle=True, random_state=0).split(X)))
+    x = np.random.default_rng(0).normal(size=(240, 2))
+    assert compare(listed, x, Y, quick=True, n_jobs=1) == compare(search(3), x, Y, quick=True)
+    assert assess(listed, x, Y, method="wald").to_dict()["groups"] is None
+
+
 def test_a_search_in_time_gets_folds_in_time():
     result = compare(search(TimeSeriesSplit()), X, Y, n_jobs=1)
     assert result.to_dict()["method"] == "forward"
@@ -60,6 +74,7 @@ def test_a_search_in_time_gets_folds_in_time():
 def test_folds_that_cannot_be_followed_are_asked_about(cv):
     with asks("own_folds", "groups=", "independent=True"):
         compare(search(cv), X, Y)
+    assert assess(search(cv), X, Y, independent=True, method="wald").error < 0.2
 
 
 def test_the_seed_reaches_a_searchs_splitter():

@@ -41,7 +41,9 @@ def test_columns_are_matched_to_classes_by_their_names(form):
         (ARMS[Y], pd.Series(1 - RISK, name="Control"), {"metric": "auc"}, AUC),
         (ARMS[Y], RISK, {"metric": "auc"}, AUC),
         (np.array(["b", "a"])[Y], RISK, {"metric": "auc", "positive": "a"}, AUC),
+        (WORDS[Y], RISK, {"metric": "recall", "positive": "no"}, 1 - GUESS[Y == 0].mean()),
         (Y, 100 * RISK, {"metric": "accuracy"}, ACCURACY),
+        (Y, np.ceil(100 * RISK).astype(int), {"metric": "accuracy"}, ACCURACY),
         (Y, 1.2 * RISK - 0.1, {"metric": "accuracy"}, ACCURACY),
         (WORDS[Y], np.array(["NO", "Yes"])[GUESS], {"metric": "accuracy"}, ACCURACY),
         (Y, 1.0 * GUESS, {"metric": "auc"}, sk.roc_auc_score(Y, GUESS)),
@@ -57,6 +59,7 @@ def test_one_column_is_read_as_it_was_meant(y, said, options, expected):
         (np.array(["b", "a"])[Y], RISK, {}, "scored_class"),
         (Y, 1 - RISK, {}, "scored_class"),
         (Y, np.maximum(RISK, 1 - RISK), {}, "confidence"),
+        (Y, 1 - RISK, {"positive": 1}, "scored_class"),
         (Y, SCORE + 100, {"metric": "error"}, "unknown_cut"),
         (Y, np.c_[RISK, 1 - RISK], {}, "swapped_classes"),
         (THREE, SHARES[:, [2, 0, 1]], {}, "swapped_classes"),
@@ -93,10 +96,10 @@ def test_single_precision_keeps_scikit_learns_log_loss(recwarn):
     assert found.estimate == pytest.approx(sk.log_loss(Y, risk), rel=1e-5) and not recwarn
 
 
-@pytest.mark.parametrize("shuffled", [False, True])
-def test_stacked_repeats_count_each_case_once(run, shuffled):
+@pytest.mark.parametrize(("shuffled", "mark"), [(False, "x"), (True, "repeat"), (True, "seed")])
+def test_stacked_repeats_count_each_case_once(run, shuffled, mark):
     rows = np.random.default_rng(0).permutation(1500) if shuffled else np.arange(1500)
-    columns = {"y": np.tile(Y, 5), "p": np.tile(RISK, 5), "repeat": np.arange(1500) // 300}
+    columns = {"y": np.tile(Y, 5), "p": np.tile(RISK, 5), mark: np.arange(1500) // 300}
     found = run("--truth y --prediction p --metric auc", **{k: v[rows] for k, v in columns.items()})
     assert found["interval"] == pytest.approx(lead(interval(Y, RISK, metric="auc")).interval)
 
@@ -110,6 +113,12 @@ def test_scores_of_different_folds_are_not_ranked_against_each_other(run):
 def test_a_summary_under_the_folds_is_left_out(run, labels):
     scores = [0.85, 0.9, 0.88, 0.86, 0.89]
     found = run("--scores AUC", **labels, AUC=[*scores, 0.876, 0.0185])
+    assert found["interval"] == pytest.approx(interval(scores).interval)
+
+
+def test_any_words_under_numbered_folds_are_a_summary(run):
+    scores = [0.85, 0.9, 0.88, 0.86, 0.89]
+    found = run("--scores AUC", k=[*"12345", "CV spread", "best"], AUC=[*scores, 0.0004, 0.9])
     assert found["interval"] == pytest.approx(interval(scores).interval)
 
 

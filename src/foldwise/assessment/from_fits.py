@@ -21,6 +21,7 @@ from foldwise.data.dataset import Dataset
 from foldwise.doubts import learners as doubts
 from foldwise.doubts.rows import index_order
 from foldwise.doubts.settle import settled
+from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.intervals.method import Method
 from foldwise.intervals.table import METHODS, methods_beside
@@ -30,7 +31,7 @@ from foldwise.notes import Note
 from foldwise.options import METHOD_NAMES, Options
 from foldwise.splits.schemes import Holdouts, Runs, Scheme, run_schemes
 from foldwise.splits.split import Split
-from foldwise.wording import count, listing
+from foldwise.wording import count, listing, quote
 
 # Nested CV costs up to five times the fits of repeated CV, which more candidates get instead.
 _MOST_NESTED = 5
@@ -54,6 +55,8 @@ def prepared(
         X = X.toarray()
     data = from_arrays(X, y, options, classes)
     data.is_ours = hasattr(data.X, "columns") and bool(data.columns) and all(map(is_named, entries))
+    if unknown := [name for name in listed(options.keep) if str(name) not in data.features]:
+        raise InputError(f"keep has {quote(unknown[0])}, which is no column of X. Check its name.")
     data.source["target"] = name if isinstance(name := getattr(y, "name", None), str) else None
     learners = [make_fitter(e, options.seed, options.n_jobs, bool(data.labels)) for e in entries]
     inner = (getattr(part, "cv", None) for learner in learners for part in parts(learner.estimator))

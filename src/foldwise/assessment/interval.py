@@ -75,7 +75,7 @@ def interval(
         raise InputError("folds is for fold scores. With predictions, leave it out.")
     options, predictions = from_keys(Options, asked), as_pandas(predictions)
     if isinstance(predictions, pd.DataFrame) and not _is_one_model(predictions, y):
-        predictions = dict(predictions.items())
+        predictions = {name: column.rename(None) for name, column in predictions.items()}
     ranked = isinstance(predictions, Mapping)
     named = predictions if ranked else {ONLY: predictions}
     each = {

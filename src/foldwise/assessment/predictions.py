@@ -88,8 +88,9 @@ def read(given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: 
     if len(labels) == 2 and values.dtype.kind in "iuf":
         # A tree's probabilities may all be 0.0 or 1.0, and a clinical score counts whole points.
         ranks = any(metric.needs_scores for metric in chosen.metrics.values())
+        are_many = len(np.unique(values[:1000])) > 10
         is_share = values.dtype.kind == "f" and values.min() >= 0 and values.max() <= 1
-        if (ranks and is_share) or (not is_known and (ranks or are_fractional(values))):
+        if (ranks and is_share) or (not is_known and (ranks or are_fractional(values) or are_many)):
             return _of_one_class(given, data, chosen, options, rivals)
     if are_fractional(values) and not is_known:
         raise InputError(
@@ -133,7 +134,7 @@ def _of_one_class(
     values, labels, (name,) = _numbers(given.values), data.labels or [], given.names
     named = doubts.class_of(name, labels) if isinstance(name, str) else None
     if named is None:
-        doubts.confidence(values, data, chosen.positive, options)
+        doubts.confidence(values, data, chosen.positive)
     scored = doubts.scored_class(values, named, data, chosen.positive, options, rivals)
     whole, cut = doubts.scale(values, data.target == scored)
     own = values if whole is None else values / whole

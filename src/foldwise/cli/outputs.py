@@ -44,6 +44,6 @@ def escape_unprintable() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def warn(warnings: Iterable[str]) -> None:
+def warn(warnings: Iterable[str], title: str = "Warning") -> None:
     for warning in warnings:
-        print(fill(f"Warning: {warning}", 100, subsequent_indent="  "), file=sys.stderr)
+        print(fill(f"{title}: {warning}", 100, subsequent_indent="  "), file=sys.stderr)

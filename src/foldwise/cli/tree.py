@@ -43,7 +43,7 @@ def main(arguments: list[str]) -> int:
     else:
         print_utf8(f"{fill(' '.join(fitted.sentences()), 100)}\n\n{fitted.model.rules()}\n")
     sys.stdout.flush()
-    warn(fitted.warnings)
+    warn(fitted.warnings, "Note")
     for path in filter(None, (given.save, given.html)):
         print(f"Wrote {path}", file=sys.stderr)
     return 0

@@ -24,18 +24,16 @@ def from_arrays(X: Any, y: Any, options: Options, classes: bool | None = None) -
         size = X.shape[0] if hasattr(X, "shape") else len(X)
     except (TypeError, IndexError):
         raise InputError("X must be a table or an array with a row for each case.") from None
-    roles = {"group": options.group, "time": options.time}
+    roles, index = {"group": options.group, "time": options.time}, _index_levels(X)
     for role, name in roles.items():
         if isinstance(name, str) and isinstance(X, pd.DataFrame) and name in X:
             X, roles[role] = X.drop(columns=name), X[name]
+        elif isinstance(name, str) and name in index:
+            roles[role] = index[name]
     data, known = from_target(y, size, "X", options, classes, **roles)
     data.X = X if known.all() else _safe_indexing(X, np.flatnonzero(known))
-    for _, column in _as_frame(data.X).items():
-        if column.dtype.kind == "M":
-            data.dates |= {column.name}
-        if column.dtype.kind in "mM":
-            column = (column - column.min()) / pd.Timedelta(days=365.25)
-        data.columns.append(column)
+    data.columns = [_as_years(column, data) for _, column in _as_frame(data.X).items()]
+    data.others = [_as_years(level, data) for level in _index_levels(data.X).values()]
     return data
 
 
@@ -120,6 +118,26 @@ def _column(values: Any, name: str, size: int, owner: str) -> pd.Series:
         f"{name} must have one value for each of the {size} rows of {owner}. "
         "Give one column of single values, for the same rows in the same order."
     )
+
+
+def _index_levels(X: Any) -> dict[Any, pd.Series]:
+    """Those of a frame that have a name or hold dates, and so may show subjects or a series."""
+    if not isinstance(X, pd.DataFrame):
+        return {}
+    levels = (X.index.get_level_values(at) for at in range(X.index.nlevels))
+    named = {
+        level.name or "index": level for level in levels if level.name or level.dtype.kind == "M"
+    }
+    return {name: pd.Series(level, name=name) for name, level in named.items()}
+
+
+def _as_years(column: pd.Series, data: Dataset) -> pd.Series:
+    """Dates and durations become numbers, and the data remember which were dates."""
+    if column.dtype.kind == "M":
+        data.dates |= {column.name}
+    if column.dtype.kind in "mM":
+        return (column - column.min()) / pd.Timedelta(days=365.25)
+    return column
 
 
 def _as_frame(X: Any) -> pd.DataFrame:

@@ -24,14 +24,17 @@ from foldwise.wording import listing, quote
 _NUMBERED = r" ?(id|no|nr|num|number|code|name)?"
 _SUBJECT = re.compile(
     r"(subject|subj|patient|pat|participant|person|individual|respondent|user|customer|client"
-    r"|student|child|speaker|writer|donor|animal|mouse|rat|chick|cow|dog|bird|plant|tree)"
+    r"|student|speaker|writer|donor|mouse|rat|chick)"
     + _NUMBERED
     + r"|p?id|ptid|uid|usubjid|mrn|row( ?(index|ids?))?"
 )
+# Alone, these may also head a count or a species.
+_CREATURE = re.compile(r"(child|animal|cow|dog|bird|plant|tree)" + _NUMBERED)
 _ANY_ID = re.compile(r".* (id|uuid|guid|identifier)( no| number)?|id .*")
 _CLUSTER = re.compile(
     r"(site|cent(re|er)|hospital|clinic|school|family|household|litter|cage|batch|cluster|group)"
     + _NUMBERED
+    + r"|\w{1,4}id|seqn"
 )
 _CODE = re.compile(r"[^\W\d_]*[\W_]?\d+")
 _FEWEST_TO_ASK, _MANY, _MOST_ROWS_EACH = 8, 20, 30
@@ -41,8 +44,8 @@ class _Suspect(NamedTuple):
     column: pd.Series
     code: np.ndarray  # for each row; one with a gap has a code of its own
     levels: int
-    # A subject's name, or many codes, make it clear. Equal blocks or its look make it worth asking.
-    sign: Literal["subject", "code", "blocks", "look"]
+    # The first two are clear from its name. The others make it worth asking, in falling order.
+    sign: Literal["subject", "code", "blocks", "look", "many"]
 
 
 def identifier(data: Dataset, options: Options) -> Dataset:
@@ -68,9 +71,10 @@ def identifier(data: Dataset, options: Options) -> Dataset:
             f"{quote(column.name)} is an identifier that repeats, so the answer is for new ones: "
             f"of its {levels:,} values, {done}. Override: {options.flag('independent')}.",
         )
+    suspects = clear or [s for s in suspects if s.column.name not in listed(options.keep)]
     if not suspects:
         return data
-    names = [suspect.column.name for suspect in clear or suspects]
+    names = [suspect.column.name for suspect in suspects]
     raise Doubt(
         "identifier",
         f"{listing(map(quote, names))} may identify subjects or groups: rows that share a value "
@@ -101,21 +105,21 @@ def _suspect(column: pd.Series) -> _Suspect | None:
     else:  # Subjects are numbered without gaps, from the start or from 101.
         are_codes = np.ptp(distinct) < 1.1 * levels and distinct[0] % 100 in (0, 1)
     has_letters = values is None and are_codes and not str(distinct[0]).isdecimal()
-    is_subject, is_id = _SUBJECT.fullmatch(name), _ANY_ID.fullmatch(name)
+    is_creature, is_id = _CREATURE.fullmatch(name), _ANY_ID.fullmatch(name)
     code[code < 0] = levels + np.arange(np.sum(code < 0))
-    # Alone, a noun such as "child" or "animal" may also be a count or a species.
-    if is_subject and (is_id or has_letters or are_many or in_blocks or are_even or name == "id"):
+    are_individuals = is_id or has_letters or (are_codes and (in_blocks or are_many))
+    if _SUBJECT.fullmatch(name) or (is_creature and are_individuals):
         return _Suspect(column, code, levels, "subject")
-    if are_many and (is_id or has_letters):
+    if are_many and is_id:
         return _Suspect(column, code, levels, "code")
     if not _FEWEST_TO_ASK <= levels <= rows / 2:
         return None
     if are_codes and in_blocks and are_even:
         return _Suspect(column, code, levels, "blocks")
     has_the_look = (are_codes and (in_blocks or are_many)) or (are_many and are_even)
-    if has_the_look or is_subject or is_id or _CLUSTER.fullmatch(name):
+    if has_the_look or is_creature or is_id or _CLUSTER.fullmatch(name):
         return _Suspect(column, code, levels, "look")
-    return None
+    return _Suspect(column, code, levels, "many") if are_many else None
 
 
 def _matters(suspect: _Suspect, data: Dataset) -> bool:
@@ -124,6 +128,8 @@ def _matters(suspect: _Suspect, data: Dataset) -> bool:
     if sign == "subject":
         return True
     outcome, rows = evidence.outcomes(data), np.arange(len(code))
+    if sign == "many" and not (_shares_the_target(code, outcome) and _jumps(suspect, outcome)):
+        return False
     terms = evidence.as_terms((other for other in data.columns if other is not column), rows)
     left = evidence.residuals(outcome, terms)
     if sign == "code":  # To group by it can do little harm, so less evidence will do.
@@ -134,6 +140,12 @@ def _matters(suspect: _Suspect, data: Dataset) -> bool:
         if _jumps(suspect, within_class[:, terms.std(axis=0) > 0]):
             return True
     return _jumps(suspect, left)
+
+
+def _shares_the_target(code: np.ndarray, outcome: np.ndarray) -> bool:
+    """Whether rows of one value have nearly the same outcome, whose variance is 1."""
+    within = np.square(outcome - evidence.means_by(code, outcome)[code]).mean()
+    return bool(within * len(code) / (len(code) - code.max() - 1) < 0.1)
 
 
 def _jumps(suspect: _Suspect, values: np.ndarray) -> bool:

@@ -43,6 +43,8 @@ def giveaway(data: Dataset, options: Options) -> Dataset:
             # In a caller's own arrays, a measurement that parts the classes is an easy problem.
             if options.interface != "python" or not _is_measurement(column, data):
                 found[column.name] = "alone gives away the target"
+        elif _is_filled_for_one_class(column, data):
+            found[column.name] = "is filled in for only one class"
         elif _is_follow_up(column, data):
             found[column.name] = "looks like the time to the event"
     if not found:
@@ -81,15 +83,42 @@ def _is_measurement(column: pd.Series, data: Dataset) -> bool:
 def _is_giveaway(
     column: pd.Series, data: Dataset, halves: tuple[np.ndarray, np.ndarray], allowed: float
 ) -> bool:
+    if not data.labels:
+        is_found = _predicts(column, data, halves, allowed) or _ranks_alike(column, data)
+        # A few levels are no copy of a quantity.
+        return is_found and column.nunique() > 20 and not _is_a_lag(column, data)
     if not _predicts(column, data, halves, allowed):
         return False
-    if not data.labels:  # A few levels are no copy of a quantity.
-        return column.nunique() > 20
     if column.hasnans or not is_fine(column):
         return True
     # A measurement that defines the classes parts them exactly. A strong predictor does not.
     changes = np.count_nonzero(np.diff(data.target[np.argsort(column.to_numpy())]))
     return int(changes) < len(data.labels) or _predicts(column, data, halves, allowed / 10)
+
+
+def _ranks_alike(column: pd.Series, data: Dataset) -> bool:
+    """Whether it orders the rows as the target does, as its logarithm would."""
+    if (values := numbers(column)) is None or data.dependence.in_time or len(values) < 30:
+        return False
+    steps = np.diff(values[:2000][np.argsort(data.target[:2000])])
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _is_a_lag(column: pd.Series, data: Dataset) -> bool:
+    """Whether it holds the targets of other rows, as each store's sales of the day before."""
+    if (values := numbers(column)) is None or not data.dependence.in_time:
+        return False
+    return bool(np.isin(values, data.target).mean() > 0.8 > np.mean(values == data.target))
+
+
+def _is_filled_for_one_class(column: pd.Series, data: Dataset) -> bool:
+    """For most rows of it and no other, beyond chance, as a cause of death is."""
+    if len(data.labels or []) != 2 or not column.hasnans:
+        return False
+    filled, sizes = np.bincount(data.target[column.notna()], minlength=2), np.bincount(data.target)
+    at = filled.argmax()
+    chance = (sizes[at] / sizes.sum()) ** filled[at]
+    return bool(filled.min() == 0 and 2 * filled[at] > sizes[at] and chance < 1e-6)
 
 
 def _is_follow_up(column: pd.Series, data: Dataset) -> bool:

@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
+from sklearn.feature_selection import SelectorMixin
+from sklearn.metrics import pairwise_distances
 from sklearn.utils import get_tags
 
 from foldwise.data.arrays import by_groups, by_times
 from foldwise.data.dataset import Dataset
+from foldwise.doubts import evidence
 from foldwise.errors import Doubt
 from foldwise.options import Options
+from foldwise.seeds import generator
 from foldwise.splits.dependence import FOLDS
 from foldwise.splits.resolve import resolve_cv
 from foldwise.splits.split import Split
@@ -21,15 +25,19 @@ from foldwise.splits.split import Split
 def frozen(estimator: Any, parts: Callable[[Any], list[Any]]) -> None:
     """A frozen part keeps what it learned, perhaps from the rows that will test it."""
     for part in parts(estimator):
-        if hasattr(part, "__sklearn_clone__") and clone(part) is part:
-            tags = (get_tags(inner) for inner in parts(part) if hasattr(inner, "__sklearn_tags__"))
-            if any(tag.target_tags.required for tag in tags):
-                raise Doubt(
-                    "frozen",
-                    f"The {type(part).__name__} is fitted already, and no fold would refit it. If "
-                    "it was fitted to these rows, pass the unfitted estimator. If to others, give "
-                    "its predictions to foldwise.interval with test_set=True, or its output as X.",
-                )
+        is_frozen = hasattr(part, "__sklearn_clone__") and clone(part) is part
+        if is_frozen and any(map(_learns_from_a_target, parts(part))):
+            raise Doubt(
+                "frozen",
+                f"The {type(part).__name__} is fitted already, and no fold would refit it. If it "
+                "was fitted to these rows, pass the unfitted estimator. If to others, give its "
+                "predictions to foldwise.interval with test_set=True, or its output as X.",
+            )
+
+
+def _learns_from_a_target(part: Any) -> bool:
+    needs_one = hasattr(part, "__sklearn_tags__") and get_tags(part).target_tags.required
+    return needs_one or isinstance(part, SelectorMixin)
 
 
 def own_folds(cv: Any, data: Dataset, options: Options) -> Dataset:
@@ -49,15 +57,33 @@ def own_folds(cv: Any, data: Dataset, options: Options) -> Dataset:
             data = replace(data, dependence=by_times(pd.Series(range(rows))))
             done = "trains only on earlier rows, so the folds follow the order of the rows"
             return _noted(data, done, options)
-    elif len(splits) >= FOLDS and np.array_equal(np.sort(tested), np.arange(rows)):
-        fold = np.repeat(np.arange(len(splits)), [len(test) for _, test in splits])
-        data = replace(data, dependence=by_groups(pd.Series(fold[tested.argsort()])))
-        return _noted(data, f"has {len(splits)} folds of its own, so each stays whole", options)
+    elif np.array_equal(np.sort(tested), np.arange(rows)):
+        fold = np.repeat(np.arange(len(splits)), [len(test) for _, test in splits])[
+            tested.argsort()
+        ]
+        if _are_random(fold, data):
+            return data
+        if len(splits) >= FOLDS:
+            data = replace(data, dependence=by_groups(pd.Series(fold)))
+            return _noted(data, f"has {len(splits)} folds of its own, so each stays whole", options)
     raise Doubt(
         "own_folds",
         f"The learner's cv, a {kind}, keeps some rows apart, and foldwise makes its own folds. "
         "Pass groups= or time= to say which rows belong together, or independent=True if none do.",
     )
+
+
+def _are_random(fold: np.ndarray, data: Dataset) -> bool:
+    """Whether the folds show neither in the target nor in which rows are nearest to each other."""
+    if not data.columns or evidence.differs_by(fold, evidence.outcomes(data), 0.01):
+        return False
+    rows = generator(0, "own folds").permutation(len(fold))[:2000]
+    distances = pairwise_distances(evidence.as_terms(data.columns, rows))
+    np.fill_diagonal(distances, np.inf)
+    together = np.mean(fold[rows] == fold[rows][distances.argmin(axis=1)])
+    chance = np.square(np.bincount(fold) / len(fold)).sum()
+    # Nearest rows come mostly in pairs, which doubles the variance.
+    return bool(together < chance + 2.5 * np.sqrt(2 * chance * (1 - chance) / len(rows)))
 
 
 def _listed(cv: Any, data: Dataset) -> list[Split]:

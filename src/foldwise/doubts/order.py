@@ -15,9 +15,10 @@ from foldwise.data.dataset import Dataset
 from foldwise.doubts import evidence, sorting
 from foldwise.doubts.evidence import lag_one, means_by, residuals
 from foldwise.entries import listed
+from foldwise.errors import Doubt
 from foldwise.options import Options
 from foldwise.splits.dependence import STRETCHES
-from foldwise.wording import quote
+from foldwise.wording import count, quote
 
 _CLOCK = re.compile(
     r"(.* )?(date|datetime|time|timestamp|year|quarter|month|week|day|hour|period|step)|t"
@@ -28,13 +29,20 @@ _ALIKE_IN_TIME, _ALIKE, _WANDERING = 0.3, 0.5, 0.7
 # The normal quantile of 0.001.
 _BEYOND_CHANCE = 3.09
 _ECHO, _FEWEST_MOVES = 0.5, 20
-_MOST_ROWS, _MOST_KNOTS, _MOST_LAGS = 20_000, 20, 30
+_MOST_ROWS, _MOST_KNOTS, _MOST_LAGS, _LONGEST_CYCLE = 20_000, 20, 30, 60
 
 
 def order(data: Dataset, options: Options) -> Dataset:
     """Give folds in time to rows whose order matters: a clock's, or else the table's."""
     clocks = [column for column in data.columns + data.others if _is_clock(column, data)]
     clock = next((column for column in clocks if _matters_by(column, data)), None)
+    if clock is not None and clock.hasnans:
+        raise Doubt(
+            "order",
+            f"rows that are near in {quote(clock.name)} are alike, as in a series, but it has "
+            f"{count(clock.isna().sum(), 'gap')}. To predict ahead, fill in or remove those rows. "
+            f"To shuffle the rows, add {options.flag('independent')}.",
+        )
     if clock is not None:
         if data.is_ours and len(data.columns) > 1 and clock.name not in listed(options.keep):
             data = data.without([clock.name])
@@ -54,20 +62,24 @@ def order(data: Dataset, options: Options) -> Dataset:
 
 
 def _is_clock(column: pd.Series, data: Dataset) -> bool:
-    """Dates are, and so are numbers in order that are named like a time."""
-    is_named = _CLOCK.fullmatch(evidence.words(column.name))
-    if column.name not in data.dates and not (is_named and sorting.is_sorted(column)):
+    """Dates are. So are numbers named like a time: in order, or more than a cycle's hours."""
+    is_date = column.name in data.dates
+    if evidence.numbers(column) is None or not (
+        is_date or _CLOCK.fullmatch(evidence.words(column.name))
+    ):
         return False
-    is_complete = evidence.numbers(column) is not None and not column.hasnans
-    return is_complete and column.nunique() >= STRETCHES
+    least = STRETCHES if is_date or sorting.is_sorted(column.dropna()) else _LONGEST_CYCLE + 1
+    return column.nunique() >= least and column.isna().mean() < 0.5
 
 
 def _matters_by(clock: pd.Series, data: Dataset) -> bool:
-    rows = np.argsort(clock.to_numpy(float), kind="stable")[:_MOST_ROWS]
+    rows = np.argsort(clock.to_numpy(float, na_value=np.inf), kind="stable")[
+        : min(clock.count(), _MOST_ROWS)
+    ]
     time = pd.factorize(clock.iloc[rows])[0]
     outcome = evidence.outcomes(data)[rows]
     terms = evidence.as_terms((column for column in data.columns if column is not clock), rows)
-    if sorting.is_sorted(clock) and 2 * time.max() > len(rows):
+    if sorting.is_sorted(clock.dropna()) and 2 * time.max() > len(rows):
         if data.labels and sorting.sorts(data.target[rows], np.zeros_like(rows)):
             return False
     else:  # A date of birth or a model year is a predictor, whose effect is smooth.

@@ -76,28 +76,33 @@ def scored_class(
     noise = tamed.std() / np.sqrt(len(tamed) * is_later.var())
     lean = (tamed[is_later].mean() - tamed[~is_later].mean()) / noise if np.ptp(tamed) else 0
     lean_to, against = (-lean, lean), ndtri(0.001 / rivals)
-    if named is not None and lean_to[named] > against:
+    is_asked = options.positive is not None
+    if named is not None and (lean_to[named] > against or (is_asked and named == positive)):
         return named
-    if options.positive is not None and positive is not None:
-        return positive
     if named is None:
-        if positive == 0 and lean < -2:
+        if positive == 0 and (lean < -2 or (is_asked and lean_to[0] > against)):
             return 0
         habits_agree = positive == 1 or (positive is None and rivals > 1)
         if lean > (against if habits_agree else 2) or np.ptp(scores) == 0:
             return 1
-    labels = data.labels or []
-    flags = " or ".join(options.flag("positive", str(label)) for label in labels)
+    labels = list(map(str, data.labels or []))
+    higher = labels[int(lean > 0)]
+    cure = f"Name the column after its class, as in {quote(f'p_{higher}')}"
+    if named is not None:
+        cure += f". If its name is right, add {options.flag('positive', labels[named])}"
+    elif not is_asked:
+        cure += f", or add {options.flag('positive', higher)}"
     raise Doubt(
         "scored_class",
-        f"nothing settles which class these scores are for. They are higher for "
-        f"{quote(labels[int(lean > 0)])}. Name the column after its class, or add {flags}.",
+        f"nothing settles which class these scores are for. They are higher for {quote(higher)}. "
+        f"{cure}.",
     )
 
 
-def confidence(shares: np.ndarray, data: Dataset, positive: int | None, options: Options) -> None:
+def confidence(scores: np.ndarray, data: Dataset, positive: int | None) -> None:
     """Probabilities that never fall under a half may be those of the predicted label."""
-    if not 0.5 <= shares.min() < shares.max() <= 1 or options.positive is not None:
+    shares = scores / 100 if 90 < scores.max() <= 100 else scores
+    if not 0.5 <= shares.min() < shares.max() <= 1:
         return
     labels, scored = data.labels or [], int(positive != 0)
     has_labels = any(
@@ -105,12 +110,12 @@ def confidence(shares: np.ndarray, data: Dataset, positive: int | None, options:
         and set(map(spelt, column.unique())) == set(map(spelt, labels))
         for column in data.others
     )
-    if has_labels or not _is_calibrated(shares, data.target == scored):
+    if has_labels or (scores.max() <= 1 and not _is_calibrated(shares, data.target == scored)):
         raise Doubt(
             "confidence",
-            "none is under 0.5, so they may be the confidence in each predicted label. If so, give "
-            f"the predicted labels. If they are probabilities of {quote(labels[scored])}, add "
-            f"{options.flag('positive', str(labels[scored]))}.",
+            "none is under a half, so they may be the confidence in each predicted label. If so, "
+            f"give the predicted labels. If they are probabilities of {quote(labels[scored])}, "
+            f"name the column after that class, as in {quote(f'p_{labels[scored]}')}.",
         )
 
 
@@ -130,7 +135,7 @@ def unknown_cut(metric: str, options: Options) -> Doubt:
     return Doubt(
         "unknown_cut",
         f"the metric {metric} needs predicted labels, and nothing shows where to cut these scores. "
-        f"Give labels or probabilities, subtract your cut from the scores, or use "
+        f"Give labels, or probabilities from 0 to 1; or subtract your cut from the scores, or use "
         f"{options.flag('metric', 'auc')}.",
     )
 

@@ -17,6 +17,7 @@ from foldwise.wording import count, listing
 
 _FOLD = re.compile(r"(cv |test |outer )?(k? ?fold|split|resample)( id| no| number| index)?")
 _REPEAT = re.compile(r"(cv )?(rep|repeat|repetition)( id| no| number| index)?")
+_PERHAPS_A_REPEAT = re.compile(r"(random |cv )?(seed|state|run|iter|iteration)( id| no| number)?")
 # As caret and tidymodels write them.
 _RESAMPLE_LABEL = r"(?i)(fold|rep|repeat|resample|bootstrap)[ _]?\d+.*"
 _REPEAT_IN_LABEL = r"(?i)(?:rep|repeat|resample|bootstrap)[ _]?(\d+)"
@@ -43,21 +44,23 @@ def stacked_repeats(
     data: Dataset, marks: list[pd.Series], scores: list[np.ndarray], options: Options
 ) -> Dataset:
     """Several repeats of CV, one below the other, predict each case several times."""
-    repeat, case = _repeat_numbers(marks), _cases_in_turn(data.target)
+    repeat, case = _repeat_numbers(marks, data), _cases_in_turn(data.target)
     if case is None and repeat is None:
         return data
     if case is None and repeat is not None:
-        truths = [np.sort(data.target[repeat == at]) for at in range(repeat.max() + 1)]
-        if len(scores) > 1 or not all(np.array_equal(truth, truths[0]) for truth in truths):
+        repeats = repeat.max() + 1
+        if len(scores) > 1 or not _have_the_same_truths(repeat, data):
             raise Doubt(
                 "stacked_repeats",
-                f"the rows come from {len(truths)} repeats, and nothing shows which are the same "
+                f"the rows come from {repeats} repeats, and nothing shows which are the same "
                 f"case. Name the column that does with {options.flag('group', 'COLUMN')}, or keep "
                 f"one repeat. If all are different cases, add {options.flag('independent')}.",
             )
         # Like is matched with like, which can only widen the interval.
         case = np.empty_like(repeat)
-        case[np.lexsort((scores[0], data.target, repeat))] = np.arange(len(case)) % len(truths[0])
+        case[np.lexsort((scores[0], data.target, repeat))] = np.arange(len(case)) % (
+            len(case) // repeats
+        )
     assert case is not None
     cases = int(case.max()) + 1
     return replace(data, dependence=Dependence(case)).noting(
@@ -67,13 +70,24 @@ def stacked_repeats(
     )
 
 
-def _repeat_numbers(marks: list[pd.Series]) -> np.ndarray | None:
+def _repeat_numbers(marks: list[pd.Series], data: Dataset) -> np.ndarray | None:
     for column in marks:
         if not _REPEAT.fullmatch(words(column.name)):
             column = column.astype(str).str.extract(_REPEAT_IN_LABEL)[0]
         if column.nunique() > 1 and not column.hasnans:
             return pd.factorize(column)[0]
+    for column in data.others:
+        if _PERHAPS_A_REPEAT.fullmatch(words(column.name)) and not column.hasnans:
+            repeat = pd.factorize(column)[0]
+            is_long = len(repeat) >= _FEWEST_IN_A_REPEAT * (repeat.max() + 1)
+            if repeat.any() and is_long and _have_the_same_truths(repeat, data):
+                return repeat
     return None
+
+
+def _have_the_same_truths(repeat: np.ndarray, data: Dataset) -> bool:
+    first, *others = (np.sort(data.target[repeat == at]) for at in range(repeat.max() + 1))
+    return all(np.array_equal(first, other) for other in others)
 
 
 def _cases_in_turn(truth: np.ndarray) -> np.ndarray | None:
@@ -98,7 +112,8 @@ def summary_rows(scores: np.ndarray, labels: Iterable[pd.Series]) -> tuple[np.nd
     """Fold scores without the rows that summarise them: by their labels, or by their values."""
     is_summary = np.zeros(len(scores), bool)
     for column in labels:
-        is_summary |= column.astype(str).str.fullmatch(_SUMMARY).to_numpy(bool)
+        text = column.astype(str).fillna("")
+        is_summary |= text.str.fullmatch(_SUMMARY).to_numpy(bool) | _are_below_the_folds(text)
     if len(scores) > 4:
         *folds, mean, spread = scores
         near = 0.1 * np.std(folds) + 5e-4
@@ -110,6 +125,13 @@ def summary_rows(scores: np.ndarray, labels: Iterable[pd.Series]) -> tuple[np.nd
     values = listing(f"{value:g}" for value in scores[is_summary])
     text = f"Left out {count(is_summary.sum(), 'row')} ({values}), as a summary of the folds."
     return scores[~is_summary], [Note("summary_rows", text)]
+
+
+def _are_below_the_folds(labels: pd.Series) -> np.ndarray:
+    """Which rows, if the first are numbered 1, 2, 3 or the like, have words in place of that."""
+    numbers = pd.to_numeric(labels.str.extract(r"^\D*(\d+)$")[0]).to_numpy(float)
+    are_numbered = len(labels) > 3 and (np.diff(numbers[:3]) == 1).all()
+    return are_numbered & ~labels.str.contains(r"\d").to_numpy(bool)
 
 
 def repeated_scores(scores: int, options: Options) -> None:

@@ -22,7 +22,9 @@ def best_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
     constant, last = constant_baseline(metric, data, runs), _last_known(data)
     if last is None or metric.one_sided:
         return constant
-    rival = Baseline("the last known value", _values(metric, data, runs, last))
+    is_shared = data.dependence.units < data.dependence.rows
+    guess = "the mean of the time before" if is_shared else "the last known value"
+    rival = Baseline(guess, _values(metric, data, runs, last))
     best = max if metric.larger_is_better else min
     return best(constant, rival, key=lambda baseline: baseline.values.plain)
 

@@ -60,6 +60,13 @@ class Assessed(EstimatorFitter):
         """XGBoost needs the classes 0, 1, 2… in each training set."""
         return self.classifies and uses(self.estimator, "xgboost")
 
+    @cached_property
+    def _has_fixed_folds(self) -> bool:
+        kinds = [type(getattr(part, "cv", None)).__name__ for part in parts(self.estimator)]
+        return any(
+            kind in ("list", "tuple", "PredefinedSplit") or "Group" in kind for kind in kinds
+        )
+
     def score_method(self, probabilities: bool = False) -> str | None:
         """The method by which it can score the classes."""
         names = ["predict_proba"] if probabilities else ["predict_proba", "decision_function"]
@@ -136,8 +143,8 @@ class Assessed(EstimatorFitter):
         return None
 
     def _has_units(self, data: Dataset, train: np.ndarray) -> bool:
-        """Whether an inner CV has rows to keep together, or an order to keep to."""
-        return not data.dependence.is_independent
+        """Whether an inner CV has units to keep to, or folds that suit only the caller's rows."""
+        return not data.dependence.is_independent or self._has_fixed_folds
 
     def _predict(self, data: Dataset, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         labels = data.labels or []

@@ -128,7 +128,7 @@ def _matters(suspect: _Suspect, data: Dataset) -> bool:
     if sign == "subject":
         return True
     outcome, rows = evidence.outcomes(data), np.arange(len(code))
-    if sign == "many" and not (_shares_the_target(code, outcome) and _jumps(suspect, outcome)):
+    if sign == "many" and not _shares_the_target(suspect, outcome):
         return False
     terms = evidence.as_terms((other for other in data.columns if other is not column), rows)
     left = evidence.residuals(outcome, terms)
@@ -142,10 +142,11 @@ def _matters(suspect: _Suspect, data: Dataset) -> bool:
     return _jumps(suspect, left)
 
 
-def _shares_the_target(code: np.ndarray, outcome: np.ndarray) -> bool:
-    """Whether rows of one value have nearly the same outcome, whose variance is 1."""
-    within = np.square(outcome - evidence.means_by(code, outcome)[code]).mean()
-    return bool(within * len(code) / (len(code) - code.max() - 1) < 0.1)
+def _shares_the_target(suspect: _Suspect, outcome: np.ndarray) -> bool:
+    """Whether rows of one value have nearly the same outcome. Ranks tame a skewed one."""
+    code, ranks = suspect.code, evidence.standardised(pd.DataFrame(outcome).rank().to_numpy())
+    within = np.square(ranks - evidence.means_by(code, ranks)[code]).mean()
+    return bool(within * len(code) / (len(code) - code.max() - 1) < 0.1) and _jumps(suspect, ranks)
 
 
 def _jumps(suspect: _Suspect, values: np.ndarray) -> bool:

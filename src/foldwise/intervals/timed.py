@@ -38,7 +38,7 @@ FORWARD = Method(
     "{gap}",
     source="1.44 times the variance of five consecutive batches' means (an empirical method of "
     "foldwise)",
-    measured=(0.952, 0.996),
+    measured=(0.924, 0.996),
     in_time=True,
 )
 BLOCKED = Method(

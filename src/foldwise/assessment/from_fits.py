@@ -27,6 +27,7 @@ from foldwise.intervals.method import Method
 from foldwise.intervals.table import METHODS, methods_beside
 from foldwise.learners.assessed import UNREACHED, Assessed, FitError, is_named, make_fitter, task_of
 from foldwise.learners.estimators import parts
+from foldwise.metrics.costs import CHEAPEST_IN_WORDS
 from foldwise.notes import Note
 from foldwise.options import METHOD_NAMES, Options
 from foldwise.splits.schemes import Holdouts, Runs, Scheme, run_schemes
@@ -158,7 +159,7 @@ def _decision(learner: Assessed, question: Question) -> str | None:
         return None
     if learner.costs is None:
         return "The costs score the learner's own labels."
-    return "Each row is given the class of least expected cost."
+    return CHEAPEST_IN_WORDS
 
 
 @dataclass

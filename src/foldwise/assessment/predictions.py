@@ -11,7 +11,7 @@ from foldwise.data.outcome import are_fractional
 from foldwise.doubts import predictions as doubts
 from foldwise.doubts.metrics import spelt
 from foldwise.errors import InputError
-from foldwise.metrics.costs import cheapest
+from foldwise.metrics.costs import CHEAPEST_IN_WORDS, cheapest
 from foldwise.options import Options
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import count, listing, numbered, quote
@@ -121,10 +121,7 @@ def _of_each_class(given: Given, data: Dataset, chosen: Chosen) -> Predicted:
         doubts.two_models(scores)
         doubts.swapped_classes(guess, data, "Name each column after its class.")
     if chosen.costs is not None and kind == "probabilities":
-        guess, cut = (
-            cheapest(chosen.costs, scores),
-            "Each row is given the class of least expected cost.",
-        )
+        guess, cut = cheapest(chosen.costs, scores), CHEAPEST_IN_WORDS
     return Predicted(np.vstack([guess, scores], dtype=scores.dtype), kind, cut)
 
 

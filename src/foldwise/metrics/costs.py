@@ -11,6 +11,8 @@ from foldwise.errors import InputError
 from foldwise.metrics.metric import Metric
 from foldwise.wording import listing, quote
 
+CHEAPEST_IN_WORDS = "Each row is given the class of least expected cost."
+
 
 def is_by_kind(cost: Any) -> bool:
     """Whether it is given as fn and fp, which mean nothing without a positive class."""

@@ -110,6 +110,19 @@ def test_the_batched_learners_are_scikit_learns():
             assert said[-1] == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.parametrize("problem", ["even classes", "digits", "diabetes"])
+def test_the_booster_gives_the_same_bits_in_whatever_order_its_sums_are_taken(problem):
+    """Another processor's linear algebra differs in just that order."""
+    rng = np.random.default_rng(0)
+    x, y, _ = draw_rows(problem, 100, rng)
+    weights, order = 1.0 * (rng.random((30, 100)) < 0.8), rng.permutation(100)
+    one, other = (
+        booster(x[rows], 1.0 * y[None, rows], weights[:, rows], x, problem != "diabetes")
+        for rows in (np.arange(100), order)
+    )
+    assert np.array_equal(one, other)
+
+
 def test_the_study_measures_the_interval_that_assess_gives():
     settings = {"problem": "even classes", "n": 400, "learner": "linear", "method": ""}
     settings |= {"seed": 1, "level": 0.95}

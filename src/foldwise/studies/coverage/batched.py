@@ -29,22 +29,36 @@ def linear(
 def booster(
     x: np.ndarray, y: np.ndarray, weights: np.ndarray, new: np.ndarray, classes: bool
 ) -> np.ndarray:
-    """Boosted stumps under squared loss, which cut at the octiles of the features."""
+    """Boosted stumps under squared loss, which cut at the octiles of the features.
+
+    Every sum is of numbers `_on_grid`, so cuts and scores that tie do so on every processor.
+    """
     cuts = np.quantile(x, np.arange(1, _CUTS + 1) / (_CUTS + 1), axis=0)
     left, new_left = (1.0 * (part[:, None] <= cuts).reshape(len(part), -1) for part in (x, new))
-    rows, each = weights.sum(axis=1)[:, None], np.arange(len(weights))
+    rows, each, y = weights.sum(axis=1)[:, None], np.arange(len(weights)), _on_grid(y)
     share = weights @ left / rows
-    spread = np.maximum(rows * share * (1 - share), 1e-6)[:, None]
-    start = (weights @ y.T / rows)[..., None]
-    residual, steps = weights[:, None] * (y - start), np.zeros((len(weights), len(y), len(left.T)))
+    spread = rows * share * (1 - share)
+    spread = np.where(spread > 0, spread, np.inf)[
+        :, None
+    ]  # A cut with an empty side gains nothing.
+    offset = _on_grid(weights @ y.T / rows)[..., None]
+    residual = weights[:, None] * (y - offset)
+    steps = np.zeros((len(weights), len(y), len(left.T)))
     for _ in range(_ROUNDS):
         sums = (residual.reshape(-1, len(x)) @ left).reshape(steps.shape)
         best = (sums**2 / spread).sum(axis=1).argmax(axis=1)
-        step = _RATE * (sums / spread)[each, :, best]
+        step = _on_grid(_RATE * (sums / spread)[each, :, best])
+        mean_step = _on_grid(step * share[each, best, None])[..., None]
         steps[each, :, best] += step
-        residual -= step[..., None] * (weights * (left.T[best] - share[each, best, None]))[:, None]
-    fitted = start + steps @ new_left.T - steps @ share[..., None]
+        offset -= mean_step
+        residual -= weights[:, None] * (step[..., None] * left.T[best][:, None] - mean_step)
+    fitted = offset + steps @ new_left.T
     return fitted.clip(0.02, 0.98) if classes else fitted
+
+
+def _on_grid(values: np.ndarray) -> np.ndarray:
+    """Multiples of 2⁻³⁰. Sums of them below 2²³ are exact, in whatever order they are taken."""
+    return np.rint(values * 2**30) / 2**30
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ STUDY = {
 
 def ours(experiments: int) -> float:
     comparison = read_comparison("study", STUDY, read_study("study", STUDY), seed=0)
-    procedure = comparison.procedure(comparison.cases[0])
+    procedure = comparison.procedure(comparison.points[0])
     return seconds(lambda: procedure.fit(procedure.draw(range(experiments)))) / experiments
 
 

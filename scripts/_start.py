@@ -1,9 +1,10 @@
-"""Every script imports this first, before the libraries that take a second to load."""
+"""Every script imports this first, so that all that it loads afterwards is recorded."""
 
 import atexit
 import gc
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 # Ctrl-C ends the job at once, even inside compiled code. The run removes its scratch files.
@@ -13,9 +14,13 @@ if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
 gc.set_threshold(200_000)
 atexit.register(gc.freeze)
 # A checkout's package must win over an installed one.
-if (sources := Path(__file__).parents[1] / "src").is_dir():
+if (sources := Path(__file__).resolve().parents[1] / "src").is_dir():
     sys.path.insert(0, str(sources))
 
-from foldwise.build.job import running
+from foldwise.build.recording import Recording
 
-__all__ = ["running"]
+recording = Recording()
+
+from foldwise.build import job
+
+running = partial(job.running, recording)

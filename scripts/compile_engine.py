@@ -4,4 +4,4 @@ from foldwise.tree.batch import warm_up
 
 with running(snakemake) as job:
     warm_up()
-    job.output.touch()
+    job.outputs[0].touch()

@@ -3,4 +3,4 @@ from _start import running
 from foldwise.experiments.batches import fit_batch
 
 with running(snakemake) as job:
-    fit_batch(job.settings, job.input("data"), job.output)
+    fit_batch(job.plan["pieces"], job.inputs["data"], job.outputs[0])

@@ -1,8 +1,19 @@
 from _start import running
 
+from collections.abc import Iterable
+from typing import Any
+
 from foldwise.experiments.batches import stream_rows
 from foldwise.experiments.parquet import save_experiments
+from foldwise.experiments.procedure import Columns
+
+
+def rows_of(case: dict[str, Any]) -> Iterable[Columns]:
+    """A step's function, if it has one, completes them."""
+    rows = stream_rows(case)
+    return job.call(rows, case["labels"]) if job.plan["function"] else rows
+
 
 with running(snakemake) as job:
-    for run, table in zip(job.settings, job.outputs, strict=True):
-        save_experiments(table, (stream_rows(run), run["setting"]))
+    for cases, path in zip(job.plan["tables"], job.outputs, strict=True):
+        save_experiments(path, *((rows_of(case), case["labels"]) for case in cases))

@@ -4,7 +4,7 @@ from foldwise.build.tidy import tidy
 from foldwise.wording import count
 
 with running(snakemake) as job:
-    removed = tidy(job.settings["kept"])
+    removed = tidy(job.results, job.plan["wanted"])
     for path in removed:
         job.say(f"Removed {path}")
     job.say(

@@ -1,6 +1,6 @@
 from _start import running
 
-from foldwise.build.reference import verify
+from foldwise.studies.report.reference import verify
 
 with running(snakemake) as job:
-    job.say(verify(job.inputs("rebuilt"), job.inputs("reference")))
+    job.say(verify(job.inputs["rebuilt"], job.inputs["reference"]))

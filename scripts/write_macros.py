@@ -7,7 +7,7 @@ from foldwise.studies.manuscript.results import load_results
 from foldwise.studies.manuscript.tables import tables
 
 with running(snakemake) as job:
-    files = {name: job.inputs(name) for name in ("audit", "bound", "cell_files", "summaries")}
+    files = {name: job.inputs[name] for name in ("audit", "bound", "cell_files", "summaries")}
     results, (macros, *others) = load_results(**files, config=job.settings), job.outputs
     macros.write_text(latex_macros(facts(results, job.settings), prefix="fw"), encoding="utf-8")
     save_exhibits(tables(results), others)

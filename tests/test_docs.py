@@ -139,7 +139,9 @@ def test_headline_speeds_are_the_benchmarks():
 
 def test_the_rule_graph_is_the_workflows(tmp_path):
     dot = Project(tmp_path).run("--rulegraph").output
-    names = dict(re.findall(r'(\d+)\[label = "(\w+?)(?:_\d+)?"', dot))
+    names = dict(
+        re.findall(r'(\d+)\[label = "(\w+)"', re.sub(r"tabulate_\w+", "tabulate_errors", dot))
+    )
     edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}
     drawn = {
         (start, end)
@@ -149,5 +151,5 @@ def test_the_rule_graph_is_the_workflows(tmp_path):
         for start in starts.split(" & ")
         for end in ends.split(" & ")
     }
-    gatherers = {"write_manifest", "write_report", "all"}
+    gatherers = {"manifest", "report", "all"}
     assert drawn == {edge for edge in edges if edge[1] not in gatherers}

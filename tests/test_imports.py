@@ -12,6 +12,7 @@ PACKAGE = Path(foldwise.__file__).parent
 LAYERS = [
     "cli",
     "build",
+    "config",
     "studies",
     "experiments",
     "assessment",

@@ -3,6 +3,7 @@ from .assessment.assess import assess as assess
 from .assessment.compare import compare as compare
 from .assessment.interval import interval as interval
 from .assessment.planning import plan as plan
+from .build.planner import Planner as Planner
 from .errors import InputError as InputError
 from .experiments.simulate import simulate as simulate
 from .home import SNAKEFILE as SNAKEFILE

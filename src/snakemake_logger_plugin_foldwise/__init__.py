@@ -85,7 +85,7 @@ class LogHandler(LogHandlerBase):
             self._failed, self._held = False, []
 
     def _report_failure(self, jobs: list[dict[str, Any]]) -> None:
-        from foldwise.build.failures import STOPPED, failure_message, last_failure, last_written
+        from foldwise.output.failures import STOPPED, failure_message, last_failure, last_written
 
         self._failed = True
         # Snakemake tells of each failure again as the build ends.

@@ -8,17 +8,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from foldwise.build.bound import BOUND_STUDIES, bound_table_settings
-from foldwise.build.config import load_config, merge
+from foldwise.config.loading import load_config, merge
 from foldwise.output.tables import load_table, save_table
 from foldwise.studies.bound_paper.fitting import fit
+from foldwise.studies.bound_paper.plan import BOUND_STUDIES, study_settings
 from foldwise.studies.bound_paper.trials import draw
 from tests.workflow.project import CHECKOUT, SMALL
 
 
 def settings_of(study, **overlay):
     small = merge({"bound": copy.deepcopy(SMALL["bound"])}, overlay)
-    return bound_table_settings(load_config(CHECKOUT, small), study)
+    return study_settings(load_config(CHECKOUT, small), study)
 
 
 def fits_of(settings):

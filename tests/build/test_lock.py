@@ -8,6 +8,7 @@ import pytest
 from foldwise import InputError
 from foldwise.build import lock
 from foldwise.build.lock import RUN, Lock, staging_folder
+from foldwise.build.seals import Results
 
 
 @pytest.fixture(autouse=True)
@@ -26,9 +27,9 @@ def leave(holder, seconds_ago):
 def test_another_host_counts_until_it_falls_silent():
     leave("process 1 on node7", 5)
     with pytest.raises(InputError, match="process 1 on node7"):
-        Lock().claim()
+        Lock(Results()).claim()
     leave("process 1 on node7", 100)
-    assert Lock().claim().is_dir()
+    assert Lock(Results()).claim().is_dir()
 
 
 def test_without_flock_a_build_counts_until_it_lets_go(monkeypatch):
@@ -36,14 +37,14 @@ def test_without_flock_a_build_counts_until_it_lets_go(monkeypatch):
         raise OSError(errno.ENOSYS, "no flock")
 
     monkeypatch.setattr(lock.fcntl, "flock", unsupported)
-    (first := Lock()).claim()
-    assert Lock().holder.startswith(f"process {os.getpid()} on ")
+    (first := Lock(Results())).claim()
+    assert Lock(Results()).holder.startswith(f"process {os.getpid()} on ")
     first.release()
-    assert not Lock().holder
+    assert not Lock(Results()).holder
 
 
 def test_a_plan_made_before_another_build_is_not_carried_out():
-    planned = Lock()
+    planned = Lock(Results())
     leave("", 0)
     with pytest.raises(InputError, match="just ended"):
         planned.claim()
@@ -51,7 +52,7 @@ def test_a_plan_made_before_another_build_is_not_carried_out():
 
 def test_a_new_build_drops_the_jobs_of_an_earlier_one(monkeypatch):
     Path("results/work/partial/old").mkdir(parents=True)
-    Lock().claim()
+    Lock(Results()).claim()
     monkeypatch.setenv(RUN, "old")
     with pytest.raises(InputError, match="is over"):
-        staging_folder()
+        staging_folder(Results())

@@ -3,9 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from foldwise.build.batches import BATCHES
-from foldwise.build.seals import Seal, checksum, seal_path, working_files_behind
+from foldwise.build.seals import Results, Seal
 from foldwise.build.tidy import tidy
+from foldwise.build.used import checksum
+
+RESULTS = Results()
+BATCHES, seal_path = RESULTS.batches, RESULTS.seal_path
 
 
 @pytest.fixture(autouse=True)
@@ -19,9 +22,8 @@ def write(path, text="rows"):
     return Path(path)
 
 
-def seal(path, *inputs):
-    rests_on = working_files_behind(map(str, inputs))
-    write(seal_path(path), Seal("job", checksum(write(path)), rests_on).text())
+def seal(path, *batches):
+    write(seal_path(path), Seal(checksum(write(path)), [*map(RESULTS.name, batches)]).text())
     return Path(path)
 
 
@@ -31,22 +33,20 @@ def test_only_sealed_batches_that_nothing_needs_are_removed():
     folders = ("batches", "experiments/mine", "coverage/trials", "work/batches/a", ".partial")
     own = [write(f"results/{folder}/own.fits") for folder in folders]
     own.append(write(spare.with_suffix(".spec"), "not what its name says"))
-    rows = seal("results/experiments/rows.parquet", used)
-    table = seal("results/tables/table.csv", rows)
-    rows.unlink()
+    table = seal("results/tables/table.csv", used)
 
-    assert tidy([str(planned)]) == {spare: 4}
+    assert tidy(RESULTS, ["a/b"]) == {spare: 4}
     assert all(path.exists() for path in (planned, used, edited, table, *own))
     assert not spare.exists() and not seal_path(spare).exists()
     table.unlink()
-    assert list(tidy([str(planned)])) == [used]
+    assert list(tidy(RESULTS, ["a/b"])) == [used]
 
 
 def test_no_link_is_followed(tmp_path):
     batch = seal(BATCHES / "shared/a.fits")
     batch.parent.rename(tmp_path / "elsewhere")
     batch.parent.symlink_to(tmp_path / "elsewhere")
-    assert tidy([]) == {} and batch.exists()
+    assert tidy(RESULTS, []) == {} and batch.exists()
 
 
 def test_a_result_whose_seal_names_no_batches_keeps_all_that_it_could_rest_on():
@@ -55,6 +55,6 @@ def test_a_result_whose_seal_names_no_batches_keeps_all_that_it_could_rest_on():
         written = {"format": 1, "fingerprint": "job", "sha256": checksum(path)}
         write(seal_path(path), json.dumps(written))
     new = seal(BATCHES / "a/new.fits")
-    assert list(tidy([])) == [new]
+    assert list(tidy(RESULTS, [])) == [new]
     table.unlink()
-    assert list(tidy([])) == [batch]
+    assert list(tidy(RESULTS, [])) == [batch]

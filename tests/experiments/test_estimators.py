@@ -33,7 +33,7 @@ LINEAR = {"name": "logistic", "grid": {}}
 def procedure(**entry):
     entry = {"folds": 10, "experiments": 3, "n_train": 40} | entry
     comparison = read_comparison("study", entry, read_study("study", entry), 1)
-    return comparison.procedure(comparison.cases[0]), list(comparison.estimators)
+    return comparison.procedure(comparison.points[0]), list(comparison.estimators)
 
 
 def run(experiments=3, first=0, **entry):

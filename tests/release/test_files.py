@@ -10,12 +10,12 @@ from sklearn.base import clone
 import foldwise
 from foldwise.assessment.page import assessment_page
 from foldwise.assessment.result import Assessment
-from foldwise.build.config import load_config
-from foldwise.build.config_text import read_file
-from foldwise.build.manifest import save_manifest
 from foldwise.cli.main import main
+from foldwise.config.loading import load_config
+from foldwise.config.text import read_file
 from foldwise.experiments.parquet import stream_experiments
 from foldwise.home import HOME
+from foldwise.studies.report.manifest import save_manifest
 from foldwise.tree import estimator
 from tests.release import samples
 from tests.release.samples import FILES, key_paths, plain

@@ -3,12 +3,15 @@ import pandas as pd
 import pytest
 
 from foldwise.output.style import render
-from foldwise.output.tables import save_table
 from foldwise.studies.grid import accuracy
-from foldwise.studies.grid.accuracy_exhibits import accuracy_exhibits, load_accuracy
+from foldwise.studies.grid.accuracy_exhibits import accuracy_exhibit, pairs_exhibit
 
 CASE = {"problem": "$x_", "p": None, "n_train": 9, "n_test": None, "learner": "tree", "folds": 3}
 LABELS = ["point", "interval", "constant"]
+
+
+def exhibits_of(rows, pairs):
+    return {"estimators": accuracy_exhibit(rows, 0.9), "pairs": pairs_exhibit(rows, pairs)}
 
 
 def compared(monkeypatch, count, seed=0, offset=0.0):
@@ -25,9 +28,12 @@ def compared(monkeypatch, count, seed=0, offset=0.0):
             "truth": offset + truth.repeat(3),
         }
     ).assign(metric="mse", truth_se=0.0, fits=2, warnings=0, first_warning="")
-    parts = [{k: v.to_numpy() for k, v in part.items()} for part in (rows[:30], rows[30:])]
-    monkeypatch.setattr(accuracy, "stream_rows", lambda run: iter(parts))
-    return rows, *accuracy.compare([CASE | {"experiments": count, "run": {}}], LABELS)
+    monkeypatch.setattr(accuracy, "_EXPERIMENTS_AT_ONCE", 70)
+    parts = [{k: v.to_numpy() for k, v in part.items()} for part in (rows[:31], rows[31:])]
+    monkeypatch.setattr(accuracy, "stream_experiments", lambda *_: iter(parts))
+    return rows, *accuracy.compare(
+        [CASE | {"experiments": count, "file": None, "rows": rows}], LABELS
+    )
 
 
 @pytest.mark.parametrize("offset", [0, 1e6])
@@ -57,7 +63,7 @@ def test_each_monte_carlo_error_is_the_spread_over_repeated_studies(monkeypatch)
 
 def test_the_exhibits_name_the_best_and_draw_any_label(monkeypatch):
     _, found, pairs = compared(monkeypatch, 200)
-    exhibits = accuracy_exhibits(found, pairs, 0.9)
+    exhibits = exhibits_of(found, pairs)
     assert exhibits["estimators"].caption.startswith("The least RMSE is that of constant.")
     assert exhibits["estimators"].table["Coverage"].astype(bool).tolist() == [False, True, False]
     assert exhibits["pairs"].table["estimator"].tolist() == LABELS[1:]
@@ -65,17 +71,17 @@ def test_the_exhibits_name_the_best_and_draw_any_label(monkeypatch):
 
 
 @pytest.mark.parametrize("estimates", [[0.0], [0.0, 0.25]])
-def test_a_lone_or_perfect_estimator_gives_no_nan_to_read(monkeypatch, tmp_path, estimates):
+def test_a_lone_or_perfect_estimator_gives_no_nan_to_read(monkeypatch, estimates):
     rows = pd.DataFrame(
         {"experiment": np.arange(4).repeat(len(estimates)), "estimate": estimates * 4}
     )
     rows = rows.assign(low=np.nan, high=np.nan, truth=0.0, truth_se=0.0, metric="error", fits=1)
     columns = {k: v.to_numpy() for k, v in rows.assign(warnings=0, first_warning="").items()}
-    monkeypatch.setattr(accuracy, "stream_rows", lambda run: iter([columns]))
-    tables = accuracy.compare([CASE | {"experiments": 4, "run": {}}], LABELS[: len(estimates)])
-    for at, table in enumerate(tables):
-        save_table(table, tmp_path / f"{at}.csv")
-    exhibits = accuracy_exhibits(*(load_accuracy(tmp_path / f"{at}.csv") for at in (0, 1)), 0.9)
+    monkeypatch.setattr(accuracy, "stream_experiments", lambda *_: iter([columns]))
+    tables = accuracy.compare(
+        [CASE | {"experiments": 4, "file": None, "rows": rows}], LABELS[: len(estimates)]
+    )
+    exhibits = exhibits_of(*tables)
     assert (
         exhibits["estimators"].table["RMSE"].tolist()
         == ["0 ± 0", "0.250 ± 0.000"][: len(estimates)]

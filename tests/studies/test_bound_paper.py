@@ -4,13 +4,13 @@ import pytest
 
 from foldwise import CVTreeClassifier
 from foldwise.bound import Blocks, HistogramRule, KFold, PrunedTree, RandomSplits, risks
-from foldwise.build.bound import BOUND_STUDIES
 from foldwise.output.style import render
 from foldwise.studies.bound_paper import estimands
 from foldwise.studies.bound_paper.claims import judge
 from foldwise.studies.bound_paper.errata import errata
 from foldwise.studies.bound_paper.figures import PLOTS
 from foldwise.studies.bound_paper.fitting import cross_validate
+from foldwise.studies.bound_paper.plan import BOUND_STUDIES
 from tests.bound.studies import findings_of, fits_of, settings_of, tables_of
 
 

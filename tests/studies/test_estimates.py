@@ -5,16 +5,10 @@ import pytest
 from foldwise import simulate
 from foldwise.experiments.parquet import save_experiments
 from foldwise.output.style import render
-from foldwise.studies.grid.estimates import (
-    completed,
-    estimate_study,
-    located,
-    measures,
-    sample_points,
-    tabulated,
-)
+from foldwise.studies.grid.estimates import estimate_study, measures, sample_points
 from foldwise.studies.grid.figures import plot_formula, plot_regressions, plot_scatter
-from foldwise.studies.grid.tables import study_tables
+from foldwise.studies.grid.table_layout import completed, located, longest_runs
+from foldwise.studies.grid.tables import regressions
 from foldwise.studies.law.claims import law_findings
 
 STUMP = {"name": "tree", "params": {"max_depth": 1}}
@@ -25,7 +19,7 @@ def case(folder, label, learner="tree", problem="circle", p=0.1, experiments=400
     setting = {"problem": problem, "p": p, "n_train": 100, "n_test": 60}
     rows = simulate(**setting, learner=learner, experiments=experiments, seed=seed).reset_index()
     file = folder / f"{len(list(folder.iterdir()))}.parquet"
-    columns = completed(setting, [{name: rows[name].to_numpy() for name in rows}])
+    columns = completed([{name: rows[name].to_numpy() for name in rows}], setting)
     save_experiments(file, (columns, setting))
     rest = {"learner": label, "folds": 10, "experiments": experiments, "rows": range(experiments)}
     return setting | rest | {"file": file, "flips_labels": problem != "gaussians"}
@@ -80,7 +74,7 @@ def test_odd_studies_are_presented(tmp_path, problem, p):
     assert list(estimates["risk_method"]) == ["exact", "estimated"]
     assert estimates["bias_mcse"].notna().all()
     assert estimates["formula"].isna().all() == (p != 0)
-    assert "the risk is estimated" in study_tables(estimates, points)["regressions"].caption
+    assert "the risk is estimated" in regressions(estimates).caption
     assert "nan" not in " ".join(law_findings(estimates).numbers["finding"])
     for figure in (plot_regressions(estimates), plot_formula(estimates)):
         assert r"_\$a\$" in figure.legends[0].get_texts()[0].get_text()
@@ -91,7 +85,7 @@ def test_odd_studies_are_presented(tmp_path, problem, p):
 def test_each_experiment_is_listed_once_and_found_again(tmp_path):
     tree, stump = case(tmp_path, "tree", experiments=20), case(tmp_path, "s", STUMP, experiments=9)
     cases, file = [tree | {"experiments": 5}, stump, tree], tmp_path / "study.parquet"
-    save_experiments(file, *((measures(one), {}) for one in tabulated(cases)))
+    save_experiments(file, *((measures(one), {}) for one in longest_runs(cases)))
     assert len(pd.read_parquet(file)) == 29
     for alone, shared in zip(cases, located(cases, file), strict=True):
         ((wanted,), (found,)) = measures(alone), measures(shared)

@@ -17,7 +17,7 @@ REFERENCE = HOME / "results/reference/coverage"
 
 def trials(kind, case, experiments):
     settings = {"case": case._asdict(), "seed": 1, "level": 0.95}
-    procedure = Procedure(f"{HERE}.winners:draw", f"{HERE}.{kind}:fit", settings)
+    procedure = Procedure(f"{HERE}.winners:draw", f"{HERE}.{kind}:fit", settings=settings)
     return pd.DataFrame(procedure.fit(procedure.draw(experiments))).assign(**case._asdict())
 
 

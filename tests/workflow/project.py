@@ -10,6 +10,7 @@ For example::
     project.refusal("--config", "folds=1")            # asserts a clean failure; gives the message
 """
 
+import hashlib
 import json
 import os
 import re
@@ -23,7 +24,7 @@ from pathlib import Path
 
 import yaml
 
-from foldwise.build.config import merge
+from foldwise.config.loading import merge
 
 CHECKOUT = Path(__file__).parents[2]
 TABLE1 = "results/tables/table1.csv"
@@ -138,7 +139,8 @@ class Project:
 
     def plan(self, *arguments):
         output = self.run(*arguments, "--dry-run").output
-        return Counter(re.findall(r"^\s*(?:local)?rule (\w+?)(?:_\d+)?:", output, re.MULTILINE))
+        rules = re.findall(r"^\s*(?:local)?rule (\w+):", output, re.MULTILINE)
+        return Counter(re.sub("^tabulate_.*", "tabulate_errors", rule) for rule in rules)
 
     def refusal(self, *arguments):
         outcome = self.run(*arguments, check=False)
@@ -163,6 +165,23 @@ def module_project(folder):
     (project / "Snakefile").write_text(re.search(r"```snakemake\n(.*?)```", guide, re.DOTALL)[1])
     project.command = [sys.executable, "-m", "snakemake", "--cores", "2"]
     return project
+
+
+def install_package(folder, version, code):
+    """Lay a distribution out as pip would. Its module has another name, ``imported_as``."""
+    for old in folder.glob("some_tool-*.dist-info"):
+        shutil.rmtree(old)
+    details = f"some_tool-{version}.dist-info"
+    files = {
+        "imported_as/__init__.py": code,
+        f"{details}/METADATA": f"Name: some-tool\nVersion: {version}\n",
+    }
+    hashes = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in files.items()}
+    files[f"{details}/RECORD"] = "".join(f"{name},sha256={hashes[name]},\n" for name in hashes)
+    shutil.rmtree(folder / "imported_as", ignore_errors=True)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
 
 
 def copy_checkout(folder):

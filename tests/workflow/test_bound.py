@@ -3,7 +3,7 @@ import pytest
 from foldwise.output.tables import load_table
 from tests.workflow.project import Project
 
-CHAIN = ("generate_data", "fit_learner", "tabulate_bound", "plot_bound")
+CHAIN = ("generate_data", "fit_learner", "tabulate_errors", "plot")
 
 
 @pytest.mark.slow
@@ -16,4 +16,4 @@ def test_a_study_is_built_alone_and_rebuilt_only_for_its_own_settings(tmp_path):
     assert set(table.query("learner == 'rectangle'")["n"]) == {16, 36}
 
     project.configure(bound={"histogram": {"bins": 5}, "consistency": {"epsilons": [0.1]}})
-    assert project.plan(figure) == {"tabulate_bound": 1, "plot_bound": 1}
+    assert project.plan(figure) == {"plot": 1}

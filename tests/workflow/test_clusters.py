@@ -45,7 +45,7 @@ def test_slurm_retries_with_more_and_builds_the_same_bytes(one_table, tmp_path):
     assert run.returncode == 0, output
 
     assert "fit_learner failed for batch paper/rectangle_p0.1_train60_test60" in output
-    folders = "tables", "regressions", "experiments", "work/batches"
+    folders = "tables", "regressions", "experiments", "work/batches", "work/seals"
     assert project.contents(*folders) == one_table.contents(*folders)
     jobs = [line.split()[:4] for line in (project / "slurm-jobs.txt").read_text().splitlines()]
     assert jobs == [

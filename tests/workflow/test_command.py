@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from foldwise.build.config import load_config
-from foldwise.build.config_text import read_file
 from foldwise.cli.main import main
+from foldwise.config.loading import load_config
+from foldwise.config.text import read_file
 from tests.workflow.project import CHECKOUT, TABLE1, Project
 
 
@@ -55,6 +55,9 @@ def test_the_manifest_records_the_build(built):
         (["--configfile", "absent.yaml"], "Cannot read the config file absent.yaml"),
         (["--no-such-flag"], "unrecognized arguments: --no-such-flag"),
         (["results/studies/mine/regressions.csv"], "The config has no mine under studies"),
+        (["--config", "optional_targets=[size]"], "Did you mean 'sizes'?"),
+        (["--immediate-submit", "--notemp", "--jobs", "2"], "--immediate-submit is not supported"),
+        (["--shared-fs-usage", "none"], "--default-storage-provider and --shared-fs-usage are not"),
         (["table1.csv"], f"Did you mean '{TABLE1}'?"),
     ],
 )
@@ -74,7 +77,7 @@ def test_bad_input_gets_one_line_before_any_job(tmp_path, arguments, message):
 def test_plain_snakemake_shows_any_rule_file_s_refusal_alone(tmp_path, rule_text):
     project = Project(tmp_path / "work")
     project.use_own_sources(tmp_path / "edited")
-    with (project.home / "workflow/rules/tables.smk").open("a") as rules:
+    with (project.home / "workflow/rules/studies.smk").open("a") as rules:
         rules.write("\nfrom foldwise import InputError\n\n")
         rules.write(f"def refuse(*_):\n    raise InputError('No.')\n\n{rule_text}\n")
     refused = project.snakemake("later", "--cores", "1", check=False)
@@ -108,8 +111,22 @@ def test_init_writes_the_defaults_and_never_overwrites(tmp_path, monkeypatch, ca
 def test_lint_and_the_rule_graph_work(tmp_path):
     project = Project(tmp_path)
     assert "good condition" in project.snakemake("--lint").output
-    assert "make_table" in project.run("--list-rules").output
+    assert "summarise" in project.run("--list-rules").output
     assert "fit_learner" in project.run("--rulegraph").output.partition("digraph")[2]
+
+
+def test_the_target_rules_are_the_documented_targets_each_with_a_description(tmp_path):
+    lines = Project(tmp_path).snakemake("--list-target-rules").output.splitlines()
+    listed = [found[1] for line in lines if (found := re.fullmatch(r"(\w+)(?: \((.+)\))?", line))]
+    page = (CHECKOUT / "docs/reference/targets.md").read_text("utf-8").partition("## ")[0]
+    first_cells = "".join(re.findall(r"(?m)^\| (.*?) \|", page))
+    assert sorted(listed) == sorted(re.findall(r"`(\w+)`", first_cells))
+    assert all(line.endswith(")") for line in lines if line.partition(" ")[0] in listed)
+
+
+def test_heavy_rules_leave_benchmarks(built):
+    rules = {path.name for path in (built / "results/benchmarks").iterdir()}
+    assert rules == {"compile_engine", "generate_data", "fit_learner"}
 
 
 @pytest.mark.parametrize("records", ["kept", "lost"])
@@ -117,7 +134,11 @@ def test_snakemake_s_report_holds_the_tables_and_figures_of_a_moved_folder(finis
     if records == "lost":
         shutil.rmtree(finished / ".snakemake")
     finished.run("--report", "report.zip")
-    names = {Path(name).name for name in zipfile.ZipFile(finished / "report.zip").namelist()}
+    archive = zipfile.ZipFile(finished / "report.zip")
+    names = {Path(name).name for name in archive.namelist()}
+    page = archive.read("report/report.html").decode()
+    assert "Published values inside their 95% bands." in page
+    assert "Each class lies mostly on its own side of the boundary" in page
     assert {"table1.csv", "table6.csv", "figure1.png", "figure12.png", "tails.png"} <= names
 
 
@@ -125,4 +146,4 @@ def test_the_default_build_makes_few_jobs_and_fewer_submissions(tmp_path):
     planned = Project(tmp_path, config={}).plan()
     assert planned.total() <= 100
     # Each batch is one submission, and the light rules are local.
-    assert planned["fit_learner"] + planned["compile_engine"] + planned["fit_example"] <= 25
+    assert planned["fit_learner"] + planned["compile_engine"] <= 25

@@ -104,7 +104,7 @@ def test_the_manuscript_states_the_results(article):
     assert f"reconciled reading {agreeing} values agree" in prose
     assert f"about {size} training points" in prose
     assert 9 <= pages.count("\f") <= 12 and "??" not in prose
-    log = (article / "results/logs/typeset_manuscript.log").read_text()
+    log = (article / "results/logs/manuscript.log").read_text()
     assert all(float(points) < 2 for points in re.findall(r"Overfull \\hbox \(([\d.]+)pt", log))
 
 

@@ -79,7 +79,7 @@ def test_the_same_command_finishes_after_a_stop_at_any_stage(one_table, tmp_path
         assert "failed" not in output, output
         started += outcome.rules
     started += project.run("results/tables/table1.tex").rules
-    stopped_early = {"fit_learner": 2, "tabulate_errors": 2, "make_table": 2}
+    stopped_early = {"fit_learner": 2, "tabulate_errors": 2, "summarise": 2}
     once = dict.fromkeys(["compile_engine", "generate_data", "regress_cells"], 1)
     assert started == once | stopped_early
     assert same_table(project, one_table)
@@ -105,7 +105,7 @@ def test_a_result_that_snakemake_never_recorded_is_not_taken_for_the_old_one(tab
     with held(tabled, f"after {EXPERIMENTS}"):
         pass
     tabled.configure(folds=10)
-    assert set(tabled.plan(TABLE1)) == {"tabulate_errors", "regress_cells", "make_table"}
+    assert set(tabled.plan(TABLE1)) == {"tabulate_errors", "regress_cells", "summarise"}
 
 
 def test_a_second_run_is_refused_while_a_dry_run_may_look(tmp_path):
@@ -129,34 +129,42 @@ def test_a_killed_job_is_named_and_its_old_results_stay_out_of_date(tabled):
         len(re.findall(rf"fit_learner failed for batch paper/{SETTING}_\w+: it stop", output)) == 1
     )
     assert f"Log: results/logs/fit_learner/paper/{SETTING}_" in output
-    assert tabled.plan(TABLE1)["make_table"] == 1
+    assert tabled.plan(TABLE1)["summarise"] == 1
 
 
 def test_a_failed_job_names_its_setting_and_its_log_once(tabled, tmp_path):
     tabled.use_own_sources(tmp_path / "broken")
-    script = tabled.home / "scripts/make_table.py"
+    script = tabled.home / "scripts/save_exhibit.py"
     script.write_text(script.read_text() + "    1 / 0\n")
-    log = "results/logs/make_table/1.log"
+    log = "results/logs/summarise/tables/table1.log"
     assert tabled.refusal(TABLE1).splitlines()[1:] == [
-        "foldwise: make_table failed for number 1: ZeroDivisionError: division by zero",
+        "foldwise: summarise failed for name tables/table1: ZeroDivisionError: division by zero",
         f"  Log: {log}",
         "Finished results are kept: the same command carries on.",
     ]
     assert "Traceback" in (tabled / log).read_text()
 
 
-def test_code_that_is_edited_during_a_run_leaves_no_stale_result(tmp_path):
+@pytest.mark.parametrize(
+    ("file", "moment"),
+    [
+        ("src/foldwise/tree/batch.py", f"after {FITS}"),
+        ("src/foldwise/studies/tree_paper/tables.py", f"after {TABLE1}"),
+    ],
+)
+def test_code_that_is_edited_during_a_run_fails_it(tmp_path, file, moment):
     project = Project(tmp_path / "work")
     project.use_own_sources(tmp_path / "edited")
-    script = project.home / "scripts/make_table.py"
-    original = script.read_text()
-    with held(project, f"before {FITS}") as (run, _):
-        script.write_text(original + "\nEDITED = True\n")
+    module = project.home / file
+    original = module.read_text()
+    module.write_text(original + "STASHED = True\n")
+    with held(project, moment) as (run, _):
+        module.write_text(original)
         (project / "trapped").unlink()
-        assert "edited during the run" in run.communicate(timeout=900)[0]
-        assert run.returncode == 1
-    script.write_text(original)
-    assert project.plan(TABLE1) == {"make_table": 1}
+        said = run.communicate(timeout=900)[0]
+    assert f"{module.name} was edited during the run" in said and "Traceback" not in said
+    assert run.returncode == 1
+    assert project.plan(TABLE1)["summarise"] == 1
 
 
 def test_a_batch_that_is_damaged_during_a_run_is_named_and_made_again(one_table, tmp_path):

@@ -1,6 +1,7 @@
 """What is rebuilt after each kind of change, and what is not."""
 
 import os
+import re
 import shutil
 import time
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from tests.workflow.project import TABLE1, Project
 
 SETTING = "rectangle_p0.1_train60_test60"
-CHAIN = {"generate_data", "fit_learner", "tabulate_errors", "regress_cells", "make_table"}
+CHAIN = {"generate_data", "fit_learner", "tabulate_errors", "regress_cells", "summarise"}
 
 
 def edit(project, file, old, new):
@@ -32,7 +33,7 @@ def test_a_second_run_does_nothing(finished):
     assert "Nothing to be done" in again.output
     after = finished.contents("")
     changed = {name for name in before | after if before.get(name) != after.get(name)}
-    assert changed == {"results/work/out-of-date"}
+    assert not changed
 
 
 def test_one_table_builds_only_its_own_settings_and_any_batch_size_gives_it(one_table, tmp_path):
@@ -51,7 +52,10 @@ def test_a_changed_setting_rebuilds_what_depends_on_it_alone(finished):
     finished.configure(paper={"noise": {"p": [0.1, 0.25]}})
     done = finished.run("tables")
     assert settings_fitted(done) == {"rectangle_p0.25_train60_test60"}
-    assert [log for log in done.logs if "table/" in log] == ["make_table/4.log", "make_table/5.log"]
+    assert [log for log in done.logs if "tables/" in log] == [
+        "summarise/tables/table4.log",
+        "summarise/tables/table5.log",
+    ]
     changed = {name for name, data in finished.contents("tables").items() if data != before[name]}
     assert {name.removeprefix("results/tables/")[:6] for name in changed} == {"table4", "table5"}
 
@@ -60,7 +64,7 @@ def test_a_changed_setting_rebuilds_what_depends_on_it_alone(finished):
     ("change", "rules"),
     [
         ({"seed": 10, "folds": 1e1}, CHAIN),
-        ({"paper": {"shapes": {"experiments": [20, 10]}}}, {"regress_cells", "make_table"}),
+        ({"paper": {"shapes": {"experiments": [20, 10]}}}, {"regress_cells", "summarise"}),
         ({"batch_size": 7, "seed": "1", "paper": {"shapes": {"p": "1e-1"}}}, set()),
         ({"paper": {"sizes": {"ratios": [[1, 1], [1, 2]]}}}, set()),
     ],
@@ -120,25 +124,44 @@ def test_editing_the_engine_refits_in_the_very_next_run(finished, tmp_path):
     edit(finished, "tree/engine/layout.py", "WORD = 64", "WORD = 32")
     planned = finished.plan()
     assert planned["fit_learner"] == len(finished.batches())
-    assert planned["make_table"] == 6
-    assert "draw_diagram" not in planned
+    assert planned["regress_cells"] == 6
+    assert not finished.plan("results/figures/figure1.pdf")
 
 
-def test_comments_and_code_that_no_fit_runs_refit_nothing(finished, tmp_path):
+def test_code_that_no_fit_loads_refits_nothing(finished, tmp_path):
     finished.use_own_sources(tmp_path / "edited")
-    edit(finished, "tree/engine/prune.py", '"""', '"""Reworded. ')
-    edit(
-        finished, "seeds.py", "def generator(", "def unused():\n    pass\n\n# Why.\ndef generator("
-    )
-    with (finished.home / "scripts/fit_learner.py").open("a") as script:
-        script.write("# A comment.\n")
-    assert set(finished.plan()) == {"write_manifest", "write_report", "all"}
+    edit(finished, "cli/tree.py", '"""', '"""Reworded. ')
+    assert set(finished.plan()) == {"manifest", "report", "all"}
     edit(finished, "studies/tree_paper/figures/diagram.py", "new_figure(", "new_figure(0 + ")
-    assert finished.plan("tables", "figures") == {"draw_diagram": 1, "figures": 1}
+    assert finished.plan("tables", "figures") == {"draw_figure": 12, "figures": 1}
     edit(finished, "output/style.py", "WIDTH = 7.0", "WIDTH = 6.0")
     planned = set(finished.plan())
-    assert {"plot_cells", "plot_forest"} <= planned
-    assert not planned & {"compile_engine", "fit_example", "fit_learner", "regress_cells"}
+    assert {"plot", "draw_figure"} <= planned
+    assert not planned & {"compile_engine", "fit_learner", "regress_cells"}
+
+
+def test_a_dry_run_says_what_changed(tabled, tmp_path):
+    def reasons(*flags):
+        return " ".join(re.findall("reason: .*", tabled.run(TABLE1, "--dry-run", *flags).output))
+
+    assert "/settings-changed-folds" in reasons("--config", "folds=3")
+    tabled.use_own_sources(tmp_path / "edited")
+    edit(tabled, "output/exhibit.py", '"""', '"""Reworded. ')
+    assert "/foldwise-output-exhibit.py-changed" in reasons()
+    edit(tabled, "tree/engine/layout.py", "WORD = 64", "WORD = 32")
+    assert "/foldwise-tree-engine-layout.py-changed" in reasons()
+
+
+def test_a_rule_of_the_user_s_own_runs_again_when_its_script_is_edited(tmp_path):
+    project = Project(tmp_path / "work")
+    project.use_own_sources(tmp_path / "edited")
+    with (project.home / "Snakefile").open("a") as rules:
+        rules.write('\nrule mine:\n    output: "mine.txt"\n    script: "scripts/mine.py"\n')
+    for word in ("one", "two"):
+        script = f"open(snakemake.output[0], 'w').write('{word}')"
+        (project.home / "scripts/mine.py").write_text(script)
+        project.run("mine.txt")
+        assert (project / "mine.txt").read_text() == word
 
 
 @pytest.mark.parametrize("back_end", ["file", "db"])
@@ -157,17 +180,18 @@ def test_a_file_of_unknown_origin_does_not_count_as_done(tabled):
     (tabled / "results/work/seals/tables/table1.csv.json").unlink()
     for path in (tabled / "results/tables").iterdir():
         os.utime(path, (time.time() + 10**6,) * 2)
-    assert tabled.run(TABLE1).rules == {"make_table": 1}
+    assert tabled.run(TABLE1).rules == {"summarise": 1}
 
 
-def test_a_damaged_batch_is_named_and_made_again(tabled, one_table):
+def test_a_damaged_batch_is_named_and_made_again_when_it_is_needed(tabled, one_table):
     (batch,) = tabled.batches()
     before = batch.stat()
     batch.write_bytes(batch.read_bytes()[:-100] + bytes(100))
     os.utime(batch, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert f"{batch.name} is damaged" in tabled.run(TABLE1).output
+    (tabled / f"results/experiments/{SETTING}.parquet").unlink()
     done = tabled.run(TABLE1)
-    assert f"{batch.name} is damaged" in done.output
-    assert set(done.rules) == CHAIN
+    assert set(done.rules) == CHAIN and "damaged" not in done.output
     assert tabled.contents("tables") == one_table.contents("tables")
 
 

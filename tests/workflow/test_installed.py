@@ -39,7 +39,7 @@ def test_a_read_only_wheel_in_a_path_with_spaces_builds_the_same_bytes(built, tm
     project.run("--cores", "1")
 
     def results(project):
-        varying = ("results/logs/", "results/.lock", "results/work/out-of-date")
+        varying = ("results/logs/", "results/.lock", "results/work/why/", "results/benchmarks/")
         return {k: v for k, v in project.contents("").items() if not k.startswith(varying)}
 
     mine, theirs = results(project), results(built)

@@ -3,9 +3,10 @@
 import html
 import re
 
+import pandas as pd
 import pytest
 
-from tests.workflow.project import Project
+from tests.workflow.project import CHECKOUT, Project
 
 pytestmark = pytest.mark.slow
 MARKUP = "<i>x</i> & y"
@@ -51,9 +52,29 @@ def test_own_work_gets_sections_and_stays_text(project):
     assert f"Left out <code>{html.escape(MARKUP)}</code>" in read(project)
 
 
+def test_the_manual_s_new_study_is_a_folder_and_its_config_and_reaches_the_report(
+    finished, tmp_path
+):
+    page = (CHECKOUT / "docs/contributing.md").read_text(encoding="utf-8")
+    plan, steps, keys = re.findall(r"```(?:python|yaml)\n(.*?)```", page, re.DOTALL)
+    finished.use_own_sources(tmp_path / "extended")
+    (folder := finished.home / "src/foldwise/studies/leaves").mkdir()
+    (folder / "plan.py").write_text(plan)
+    (folder / "steps.py").write_text(steps)
+    with (finished.home / "config.yaml").open("a") as defaults:
+        defaults.write(keys)
+    chain = "generate_data", "fit_learner", "tabulate_errors", "plot"
+    assert finished.run("leaves").rules == dict.fromkeys(chain, 1)
+    assert pd.read_csv(finished / "results/leaves/growth.csv")["leaves"].is_monotonic_increasing
+    finished.run()
+    assert sections(finished)[-2] == "How large does the tree grow?"
+    assert "The mean size of the pruned tree." in read(finished)
+    assert "must be a whole number" in finished.refusal("--config", "leaves={sizes: [a]}")
+
+
 def test_what_leaves_the_config_leaves_the_report(project, tmp_path):
     smaller = project.copy(tmp_path)
     smaller.config |= {"studies": {}, "datasets": {}, "optional_targets": []}
     smaller.configure()
-    assert set(smaller.run().rules) == {"write_manifest", "write_report"}
+    assert set(smaller.run().rules) == {"manifest", "report"}
     assert sections(smaller)[-2:] == ["The bound paper", "Provenance"]

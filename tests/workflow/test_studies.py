@@ -56,7 +56,25 @@ def test_a_change_fits_only_what_it_touches(example, tmp_path, file, old, new, f
     project = example.copy(tmp_path)
     (project / file).write_text((project / file).read_text().replace(old, new))
     plan = project.plan(TARGET, "--configfile", "wave.yaml")
-    assert (plan["fit_learner"], plan["present_study"]) == (fits, int(old != new))
+    assert (plan["fit_learner"], plan["plot"]) == (fits, 3 * (old != new))
+
+
+SLEEPER = """
+import time
+from sklearn.dummy import DummyRegressor
+
+class Sleeper(DummyRegressor):
+    def fit(self, X, y):
+        time.sleep(0.2)
+        return super().fit(X, y)
+"""
+
+
+def test_a_slow_learner_gets_no_more_than_a_minute_of_fits_in_a_job(tmp_path):
+    study = {"problem": "linear", "n_train": 29, "learner": "slow.Sleeper", "estimator": "loo"}
+    project = Project(tmp_path, {"studies": {"mine": study | {"experiments": 100}}})
+    (project / "slow.py").write_text(SLEEPER)
+    assert project.plan("studies")["fit_learner"] >= 100 * 30 * 0.2 / 60
 
 
 def test_a_bad_parameter_is_refused_before_any_job(tmp_path):

@@ -1,60 +1,44 @@
 # foldwise assess, for each of a user's data sets.
 
-import re
-
-from foldwise.build.datasets import check_learners, dataset_options, dataset_sources
-
-if BUILD.plans:
-    check_learners(config)
-
-DATASET = "|".join(map(re.escape, config["datasets"])) or "$^"
-
 
 rule assess_dataset:
+    """The file is no input, since Snakemake refuses one whose time stamp lies ahead."""
     input:
-        engine=engine,
-        stamp=stamp("assess_dataset"),
+        unpack(PLAN.inputs),
     output:
-        "results/datasets/{name}/assessment.json",
+        "results/{name}.json",
     log:
         "results/logs/assess_dataset/{name}.log",
+    benchmark:
+        "results/benchmarks/assess_dataset/{name}.tsv"
     wildcard_constraints:
-        name=DATASET,
+        name=PLAN.names("assess_dataset"),
     conda:
-        ENVIRONMENT
+        PLAN.environment
     threads: 4
     resources:
-        **growing(mem_mb=4000, runtime=60),
+        mem_mb=lambda _, attempt: 4000 * attempt,
+        runtime=lambda _, attempt: 60 * attempt,
     params:
-        settings=lambda wildcards: dataset_options(config, wildcards.name),
-        code=lambda wildcards: BUILD.code(
-            "assess_dataset", **dataset_sources(config, wildcards.name)
-        ),
+        job=PLAN.job,
     script:
-        "../../scripts/assess_dataset.py"
+        PLAN.script("assess_dataset.py")
 
 
 rule report_dataset:
+    """The page of an assessment."""
     input:
-        assessment="results/datasets/{name}/assessment.json",
-        stamp=stamp("report_dataset"),
+        unpack(PLAN.inputs),
     output:
-        report(
-            "results/datasets/{name}/report.html", category="Data sets", labels={"name": "{name}"}
-        ),
+        report("results/{name}.html", category="datasets", labels={"name": "{name}.html"}),
     log:
         "results/logs/report_dataset/{name}.log",
     wildcard_constraints:
-        name=DATASET,
+        name=PLAN.names("report_dataset"),
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        code=code("report_dataset"),
+        job=PLAN.job,
     script:
-        "../../scripts/report_dataset.py"
-
-
-DATASET_TARGETS = expand(
-    [*rules.assess_dataset.output, *rules.report_dataset.output], name=list(config["datasets"])
-)
+        PLAN.script("report_dataset.py")

@@ -1,4 +1,5 @@
 # Generate and fit the experiments of every study, a batch at a time.
+# A second attempt gets twice the memory and time, and a third three times.
 
 
 rule compile_engine:
@@ -7,53 +8,63 @@ rule compile_engine:
         "results/work/compiled/{engine}",
     log:
         "results/logs/compile_engine/{engine}.log",
+    benchmark:
+        "results/benchmarks/compile_engine/{engine}.tsv"
     priority: 3
     conda:
-        ENVIRONMENT
+        PLAN.environment
     resources:
-        **growing(mem_mb=1500, runtime=15),
+        mem_mb=lambda _, attempt: 1500 * attempt,
+        runtime=lambda _, attempt: 15 * attempt,
+    params:
+        job=lambda _: PLAN.plain_job(),
     script:
-        "../../scripts/compile_engine.py"
+        PLAN.script("compile_engine.py")
 
 
 rule generate_data:
+    """Draw the samples of a batch."""
     output:
         temp("results/work/batches/{batch}.data"),
     log:
         "results/logs/generate_data/{batch}.log",
+    benchmark:
+        "results/benchmarks/generate_data/{batch}.tsv"
     # One cluster job with the fit, so that the data are on disk only while that runs.
     group:
         "batch"
     conda:
-        ENVIRONMENT
+        PLAN.environment
     resources:
-        **growing(mem_mb=1000, runtime=5),
+        mem_mb=lambda _, attempt: 1000 * attempt,
+        runtime=lambda _, attempt: 5 * attempt,
     params:
-        settings=BATCHES.pieces,
-        code=BATCHES.code,
+        job=PLAN.batch,
     script:
-        "../../scripts/generate_data.py"
+        PLAN.script("generate_data.py")
 
 
 rule fit_learner:
+    """Fit and measure them."""
     input:
         data="results/work/batches/{batch}.data",
-        engine=batch_engine,
-        stamp=stamp("fit_learner"),
+        engine=PLAN.engine,
     output:
         "results/work/batches/{batch}.fits",
     log:
         "results/logs/fit_learner/{batch}.log",
+    benchmark:
+        "results/benchmarks/fit_learner/{batch}.tsv"
     # Before more data are generated, so that few are on disk at once.
     priority: 1
     group:
         "batch"
     conda:
-        ENVIRONMENT
+        PLAN.environment
     resources:
-        **growing(mem_mb=1500, runtime=15),
+        mem_mb=lambda _, attempt: 1500 * attempt,
+        runtime=lambda _, attempt: 15 * attempt,
     params:
-        settings=BATCHES.pieces,
-        code=BATCHES.code,
+        job=PLAN.batch,
     script:
-        "../../scripts/fit_learner.py"
+        PLAN.script("fit_learner.py")

@@ -1,52 +1,47 @@
-# The record of ARTIFACTS and the report on them, and the upkeep of results/.
+# The record of the default build and the report on it, and the upkeep of results/.
 
-from foldwise.build.code import workflow_hash
-from foldwise.build.manifest import versions
-from foldwise.build.reference import references
+from foldwise.studies.report.reference import references
 
-REFERENCES = references(ARTIFACTS)
+REFERENCES = references(PLAN.artifacts)
 
 
-rule write_manifest:
+rule manifest:
+    """The config, the versions and a checksum for each file of the default build."""
     input:
-        artifacts=ARTIFACTS,
-        stamp=stamp("write_manifest"),
+        unpack(lambda _: PLAN.inputs("manifest")),
     output:
         "results/manifest.json",
     log:
-        "results/logs/write_manifest.log",
+        "results/logs/manifest.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        settings=lambda _: {"config": config, "code_hash": workflow_hash(), "versions": versions()},
-        code=code("write_manifest"),
+        job=lambda _: PLAN.job("manifest"),
     script:
-        "../../scripts/write_manifest.py"
+        PLAN.script("write_manifest.py")
 
 
-rule write_report:
+rule report:
+    """One page with the findings of the default build."""
     input:
-        manifest="results/manifest.json",
-        artifacts=ARTIFACTS,
-        cells=expand(CELLS, reading=READINGS, design=DESIGNS),
-        stamp=stamp("write_report"),
+        unpack(lambda _: PLAN.inputs("report")),
     output:
-        report("results/report.html", category="Findings"),
+        report("results/report.html", category="findings"),
         "results/verdict.txt",
     log:
-        "results/logs/write_report.log",
+        "results/logs/report.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        code=code("write_report"),
+        job=lambda _: PLAN.job("report"),
     script:
-        "../../scripts/write_report.py"
+        PLAN.script("write_report.py")
 
 
 rule verify:
-    """Compare the numbers with results/reference. With no output, it runs each time."""
+    """Compare the rebuilt numbers with results/reference."""
     input:
         rebuilt=list(REFERENCES),
         reference=list(REFERENCES.values()),
@@ -54,9 +49,11 @@ rule verify:
         "results/logs/verify.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
+    params:
+        job=PLAN.plain_job(),
     script:
-        "../../scripts/verify.py"
+        PLAN.script("verify.py")
 
 
 rule tidy:
@@ -65,8 +62,8 @@ rule tidy:
         "results/logs/tidy.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        settings=lambda _: {"kept": [f for name in BATCHES.groups for f in BATCHES.files(name)]},
+        job=lambda _: PLAN.plain_job(wanted=PLAN.batches.needed(PLAN.studies)),
     script:
-        "../../scripts/tidy.py"
+        PLAN.script("tidy.py")

@@ -1,156 +1,176 @@
-# Users' studies. The shipped answers are studies too, and share these rules.
+# What every study shares after its fits: tabulate, then regress or summarise, and plot.
+# The wildcard `name` is that of a step. The input `why` is new only if the step is out of date.
 
-from foldwise.build.studies import COMPARED, ESTIMATES, EXPERIMENTS, PAIRS, POINTS, StudyPlan
-
-STUDIES = StudyPlan(config, BATCHES, check=BUILD.plans)
-PLOTTED = ["regressions", "formula", "scatter"]
-# A study with one learner has an empty table of differences, which is left out.
-STUDY_FILES = {
-    study: [
-        *exhibits(f"results/{study}", PLOTTED, TABLE + FIGURE, study),
-        *exhibits(f"results/{study}", ["differences"] * STUDIES.compares(study), TABLE, study),
-        EXPERIMENTS.format(study=study),
-    ]
-    for study in [*STUDIES.own, "learners"]
-}
-ESTIMATED = "results/{study}/estimates.parquet"
-COMPARISON_FILES = {
-    study: [
-        *exhibit(f"results/{study}/estimators", TABLE + FIGURE, study),
-        *exhibits(f"results/{study}", ["pairs"] * (len(one.estimators) > 1), TABLE, study),
-        ESTIMATED.format(study=study),
-    ]
-    for study, one in STUDIES.comparisons.items()
-}
-STUDY_TARGETS = [
-    *(path for study in STUDIES.comparing for path in COMPARISON_FILES[study]),
-    *(path for study in STUDIES.own for path in STUDY_FILES[study]),
-]
+import re
 
 
-rule tabulate_study:
+rule tabulate_errors:
+    """Gather the rows of some cases from their batches."""
     input:
-        batches=batches("{study}"),
-        stamp=stamp("tabulate_study"),
+        unpack(PLAN.inputs),
     output:
-        EXPERIMENTS,
+        "results/{name}.parquet",
     log:
-        "results/logs/tabulate_study/{study}.log",
+        "results/logs/tabulate_errors/{name}.log",
     wildcard_constraints:
-        study=STUDIES.pattern("learners", "allocation"),
+        name=PLAN.names("tabulate_errors"),
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        settings=STUDIES.rows,
-        code=code("tabulate_study"),
+        job=PLAN.job,
     script:
-        "../../scripts/tabulate_study.py"
+        PLAN.script("tabulate_errors.py")
 
 
-rule regress_study:
+# The same, for jobs that write a file for each of several settings, which no wildcard can spell.
+for step in PLAN.steps_with_several_tables:
+
+    rule:
+        name:
+            re.sub(r"\W", "_", f"tabulate_{Path(step.name).name}")
+        input:
+            unpack(lambda _, step=step: PLAN.inputs(step.name)),
+        output:
+            [f"results/{{folder}}/{Path(file).name}" for file in step.outputs],
+        log:
+            f"results/logs/tabulate_errors/{{folder}}/{Path(step.name).name}.log",
+        wildcard_constraints:
+            folder=str(Path(step.name).parent),
+        localrule: True
+        conda:
+            PLAN.environment
+        params:
+            job=lambda _, step=step: PLAN.job(step.name),
+        script:
+            PLAN.script("tabulate_errors.py")
+
+
+rule regress:
+    """Numbers for later steps and for programs."""
     input:
-        experiments=EXPERIMENTS,
-        stamp=stamp("regress_study"),
+        unpack(PLAN.inputs),
     output:
-        ESTIMATES,
-        POINTS,
+        "results/{name}.csv",
     log:
-        "results/logs/regress_study/{study}.log",
+        "results/logs/regress/{name}.log",
     wildcard_constraints:
-        study=STUDIES.pattern("learners", "allocation"),
+        name=PLAN.names("regress"),
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        settings=STUDIES.cases,
-        code=code("regress_study"),
+        job=PLAN.job,
     script:
-        "../../scripts/regress_study.py"
+        PLAN.script("regress.py")
 
 
-rule present_study:
-    """One job, so that asking for regressions.csv also puts the plots beside it."""
+rule regress_cells:
+    """The same, where a design has numbers for each cell and for each setting."""
     input:
-        estimates=ESTIMATES,
-        points=POINTS,
-        stamp=stamp("present_study"),
+        unpack(PLAN.inputs),
     output:
-        exhibits("results/{study}", PLOTTED, TABLE + FIGURE, "{study}"),
-        exhibit("results/{study}/differences", TABLE, "{study}"),
+        "results/{name}_cells.csv",
+        "results/{name}_settings.csv",
     log:
-        "results/logs/present_study/{study}.log",
+        "results/logs/regress_cells/{name}.log",
     wildcard_constraints:
-        study=STUDIES.pattern("learners"),
+        name=PLAN.names("regress_cells"),
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        code=code("present_study"),
+        job=PLAN.job,
     script:
-        "../../scripts/present_study.py"
+        PLAN.script("regress.py")
 
 
-rule compare_estimators:
+rule summarise:
+    """A table: all its numbers, and a part of them to read."""
     input:
-        batches=batches("{study} compared"),
-        stamp=stamp("compare_estimators"),
+        unpack(PLAN.inputs),
     output:
-        ESTIMATED,
-        COMPARED,
-        PAIRS,
+        report("results/{name}.csv", PLAN.caption, PLAN.category, labels={"name": "{name}.csv"}),
+        "results/{name}.md",
+        "results/{name}.tex",
+        "results/{name}.json",
     log:
-        "results/logs/compare_estimators/{study}.log",
+        "results/logs/summarise/{name}.log",
     wildcard_constraints:
-        study=STUDIES.compared_pattern(),
+        name=PLAN.names("summarise"),
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        settings=STUDIES.compared,
-        code=code("compare_estimators"),
+        job=PLAN.job,
+        caption=lambda _, output: PLAN.caption_of(output[0]),
     script:
-        "../../scripts/compare_estimators.py"
+        PLAN.script("save_exhibit.py")
 
 
-rule present_estimators:
+rule plot:
+    """A table with its figure."""
     input:
-        estimators=COMPARED,
-        pairs=PAIRS,
-        stamp=stamp("present_estimators"),
+        unpack(PLAN.inputs),
     output:
-        exhibit("results/{study}/estimators", TABLE + FIGURE, "{study}"),
-        exhibit("results/{study}/pairs", TABLE, "{study}"),
+        report("results/{name}.csv", PLAN.caption, PLAN.category, labels={"name": "{name}.csv"}),
+        "results/{name}.pdf",
+        report("results/{name}.png", PLAN.caption, PLAN.category, labels={"name": "{name}.png"}),
+        "results/{name}.md",
+        "results/{name}.tex",
+        "results/{name}.json",
     log:
-        "results/logs/present_estimators/{study}.log",
+        "results/logs/plot/{name}.log",
     wildcard_constraints:
-        study=STUDIES.compared_pattern(),
+        name=PLAN.names("plot"),
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        settings=STUDIES.level,
-        code=code("present_estimators"),
+        job=PLAN.job,
+        caption=lambda _, output: PLAN.caption_of(output[0]),
     script:
-        "../../scripts/present_estimators.py"
+        PLAN.script("save_exhibit.py")
 
 
-rule write_guide:
+rule draw_figure:
+    """A figure with its caption and the numbers that it plots."""
     input:
-        estimators=COMPARED.format(study="estimators"),
-        stamp=stamp("write_guide"),
+        unpack(PLAN.inputs),
     output:
-        exhibit("results/estimators/guide", TABLE + FIGURE, "estimators"),
+        report("results/{name}.csv", PLAN.caption, PLAN.category, labels={"name": "{name}.csv"}),
+        "results/{name}.pdf",
+        report("results/{name}.png", PLAN.caption, PLAN.category, labels={"name": "{name}.png"}),
+        "results/{name}.txt",
+        "results/{name}.json",
     log:
-        "results/logs/write_guide.log",
+        "results/logs/draw_figure/{name}.log",
+    wildcard_constraints:
+        name=PLAN.names("draw_figure"),
     localrule: True
     conda:
-        ENVIRONMENT
+        PLAN.environment
     params:
-        settings={"level": config["estimators"]["level"]},
-        code=code("write_guide"),
+        job=PLAN.job,
+        caption=lambda _, output: PLAN.caption_of(output[0]),
     script:
-        "../../scripts/write_guide.py"
+        PLAN.script("save_exhibit.py")
 
 
-ESTIMATORS_TARGETS = [*rules.write_guide.output, *COMPARISON_FILES["estimators"]]
+rule write_sample:
+    """The data of one experiment: results/samples/STUDY/CASE/INDEX.csv."""
+    input:
+        unpack(PLAN.inputs),
+    output:
+        "results/{name}.csv",
+    log:
+        "results/logs/write_sample/{name}.log",
+    wildcard_constraints:
+        name=r"samples/.+/[^/]+/\d{1,9}",
+    localrule: True
+    conda:
+        PLAN.environment
+    params:
+        job=PLAN.job,
+    script:
+        PLAN.script("write_sample.py")

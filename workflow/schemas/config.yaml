@@ -1,4 +1,4 @@
-# A JSON schema for each top-level key of the config.
+# A JSON schema for top-level keys of the config. Any other must have the form of its default.
 
 format: {type: integer, enum: [1]}
 seed: &seed {type: integer, minimum: 0, maximum: 18446744073709551615}
@@ -6,8 +6,7 @@ experiments: {type: integer, minimum: 1, maximum: 100000000}
 reading: {enum: [reconciled, as-stated]}
 folds: &folds {type: integer, minimum: 2, maximum: 1000}
 batch_size: {type: integer, minimum: 1, maximum: 1000000}
-optional_targets:
-  {type: array, uniqueItems: true, items: {enum: [sizes, learners, allocation, coverage, estimators]}}
+optional_targets: {type: array, uniqueItems: true, items: {type: string}}
 user: {type: object}
 
 paper:
@@ -103,7 +102,8 @@ datasets:
     <<: *block
     required: [file]
     properties:
-      file: {type: string, minLength: 1, pattern: '^[^\x00]*$', description: a path}
+      file: &path {type: string, minLength: 1, pattern: '^[^\x00]*$', description: a path}
+      inputs: &paths {anyOf: [*path, {type: array, items: *path}]}
       target: &column {type: [string, integer]}
       learner: {type: [string, object, array], minItems: 1, items: {type: [string, object]}}
       group: *column
@@ -148,6 +148,7 @@ studies:
         folds: {anyOf: [*folds, {<<: *many, items: *folds}]}
         experiments:
           anyOf: [&count {type: integer, minimum: 3, maximum: 100000000}, {<<: *many, items: *count}]
+      inputs: *paths
       estimator: {}
       metric: {type: [string, array], minItems: 1, items: {type: string}}
       positive: {type: [string, number, boolean]}

@@ -1,1 +1,1 @@
-"""What lies between Snakemake and the library: the config, fingerprints, the lock, the manifest."""
+"""What lies between Snakemake and the library: the planner, and what keeps results fresh."""

@@ -1,175 +1,188 @@
 """How experiments are shared out among jobs.
 
-A batch holds pieces: ranges of the experiments of one or more settings. Its name holds the
-fingerprint of their settings and code, so it is never out of date. A finished piece is used
-whatever batch it came in, so more experiments, another ``batch_size`` or a return to an earlier
-config repeat no work.
+A batch holds pieces: ranges of the experiments of one or more cases. A finished piece is used
+whatever batch it came in, for as long as all that its job used is unchanged. So more experiments,
+another ``batch_size`` or a return to an earlier config or code repeat no work.
 """
 
 import ast
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from foldwise.build.config_text import in_order
-from foldwise.build.lock import writing_results
-from foldwise.build.seals import WORK, digest
+from foldwise.build.freshness import say_damaged
+from foldwise.build.seals import Results
+from foldwise.build.used import checksum, digest, first_change
+from foldwise.config.text import in_order
 from foldwise.errors import InputError
-from foldwise.experiments.procedure import Procedure
+from foldwise.home import PACKAGE
+from foldwise.studies.study import Case, Study
 
-BATCHES = WORK / "batches"
 # About 1.7 GB of scratch data.
 _MOST_VALUES = 200_000_000
 # So that cores share the work, and a crash loses little.
 _MOST_SECONDS = 60
-_MOST_PIECES = 100
-_MOST_BATCHES = 100_000
+_MOST_PIECES, _MOST_BATCHES = 100, 100_000
 
-Code = Callable[..., dict[str, Any]]
-
-
-class Run(NamedTuple):
-    """The experiments that are wanted of one setting."""
-
-    procedure: Procedure
-    experiments: int
+# By first experiment: the name of a piece's batch, and its place there.
+Places = dict[int, tuple[str, int]]
 
 
-class _Piece(NamedTuple):
-    name: str
+class Piece(NamedTuple):
+    case: Case
     key: str
     first: int
     stop: int
 
 
 class Batches:
-    """Runs come in groups, which are built together and so may share batches."""
+    """``software`` stands for the jobs' own environment, if they have one."""
 
-    def __init__(self, batch_size: int, code: Code, may_write: bool) -> None:
-        self.groups: dict[str, Mapping[str, Run]] = {}
-        self._folders: dict[str, str] = {}
-        self._planned: dict[str, dict[str, Any]] = {}
-        self._batch_size, self._code, self._may_write = batch_size, code, may_write
-        self.rows, self._finished = cache(self._rows), cache(self._find_finished)
+    def __init__(self, results: Results, size: int, software: str, may_write: bool) -> None:
+        self._results, self._size, self._software = results, size, software
+        self._may_write, self._specs = may_write, dict[str, dict[str, Any]]()
+        self._on_disk, self._is_good = cache(self._find_pieces), cache(self._check)
+        sources = map(checksum, sorted((PACKAGE / "tree/engine").glob("*.py")))
+        self._engine = f"results/work/compiled/{digest([*sources, version('numba'), software])}"
 
-    def add(self, group: str, runs: Mapping[str, Run], folder: str = "") -> None:
-        """Groups that name one folder find each other's finished pieces."""
-        self.groups[group], self._folders[group] = runs, folder or group
+    def engine(self, fits_trees: bool) -> list[str]:
+        """The file that says that the tree's engine is compiled, for a job that needs it."""
+        return [self._engine] if fits_trees else []
 
-    def files(self, group: str) -> list[str]:
-        return sorted({file for rows in self.rows(group).values() for file, _ in rows["pieces"]})
+    def spec(self, name: str) -> dict[str, Any]:
+        return self._specs.get(name) or read_spec(self._results.batches / f"{name}.fits")
 
-    def pieces(self, wildcards: Any) -> list[dict[str, Any]]:
-        return self._spec(wildcards.batch)["pieces"]
+    def rows(self, case: Case, places: dict[str, Places]) -> dict[str, Any]:
+        """What `foldwise.experiments.batches.stream_rows` needs to find the case's rows."""
+        own = sorted(places[self.key(case)].items())
+        pieces = [[f"{self._results.batches}/{name}.fits", at] for _, (name, at) in own]
+        return {"labels": dict(case.labels), "experiments": case.experiments, "pieces": pieces}
 
-    def code(self, wildcards: Any) -> dict[str, Any]:
-        return self._spec(wildcards.batch)["code"]
+    def needed(self, studies: Sequence[Study]) -> list[str]:
+        """The finished batches that these have a use for."""
+        return [name for each in studies for name in names_in(self.find(each.name, each.cases)[0])]
 
-    def _rows(self, group: str) -> dict[str, dict[str, Any]]:
-        """For each run, what `foldwise.experiments.batches.stream_rows` needs to find its rows."""
-        self._refuse_too_many(group.partition("/")[0])
-        runs, folder = self.groups[group], self._folders[group]
-        places: dict[str, dict[int, list[Any]]] = {name: {} for name in runs}
-        missing = defaultdict(list)
-        for name, run in runs.items():
-            code = self._code_of(run.procedure)
-            key = digest([_described(run.procedure), code])
-            finished, first = self._finished(folder).get(key, {}), 0
-            while first < run.experiments:
+    def key(self, case: Case) -> str:
+        return digest([_described(case), case.procedure.own_data, self._software])
+
+    def find(self, study: str, cases: Sequence[Case]) -> tuple[dict[str, Places], list[Piece]]:
+        """Where the cases' finished experiments are, by `key`, and the ranges that are missing."""
+        longest = {self.key(case): case for case in sorted(cases, key=lambda c: c.experiments)}
+        places: dict[str, Places] = {key: {} for key in longest}
+        missing = []
+        for key, case in longest.items():
+            pieces = sorted(each for each in self._on_disk(study)[key] if self._is_good(each[2]))
+            finished, first = {piece[0]: piece[1:] for piece in pieces}, 0
+            while first < case.experiments:
                 if first in finished:
-                    stop, *places[name][first] = finished[first]
+                    stop, name, at = finished[first]
+                    places[key][first] = name, at
                 else:
-                    later = (start for start in finished if start > first)
-                    stop = min(first + self._capacity(run), run.experiments, *later)
-                    missing[digest(code)].append(_Piece(name, key, first, stop))
+                    stop = min([case.experiments, *(start for start in finished if start > first)])
+                    missing.append(Piece(case, key, first, stop))
                 first = stop
-        for pieces in missing.values():
-            for batch in self._pack(pieces, runs):
-                file = self._plan(folder, batch, runs)
-                for at, piece in enumerate(batch):
-                    places[piece.name][piece.first] = [file, at]
-        return {
-            name: {"experiments": runs[name].experiments, "pieces": [at[i] for i in sorted(at)]}
-            for name, at in places.items()
-        }
+        return places, missing
 
-    def _refuse_too_many(self, target: str) -> None:
-        """Only once a target is wanted, so that a new slow study never voids a config."""
-        own = (runs for name, runs in self.groups.items() if name.partition("/")[0] == target)
-        every = (run for runs in own for run in runs.values())
-        if (count := sum(run.experiments / self._capacity(run) for run in every)) > _MOST_BATCHES:
+    def plan(self, study: str, missing: list[Piece], places: dict[str, Places]) -> None:
+        """Pack the ranges into new batches, and add those to the places."""
+        # An edit to one learner must not void the pieces of another.
+        by_code = defaultdict(list)
+        for piece in missing:
+            used = piece.case.procedure
+            by_code[used.fitter, used.own_code, used.own_data, used.fits_trees].append(piece)
+        for batch in (batch for pieces in by_code.values() for batch in self._pack(pieces)):
+            name = self._describe(study, batch)
+            for at, piece in enumerate(batch):
+                places[piece.key][piece.first] = name, at
+
+    def refuse_too_many(self, cases: Sequence[Case]) -> None:
+        if (batches := sum(c.experiments / self._capacity(c) for c in cases)) > _MOST_BATCHES:
             raise InputError(
-                f"Bad config: its experiments make over {int(count):,} batches, and the limit is "
+                f"Bad config: its experiments make over {int(batches):,} batches, and the limit is "
                 f"{_MOST_BATCHES:,}. Raise batch_size or lower experiments or the sample sizes."
             )
 
-    def _code_of(self, procedure: Procedure) -> dict[str, Any]:
-        names = "generate_data", "fit_learner", procedure.drawer, procedure.fitter
-        return self._code(*names, own=procedure.own_code, data=procedure.own_data)
+    def _capacity(self, case: Case) -> int:
+        """How many of the case's experiments fill a batch."""
+        seconds = case.time_one() if case.time_one else case.procedure.seconds
+        quick = int(_MOST_SECONDS / max(seconds, 1e-9))
+        return max(1, min(self._size, _MOST_VALUES // case.procedure.values, quick))
 
-    def _capacity(self, run: Run) -> int:
-        """How many of the run's experiments fill a batch."""
-        quick = int(_MOST_SECONDS / run.procedure.seconds)
-        return max(1, min(self._batch_size, _MOST_VALUES // run.procedure.values, quick))
-
-    def _pack(self, pieces: list[_Piece], runs: Mapping[str, Run]) -> Iterator[list[_Piece]]:
-        batch: list[_Piece] = []
-        filled = Fraction()
-        for piece in pieces:
-            share = Fraction(piece.stop - piece.first, self._capacity(runs[piece.name]))
-            if filled + share > 1 or len(batch) == _MOST_PIECES:
-                yield batch
-                batch, filled = [], Fraction()
-            batch.append(piece)
-            filled += share
+    def _pack(self, ranges: list[Piece]) -> Iterator[list[Piece]]:
+        batch: list[Piece] = []
+        filled = 0.0
+        for whole in ranges:
+            capacity = self._capacity(whole.case)
+            for first in range(whole.first, whole.stop, capacity):
+                stop = min(first + capacity, whole.stop)
+                if filled + (stop - first) / capacity > 1 + 1e-9 or len(batch) == _MOST_PIECES:
+                    yield batch
+                    batch, filled = [], 0.0
+                batch.append(whole._replace(first=first, stop=stop))
+                filled += (stop - first) / capacity
         yield batch
 
-    def _plan(self, folder: str, batch: list[_Piece], runs: Mapping[str, Run]) -> str:
-        """Describe the batch in a file, for cluster jobs and for later builds."""
-        pieces = [
-            {"key": key, "first": first, "stop": stop, **_described(runs[name].procedure)}
-            for name, key, first, stop in batch
-        ]
-        spec = {"pieces": pieces, "code": self._code_of(runs[batch[0].name].procedure)}
-        more = f"+{len(batch) - 1}" if len(batch) > 1 else ""
-        name = f"{folder}/{batch[0].name}{more}_{digest(spec)}"
-        self._planned[name] = spec
-        if self._may_write and read_spec(name) is None:
-            with writing_results():
-                (BATCHES / folder).mkdir(parents=True, exist_ok=True)
-                (BATCHES / f"{name}.spec").write_text(repr(spec), encoding="utf-8")
-        return f"{BATCHES}/{name}.fits"
+    def _describe(self, study: str, batch: list[Piece]) -> str:
+        """Write the batch's spec, for cluster jobs and later builds. Its digest ends the name."""
+        case, more = batch[0].case, f"+{len(batch) - 1}" if len(batch) > 1 else ""
+        ranges = ({"key": key, "first": first, "stop": stop} for _, key, first, stop in batch)
+        spec: dict[str, Any] = {
+            "pieces": [own | _described(p.case) for own, p in zip(ranges, batch, strict=True)],
+            "own_code": list(case.procedure.own_code),
+            "own_data": list(case.procedure.own_data),
+            "engine": self.engine(case.procedure.fits_trees),
+        }
+        # What other code made of the same pieces keeps its name.
+        for spec["edition"] in count():
+            name = f"{study}/{case.name}{more}_{digest(spec)}"
+            data, fits = (self._results.batches / f"{name}.{kind}" for kind in ("data", "fits"))
+            if not fits.exists() and (not data.exists() or self._check(name, "data")):
+                break
+        self._specs[name] = spec
+        if self._may_write:
+            with self._results.writing():
+                fits.parent.mkdir(parents=True, exist_ok=True)
+                fits.with_suffix(".spec").write_text(repr(spec), encoding="utf-8")
+        return name
 
-    def _spec(self, name: str) -> dict[str, Any]:
-        if spec := self._planned.get(name) or read_spec(name):
-            return spec
-        raise InputError(f"{BATCHES}/{name} is no batch of this config. Name a table or a figure.")
-
-    def _find_finished(self, folder: str) -> dict[str, dict[int, tuple[int, str, int]]]:
-        """By key and first experiment: the longest piece's end, its file, and its place there."""
-        found: dict[str, dict[int, tuple[int, str, int]]] = defaultdict(dict)
-        for path in (BATCHES / folder).glob("*.fits"):
-            name = f"{folder}/{path.stem}"
-            if spec := read_spec(name):
-                self._planned[name] = spec
-                for at, piece in enumerate(spec["pieces"]):
-                    own, entry = found[piece["key"]], (piece["stop"], os.fspath(path), at)
-                    own[piece["first"]] = max(entry, own.get(piece["first"], entry))
+    def _find_pieces(self, study: str) -> dict[str, list[tuple[int, int, str, int]]]:
+        """By key: each piece's range, its batch, and its place there."""
+        found = defaultdict(list)
+        for path in (self._results.batches / study).glob("*.fits"):
+            name = f"{study}/{path.stem}"
+            for at, piece in enumerate(read_spec(path).get("pieces", ())):
+                found[piece["key"]].append((piece["first"], piece["stop"], name, at))
         return found
 
+    def _check(self, name: str, kind: str = "fits") -> bool:
+        seal = self._results.seal(path := self._results.batches / f"{name}.{kind}")
+        if not (seal and seal.used) or first_change(seal.used, not self._software):
+            return False
+        if not (is_whole := seal.sha256 == checksum(path)):
+            say_damaged(path)
+            if self._may_write:
+                path.unlink(missing_ok=True)
+        return is_whole
 
-def read_spec(name: str) -> dict[str, Any] | None:
+
+def names_in(places: dict[str, Places]) -> list[str]:
+    return sorted({name for own in places.values() for name, _ in own.values()})
+
+
+def read_spec(batch: Path) -> dict[str, Any]:
     """As Python's literals, which unlike JSON keep a key that is a number."""
     try:
-        spec = ast.literal_eval((BATCHES / f"{name}.spec").read_text(encoding="utf-8"))
+        spec = ast.literal_eval(batch.with_suffix(".spec").read_text(encoding="utf-8"))
     except (OSError, SyntaxError, ValueError):
-        return None
-    return spec if name.endswith(digest(spec)) else None
+        return {}
+    return spec if batch.stem.endswith(digest(spec)) else {}
 
 
-def _described(procedure: Procedure) -> dict[str, Any]:
+def _described(case: Case) -> dict[str, Any]:
+    procedure = case.procedure
     settings = in_order(procedure.settings)
     return {"drawer": procedure.drawer, "fitter": procedure.fitter, "settings": settings}

@@ -9,21 +9,19 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
-from foldwise.build.code import has_changed
-from foldwise.build.failures import failure_message
 from foldwise.build.lock import staging_folder
-from foldwise.build.seals import (
-    Seal,
-    checksum,
-    fingerprint,
-    read_seal,
-    seal_path,
-    working_files_behind,
-)
+from foldwise.build.recording import Recording
+from foldwise.build.seals import Results, Seal
+from foldwise.build.used import checksum
+from foldwise.entries import listed
 from foldwise.errors import InputError
+from foldwise.output.failures import failure_message
 
+# Inputs that only order the jobs.
+_UNREAD = ("why", "after", "engine")
 _CURES = {
     errno.ENOSPC: "the disk is full. Free some space",
     errno.EDQUOT: "the disk is full. Free some space",
@@ -32,27 +30,24 @@ _CURES = {
 
 
 class Job:
-    """A script's view of its rule."""
+    """A script's view of its rule. ``plan`` is the rule's param ``job``."""
 
     def __init__(self, snakemake: Any) -> None:
-        self.settings = snakemake.params.get("settings")
-        self.wildcards, self.threads = snakemake.wildcards, snakemake.threads
+        self.plan, self.threads = snakemake.params.job, snakemake.threads
+        self.results, self.settings = Results(self.plan["results"]), self.plan.get("settings", {})
+        self.inputs: dict[str, Any] = {
+            name: Path(files) if isinstance(files, str) else list(map(Path, files))
+            for name, files in snakemake.input.items()
+            if name not in _UNREAD
+        }
         # Scratch paths with the outputs' own file names, which move into place on success.
         self.outputs: list[Path] = []
-        self._inputs = snakemake.input
         self._terminal = os.fdopen(os.dup(2), "w", buffering=1, errors="replace")
 
-    @property
-    def output(self) -> Path:
-        return self.outputs[0]
-
-    def input(self, name: str) -> Path:
-        (path,) = self.inputs(name)
-        return path
-
-    def inputs(self, name: str) -> list[Path]:
-        files = self._inputs[name]
-        return [Path(files)] if isinstance(files, str) else list(map(Path, files))
+    def call(self, *arguments: Any) -> Any:
+        """The step's function, with its inputs and settings as keywords."""
+        inputs = {name: files for name, files in self.inputs.items() if name != "batches"}
+        return resolve_name(self.plan["function"])(*arguments, **inputs, **self.settings)
 
     def say(self, text: str) -> None:
         """Write a line to the terminal. All that a script prints goes to its log."""
@@ -62,10 +57,10 @@ class Job:
 
 
 @contextmanager
-def running(snakemake: Any) -> Iterator[Job]:
+def running(recording: Recording, snakemake: Any) -> Iterator[Job]:
     job, log = Job(snakemake), Path(snakemake.log[0])
     try:
-        with _staged(snakemake, log) as job.outputs:
+        with _staged(job, recording, snakemake) as job.outputs:
             yield job
         with suppress(OSError):
             print(_usage(), flush=True)
@@ -74,29 +69,38 @@ def running(snakemake: Any) -> Iterator[Job]:
         cause = str(error) if is_plain else f"{type(error).__name__}: {error}"
         message = failure_message(snakemake.rule, dict(snakemake.wildcards.items()), cause, log)
         with suppress(InputError, OSError):
-            staging_folder()  # An orphan has nobody left to tell.
+            staging_folder(job.results)  # An orphan has nobody left to tell.
             job.say(message)
             sys.stdout.flush()
             print(("" if is_plain else traceback.format_exc()) + message, file=sys.stderr)
         sys.exit(1)
+    finally:
+        recording.close()
 
 
 @contextmanager
-def _staged(snakemake: Any, log: Path) -> Iterator[list[Path]]:
-    scratch = staging_folder() / os.urandom(8).hex()
-    _send_output_to(log)
-    inputs = [path for path in snakemake.input if path != snakemake.input.get("stamp")]
-    _refuse_damaged(inputs)
-    params = dict(snakemake.params.items())
-    made_by = fingerprint(params, inputs)
+def _staged(job: Job, recording: Recording, snakemake: Any) -> Iterator[list[Path]]:
+    scratch, log = staging_folder(job.results) / os.urandom(8).hex(), Path(snakemake.log[0])
+    log.unlink(missing_ok=True)  # An orphan of a killed run may still be writing to the old file.
+    with log.open("w") as stream:
+        for channel in (1, 2):
+            os.dup2(stream.fileno(), channel)
+    for stamp in map(Path, listed(snakemake.input.get("why", []))):
+        # Snakemake refuses outputs that are older than an input.
+        with suppress(OSError):
+            os.utime(stamp, (0, 0))
+    # Snakemake runs a copy of the script, which it took when it first needed it.
+    script = Path(sys.modules["__main__"].__file__ or "")
+    if not Path(sys.argv[0]).read_text("utf-8").endswith(script.read_text("utf-8")):
+        raise InputError(f"{script.name} was edited during the run. Run it again.")
+    recording.declare(job.plan.get("own_code", ()), job.plan.get("own_data", ()))
+    inputs = _sealed(job.results, [path for files in job.inputs.values() for path in listed(files)])
     staged = {Path(to): scratch / str(at) / Path(to).name for at, to in enumerate(snakemake.output)}
     try:
         for folder in (scratch, *(path.parent for path in staged.values())):
             folder.mkdir()
         yield list(staged.values())
-        if "code" in params and has_changed(params["code"]):
-            raise InputError("its code or data were edited during the run. Run it again.")
-        _publish(staged, made_by, working_files_behind(inputs))
+        _publish(job.results, staged, _seal_of(job, inputs, recording))
     except OSError as error:
         if error.errno not in _CURES:
             raise
@@ -108,33 +112,43 @@ def _staged(snakemake: Any, log: Path) -> Iterator[list[Path]]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _refuse_damaged(inputs: list[str]) -> None:
-    for path in inputs:
-        if (seal := read_seal(path)) and seal.sha256 != checksum(path):
-            Path(path).unlink(missing_ok=True)
+def _sealed(results: Results, inputs: list[Path]) -> dict[Path, Seal]:
+    """The seal of each input that is a result, which must still match it."""
+    seals = {}
+    for path in (path for path in inputs if path.is_relative_to(results.root)):
+        seals[path] = results.seal(path) or Seal(checksum(path))
+        if seals[path].sha256 != checksum(path):
+            path.unlink(missing_ok=True)
             raise InputError(f"{path} is damaged. Run the same command to make it again.")
+    return seals
 
 
-def _publish(staged: dict[Path, Path], made_by: str, rests_on: list[str]) -> None:
+def _seal_of(job: Job, inputs: dict[Path, Seal], recording: Recording) -> Seal:
+    """A batch may be removed, so what is made from one takes over its record."""
+    results = job.results
+    batches = {path: seal for path, seal in inputs.items() if path.is_relative_to(results.batches)}
+    behind = {name for seal in inputs.values() for name in seal.rests_on or ()}
+    return Seal(
+        None,
+        sorted(behind | {results.name(path) for path in batches if path.suffix == ".fits"}),
+        job.plan.get("seal"),
+        {results.name(path): seal.sha256 for path, seal in inputs.items() if path not in batches},
+        recording.finish(seal.used or {} for seal in batches.values()),
+    )
+
+
+def _publish(results: Results, staged: dict[Path, Path], seal: Seal) -> None:
     """All that can fill the disk comes first, and then only renames."""
     seals = {}
     for target, path in staged.items():
         if not path.exists():
             raise RuntimeError(f"the script did not write {target}")
-        seal = seals[seal_path(target)] = path.with_name(".seal")
-        seal.write_text(Seal(made_by, checksum(path), rests_on).text())
+        draft = seals[results.seal_path(target)] = path.with_name(".seal")
+        draft.write_text(seal._replace(sha256=checksum(path)).text())
     for target in (*seals, *staged):
         target.parent.mkdir(parents=True, exist_ok=True)
     for target, path in (seals | staged).items():
         path.replace(target)
-
-
-def _send_output_to(log: Path) -> None:
-    # An orphan of a killed run may still be writing to the old file.
-    log.unlink(missing_ok=True)
-    with log.open("w") as stream:
-        for channel in (1, 2):
-            os.dup2(stream.fileno(), channel)
 
 
 def _usage() -> str:

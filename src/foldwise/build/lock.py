@@ -12,17 +12,14 @@ import shutil
 import socket
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from foldwise.build.seals import RESULTS, WORK
+from foldwise.build.seals import Results
 from foldwise.errors import InputError
 
 # The environment variable that names a build to its jobs.
 RUN = "FOLDWISE_RUN"
-_PARTIAL = WORK / "partial"
-_LOCK = RESULTS / ".lock"
 _BEAT_SECONDS, _SILENT_SECONDS = 10, 60
 # Long enough for another process to finish looking at the lock.
 _PATIENCE_SECONDS = 1
@@ -31,15 +28,17 @@ _PATIENCE_SECONDS = 1
 class Lock:
     """Made before a build is planned, so that it can tell whether another came in between."""
 
-    def __init__(self) -> None:
+    def __init__(self, results: Results) -> None:
+        self._results, self._path = results, results.root / ".lock"
         self._seen, self.holder = "", ""
-        with suppress(OSError), _LOCK.open("rb") as file:
+        with suppress(OSError), self._path.open("rb") as file:
             self._seen, self.holder = _look(file.fileno(), fcntl.LOCK_SH)
 
     def claim(self) -> Path:
         """Take the folder until `release`, and return the folder in which jobs stage outputs."""
-        with writing_results():
-            self._file = os.open(_LOCK, os.O_RDWR | os.O_CREAT, 0o666)
+        partial = self._results.work / "partial"
+        with self._results.writing():
+            self._file = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
             deadline = time.monotonic() + _PATIENCE_SECONDS
             while (found := _look(self._file, fcntl.LOCK_EX))[1] and time.monotonic() < deadline:
                 time.sleep(0.1)
@@ -52,12 +51,12 @@ class Lock:
                 )
             os.environ[RUN] = os.urandom(8).hex()
             self._write(f"process {os.getpid()} on {socket.gethostname()}")
-            for old in list(_PARTIAL.glob("*")):
+            for old in list(partial.glob("*")):
                 # One rename stops all orphans at once; removing file by file would race with them.
-                shutil.rmtree(old.rename(_PARTIAL / os.urandom(8).hex()), ignore_errors=True)
-            (_PARTIAL / os.environ[RUN]).mkdir(parents=True)
+                shutil.rmtree(old.rename(partial / os.urandom(8).hex()), ignore_errors=True)
+            (partial / os.environ[RUN]).mkdir(parents=True)
         threading.Thread(target=self._beat, daemon=True).start()
-        return staging_folder()
+        return staging_folder(self._results)
 
     def release(self) -> None:
         with suppress(OSError):
@@ -76,26 +75,15 @@ class Lock:
                 os.utime(self._file)
 
 
-def staging_folder() -> Path:
+def staging_folder(results: Results) -> Path:
     """Where a job writes. In a user's own workflow, Snakemake's lock is the guard instead."""
+    partial = results.work / "partial"
     if RUN not in os.environ:
-        _PARTIAL.mkdir(parents=True, exist_ok=True)
-        return _PARTIAL
-    if not (folder := _PARTIAL / os.environ[RUN]).is_dir():
+        partial.mkdir(parents=True, exist_ok=True)
+        return partial
+    if not (folder := partial / os.environ[RUN]).is_dir():
         raise InputError("The run that started this job is over, so the job is dropped.")
     return folder
-
-
-@contextmanager
-def writing_results() -> Iterator[None]:
-    try:
-        WORK.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {error.filename or RESULTS} in {Path.cwd()}: {error.strerror}. "
-            "Work in a folder that is yours and has free space."
-        ) from None
 
 
 def _look(lock: int, mode: int) -> tuple[str, str]:

@@ -9,82 +9,106 @@ import re
 import shlex
 import shutil
 import sys
-import time
-from collections.abc import Iterable
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from snakemake.exceptions import MissingRuleException
-from snakemake.io import ancient
 from snakemake.logging import logger
-from snakemake.settings.types import DeploymentMethod
+from snakemake.settings.types import SharedFSUsage
 
-from foldwise.build.batches import Batches
-from foldwise.build.code import PLANNED, describe_code
-from foldwise.build.config import load_config, overlay_files
-from foldwise.build.config_text import plain, read_assignment, read_file
-from foldwise.build.lock import RUN, Lock, writing_results
-from foldwise.build.seals import checksum
-from foldwise.build.stamp import STAMP, Stamp
+from foldwise.build.lock import RUN, Lock
+from foldwise.build.seals import Results
+from foldwise.build.used import checksum, digest
+from foldwise.config.loading import load_config, overlay_files
+from foldwise.config.text import plain, read_assignment, read_file
 from foldwise.errors import InputError
 from foldwise.home import HOME
 from foldwise.wording import nearest
 
-ENVIRONMENT = str(HOME / "envs/foldwise.yaml")
-# The key under which cluster jobs get the config and the environment of their build.
+# The key under which cluster jobs get the config and the name of their build.
 _FROZEN = "foldwise_frozen"
 
 
 class Build:
     """Fills ``config`` with the checked defaults and overlays. Cluster jobs parse it all again."""
 
+    environment = str(HOME / "envs/foldwise.yaml")
+    caption = str(HOME / "workflow/report/caption.rst")
+
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         self._workflow, self._config = workflow, config
         logger.addFilter(self._show_bad_input_alone)
+        self.refuse_unsupported()
         _name_python_safely()
-        self.plans = workflow.is_main_process
-        if self.plans:
-            os.environ[PLANNED] = str(time.time())
         merged = self._read_config()
         config.clear()
         config.update(merged)
 
+        self.results = Results(workflow.modifier.path_modifier.replace_prefix("results/"))
+        # Jobs in an environment of their own do not run with the packages that are found here.
+        methods = sorted(map(str, workflow.deployment_settings.deployment_method))
+        self.software = digest([methods, checksum(Path(self.environment))]) if methods else ""
+        self.plans, self.faults = workflow.is_main_process, list[Exception]()
         is_real = self.plans and not workflow.output_settings.dryrun
-        self._lock = Lock() if is_real else None
-        may_write = bool(self._lock and not self._lock.holder)
-        self._stamp = Stamp(may_write) if self.plans else None
-        self._writes = bool(self._stamp and self._stamp.is_written)
-        self.batches = Batches(config["batch_size"], self.code, self._writes)
+        self._lock = Lock(self.results) if is_real else None
+        # A dry run, or a run beside a live one, writes only in the scratch folder.
+        self.may_write = bool(self._lock and not self._lock.holder)
+        self.scratch = Path(tempfile.mkdtemp(prefix="foldwise-"))
+        atexit.register(shutil.rmtree, self.scratch, ignore_errors=True)
+        # Snakemake goes by a script's time, which a reinstall changes. Jobs record its content.
+        for script in (HOME / "scripts").glob("*.py"):
+            (self.scratch / script.name).symlink_to(script)
+            os.utime(self.scratch / script.name, (0, 0), follow_symlinks=False)
 
-    def stamp(self, rule: Any, wildcards: Any) -> str:
-        return self._stamp(rule, wildcards) if self._stamp else ancient(str(STAMP))
+    def script(self, name: str) -> str:
+        """The file of that name in ``scripts``, wherever foldwise is installed."""
+        return str(self.scratch / name)
 
-    def code(self, *names: str, own: Iterable[str] = (), data: Iterable[str] = ()) -> dict:
-        """As `describe_code`. Under conda, jobs do not run with the packages found here."""
-        uses_conda = DeploymentMethod.CONDA in self._workflow.deployment_settings.deployment_method
-        conda = {"conda": checksum(ENVIRONMENT)} if uses_conda else {}
-        return describe_code(*names, own=own, data=data) | conda
+    @staticmethod
+    def category(wildcards: Any) -> str:
+        """For ``--report``: the folder of an exhibit."""
+        return str(Path(wildcards.name).parent)
+
+    @staticmethod
+    def caption_of(path: str) -> str:
+        """For ``--report``: that of the exhibit which this file is a part of, once it is made."""
+        with suppress(OSError, ValueError):
+            return json.loads(Path(path).with_suffix(".json").read_bytes())["caption"]
+        return ""
+
+    def refuse_unsupported(self) -> None:
+        """Snakemake knows how jobs are to run only once it looks for them, so ask again then."""
+        remote, storage = self._workflow.remote_execution_settings, self._workflow.storage_settings
+        if remote and remote.immediate_submit:
+            raise InputError(
+                "--immediate-submit is not supported: tables and figures are made by the run "
+                "itself. Leave it out, and keep the run alive under tmux or screen."
+            )
+        if storage.default_storage_provider or len(storage.shared_fs_usage) < len(SharedFSUsage):
+            raise InputError(
+                "--default-storage-provider and --shared-fs-usage are not supported: jobs check "
+                "and publish results in a folder that they all share. Leave them out, and copy "
+                "results/ to your storage afterwards."
+            )
 
     def start(self) -> None:
         """Take the folder, and freeze the config: its files may be edited while jobs queue."""
         assert self._lock
         folder = self._lock.claim().absolute()
         atexit.register(self._lock.release)
-        if not self._writes:
-            raise InputError(f"Cannot write {STAMP}. Free some space, or remove that file.")
-        # Under --immediate-submit the jobs are meant to outlive the run.
-        if not self._workflow.remote_execution_settings.immediate_submit:
-            atexit.register(shutil.rmtree, folder, ignore_errors=True)
-        environment = {name: os.environ[name] for name in (RUN, PLANNED)}
-        with writing_results():
-            frozen = json.dumps({_FROZEN: repr((self._config, environment))})
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        if self.faults:
+            raise self.faults[0]
+        with self.results.writing():
+            frozen = json.dumps({_FROZEN: repr((self._config, os.environ[RUN]))})
             (folder / "config.json").write_text(frozen, encoding="utf-8")
         self._workflow.config_settings.configfiles = [folder / "config.json"]
 
     def _read_config(self) -> dict[str, Any]:
         if _FROZEN in self._config:
-            config, environment = ast.literal_eval(self._config[_FROZEN])
-            os.environ.update(environment)
+            config, os.environ[RUN] = ast.literal_eval(self._config[_FROZEN])
             return config
         if Path(self._workflow.main_snakefile).resolve() != HOME / "Snakefile":
             return load_config(HOME, plain(self._config))
@@ -109,7 +133,7 @@ class Build:
 
     def _no_such_target(self) -> InputError | None:
         rules = list(self._workflow.rules)
-        named = {rule.name: rule for rule in rules if not (rule.output or rule.has_wildcards())}
+        named = {rule.name: rule for rule in rules if not rule.has_wildcards()}
         inputs = (str(file) for rule in named.values() for file in rule.input if not callable(file))
         files = {file for file in inputs if file.startswith("results/")}
         for target in map(str, self._workflow.dag_settings.targets):

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from foldwise.build.config import OWN_CONFIG
+from foldwise.config.loading import OWN_CONFIG
 from foldwise.errors import InputError
 from foldwise.home import HOME
 from foldwise.output.files import write_whole

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from foldwise.build.config_text import read_assignment, read_file
+from foldwise.config.text import read_assignment, read_file
 from foldwise.errors import InputError
 from foldwise.home import HOME, SNAKEFILE
 
@@ -23,7 +23,7 @@ A config.yaml in this folder overlays the defaults; `foldwise init` writes one.
 targets:
   tables, figures, audit, bound, studies, datasets   parts of the default build
   sizes, learners, allocation, coverage, estimators  slower studies
-  manuscript                                         the article; its PDF needs LaTeX
+  manuscript, macros                                 the article, which needs LaTeX; its numbers
   verify                                             compare with the reference results
   tidy                                               remove old working files
   results/...                                        any one file
@@ -41,7 +41,8 @@ common flags:
   --profile slurm         submit the jobs to SLURM
   -p, --printshellcmds    show Snakemake's own account of each job
 
-Every other flag goes to Snakemake too: see `python -m snakemake --help`."""
+Other flags go to Snakemake too: see `python -m snakemake --help`. --immediate-submit and
+storage providers are not supported."""
 
 
 def main(arguments: list[str]) -> int:

@@ -42,7 +42,7 @@ def stream_rows(run: Mapping[str, Any]) -> Iterator[Columns]:
 
 
 def _procedure(piece: Piece) -> Procedure:
-    return Procedure(piece["drawer"], piece["fitter"], piece["settings"])
+    return Procedure(piece["drawer"], piece["fitter"], settings=piece["settings"])
 
 
 def _save(path: Path, groups: Iterable[Columns]) -> None:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from sklearn import config_context
 from threadpoolctl import ThreadpoolController
 
 from foldwise.assessment.choice import choose
@@ -13,7 +15,7 @@ from foldwise.experiments.estimator_spec import read_estimator
 from foldwise.experiments.estimators import make_estimator
 from foldwise.experiments.fitters import study_fitter
 from foldwise.experiments.procedure import Columns
-from foldwise.experiments.samples import as_columns
+from foldwise.experiments.samples import as_columns, as_frame
 from foldwise.experiments.setting import Setting
 from foldwise.experiments.trial import Trial, as_data, two_classes
 from foldwise.learners.batched import BatchedTree
@@ -38,10 +40,11 @@ def draw(settings: Mapping[str, Any], experiments: range) -> Iterator[Columns]:
 def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
     """A row for each experiment, metric and estimator, in that order."""
     experiments, pools = Experiments(settings), ThreadpoolController()
-    for index in (int(index) for chunk in chunks for index in chunk["experiment"]):
+    for at, index in enumerate(int(index) for chunk in chunks for index in chunk["experiment"]):
         try:
             # More threads slow such small fits, and would let the machine decide the last digits.
-            with pools.limit(limits=1):
+            # The first experiment checks the learner's parameters for all.
+            with pools.limit(limits=1), config_context(skip_parameter_validation=at > 0):
                 rows = list(experiments.rows(index))
         except InputError as error:
             raise InputError(
@@ -49,6 +52,15 @@ def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Colu
                 "No experiment is dropped or drawn again."
             ) from error
         yield as_columns(rows)
+
+
+def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
+    """The rows that one experiment's estimators see, for a problem with no oracle."""
+    setting = Setting(**settings["setting"])
+    (rng,) = generators(settings["seed"], setting.name, indices=[index])
+    x, y, groups = population(setting).draw(rng, n := setting.n_train)
+    has_groups = groups is not None and len(set(groups)) < n
+    return as_frame(x[:n], y[:n], **{"group": groups} if has_groups else {})
 
 
 class Experiments:

@@ -1,6 +1,7 @@
 """The quickest way to fit a study's learner to the splits of one sample."""
 
-from dataclasses import dataclass, fields
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,15 @@ class Studied(Assessed):
     """As in an assessment, but tuned with the study's folds, which keep a row's copies together."""
 
     folds: int
+    # By the rows of a training set. To build an estimator can take as long as to fit it.
+    _unfitted: dict[int, Any] = field(default_factory=dict, init=False, compare=False)
 
     def build(self, X: Any, rows: int) -> Any:
+        if rows not in self._unfitted:
+            self._unfitted[rows] = self._build(X, rows)
+        return deepcopy(self._unfitted[rows])
+
+    def _build(self, X: Any, rows: int) -> Any:
         assert self.learner
         if self.learner.is_tree:
             return tuned_estimator(self.learner, rows=rows).set_params(cv=self.folds)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,9 @@ import pyarrow.parquet as pq
 
 from foldwise.errors import InputError
 from foldwise.experiments.procedure import Columns
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FORMAT_KEY, _FORMAT = b"foldwise.format", 1
 # Rows are written and read in groups of this size, whatever the batches were, so that the
@@ -21,7 +24,7 @@ def save_experiments(path: Path, *settings: tuple[Iterable[Columns], Mapping[str
     """Write each setting's rows in order, with a constant column for each of its labels."""
     writer = None
     for batches, labels in settings:
-        for group in _regroup(batches):
+        for group in regroup(batches):
             count = len(group["experiment"])
             columns = {name: np.full(count, value) for name, value in labels.items()} | group
             arrays, version = map(_to_arrow, columns.values()), {_FORMAT_KEY: str(_FORMAT)}
@@ -50,12 +53,20 @@ def stream_experiments(path: Path, rows: range = range(2**62)) -> Iterator[Colum
                 yield {name: table[name].to_numpy() for name in table.column_names}
 
 
+def load_experiments(path: Path) -> "pd.DataFrame":
+    """All the rows at once."""
+    import pandas as pd  # Here, since it would double the time of a job that only writes.
+
+    return pd.concat(map(pd.DataFrame, stream_experiments(path)), ignore_index=True)
+
+
 def first_experiments(path: Path, count: int) -> dict[str, np.ndarray]:
     """The first ``count`` rows, or all if there are fewer."""
-    return next(_regroup(stream_experiments(path), count))
+    return next(regroup(stream_experiments(path), count))
 
 
-def _regroup(batches: Iterable[Columns], size: int = _GROUP) -> Iterator[dict[str, np.ndarray]]:
+def regroup(batches: Iterable[Columns], size: int = _GROUP) -> Iterator[dict[str, np.ndarray]]:
+    """The same rows in groups of this size, and then the rest."""
     held: dict[str, np.ndarray] = {}
     for batch in batches:
         held = {name: np.concatenate([held.get(name, new[:0]), new]) for name, new in batch.items()}
@@ -71,6 +82,9 @@ def _to_arrow(column: np.ndarray) -> pa.Array:
     if column.dtype.kind in "iuf":
         buffers = [None, pa.py_buffer(np.ascontiguousarray(column))]
         return pa.Array.from_buffers(pa.from_numpy_dtype(column.dtype), len(column), buffers)
+    if column.dtype.kind == "b":
+        bits = pa.py_buffer(np.packbits(column, bitorder="little"))
+        return pa.Array.from_buffers(pa.bool_(), len(column), [None, bits])
     texts = [str(text).encode() for text in column]
     offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
     return pa.StringArray.from_buffers(

@@ -1,7 +1,7 @@
 """The data of experiments. They depend on the seed, the setting and the index alone."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from foldwise.experiments.procedure import Columns
 from foldwise.experiments.setting import Setting
 from foldwise.problems.problem import loss_of, make_problem
 from foldwise.seeds import generators
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Small enough for the processor's cache, large enough to hide the cost of each numpy call.
 _VALUES_PER_CHUNK = 120_000
@@ -54,6 +57,27 @@ def draw_samples(setting: Setting, seed: int, experiments: range) -> Iterator[Sa
 def draw(settings: Mapping[str, Any], experiments: range) -> Iterator[Columns]:
     chunks = draw_samples(Setting(**settings["setting"]), settings["seed"], experiments)
     return (samples._asdict() for samples in chunks)
+
+
+def sample(settings: Mapping[str, Any], index: int) -> "pd.DataFrame":
+    """The training and the test set of one experiment."""
+    (drawn,) = draw_samples(
+        Setting(**settings["setting"]), settings["seed"], range(index, index + 1)
+    )
+    (x_train,), (x_test,) = drawn.x_train, drawn.x_test
+    part = np.repeat(["training", "test"], [len(x_train), len(x_test)])
+    return as_frame(np.vstack([x_train, x_test]), np.append(drawn.y_train, drawn.y_test), set=part)
+
+
+def as_frame(x: Any, y: np.ndarray, **first: Any) -> "pd.DataFrame":
+    """A sample for people: the ``first`` columns, the features x1, x2 and so on, and y."""
+    import pandas as pd  # Here, since it would double the time of a job that draws or fits trees.
+
+    if isinstance(x, np.ndarray):
+        x = pd.DataFrame(x).rename(columns=lambda at: f"x{at + 1}")
+    rows = range(len(y))
+    parts = pd.DataFrame(first, rows), x.set_axis(rows), pd.DataFrame({"y": y})
+    return pd.concat(parts, axis=1)
 
 
 def as_columns(rows: Iterable[Mapping[str, Any]]) -> dict[str, np.ndarray]:

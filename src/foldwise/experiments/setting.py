@@ -1,4 +1,4 @@
-"""What one kind of experiment draws. The Snakefile imports this, so it needs no numpy."""
+"""What one kind of experiment draws."""
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -14,6 +14,8 @@ from foldwise.problems.spec import ProblemSpec, read_problem
 MOST_POINTS = 1_000_000
 # The inputs of one experiment then take 800 MB.
 _MOST_VALUES = 100_000_000
+# Other learners are timed.
+_TREE_SECONDS_PER_VALUE = 2e-7
 
 
 @dataclass(frozen=True)
@@ -64,19 +66,19 @@ class Setting:
 
     def procedure(self, learner: Learner, folds: int, seed: int) -> Procedure:
         """The tree paper's experiment, with this learner."""
-        described = learner.described()
-        fitter, own = (
-            ("fit_own_trees", [self.spec.name]) if self.spec.is_code else ("fit_trees", [])
-        )
+        fitter = "fit_own_trees" if self.spec.is_code else "fit_trees"
         if not learner.is_tree:
-            fitter, own = "fit_estimators", [*own, learner.recipe.path]
+            fitter = "fit_estimators"
         return Procedure(
             "foldwise.experiments.samples:draw",
             f"foldwise.experiments.{fitter}:fit",
-            {"setting": asdict(self), "learner": described, "folds": folds, "seed": seed},
-            tuple(own),
-            self.values,
-            learner.seconds(self.n_train, folds, self.values),
+            "foldwise.experiments.samples:sample",
+            {"setting": asdict(self), "learner": learner.described(), "folds": folds, "seed": seed},
+            own_code=() if learner.is_named else (learner.recipe.path,),
+            own_data=(self.spec.name,) if self.spec.is_file else (),
+            values=self.values,
+            seconds=self.values * _TREE_SECONDS_PER_VALUE,
+            fits_trees=learner.is_tree,
         )
 
 

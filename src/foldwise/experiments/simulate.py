@@ -85,7 +85,7 @@ def simulate(
     procedure = setting.procedure(chosen, int(folds), seed)
     jobs = min(effective_n_jobs(n_jobs), len(indices))
     # The tree's kernels release the GIL. Other code may not, or may not be safe on threads.
-    threads = chosen.is_tree and not procedure.own_code
+    threads = chosen.is_tree and not setting.spec.is_code
     parts = Parallel(jobs, prefer="threads" if threads else "processes")(
         delayed(_rows)(procedure, indices[job::jobs], Path.cwd()) for job in range(jobs)
     )

@@ -1,4 +1,4 @@
-"""The named learners, and how any learner is described. Light enough for the Snakefile."""
+"""The named learners, and how any learner is described."""
 
 import ast
 import re
@@ -23,13 +23,11 @@ class Recipe:
     params: Mapping[str, Any] = field(default_factory=dict)
     grid: Mapping[str, list[Any]] = field(default_factory=dict)
     standardise: bool = False
-    # Roughly what one fit to 200 points takes. It sizes batches, and changes no number.
-    seconds: float = 0.03
 
 
 CATALOGUE = {
     "tree": Recipe("foldwise.CVTreeClassifier"),
-    "svm": Recipe("sklearn.svm.SVC", {}, {"C": [1, 10, 100], "gamma": ["scale", 2]}, True, 0.003),
+    "svm": Recipe("sklearn.svm.SVC", {}, {"C": [1, 10, 100], "gamma": ["scale", 2]}, True),
     "mlp": Recipe(
         "sklearn.neural_network.MLPClassifier",
         {"hidden_layer_sizes": [16], "solver": "lbfgs", "max_iter": 60},
@@ -41,14 +39,9 @@ CATALOGUE = {
         {},
         {"n_neighbors": [25, 15, 9, 5, 1]},
         True,
-        0.003,
     ),
-    "logistic": Recipe(
-        "sklearn.linear_model.LogisticRegression", {}, {"C": [0.1, 10]}, True, 0.003
-    ),
-    "forest": Recipe(
-        "sklearn.ensemble.RandomForestClassifier", {}, {"min_samples_leaf": [5, 1]}, False, 0.15
-    ),
+    "logistic": Recipe("sklearn.linear_model.LogisticRegression", {}, {"C": [0.1, 10]}, True),
+    "forest": Recipe("sklearn.ensemble.RandomForestClassifier", {}, {"min_samples_leaf": [5, 1]}),
 }
 # What each name stands for where the target is a quantity.
 _REGRESSORS = {
@@ -112,13 +105,6 @@ class Learner:
         if "n_neighbors" in grid:
             grid["n_neighbors"] = [k for k in grid["n_neighbors"] if k <= max(rows, 1)]
         return grid
-
-    def seconds(self, n_train: int, folds: int, values: int) -> float:
-        """A rough cost of one experiment that draws so many ``values``."""
-        if self.is_tree:
-            return values * 2e-7
-        fits = folds * prod(map(len, self.search_grid(n_train).values())) + 1
-        return fits * self.recipe.seconds * max(1, n_train / 200) ** 1.5
 
     def described(self) -> dict[str, Any]:
         """As `read_learner` takes it."""

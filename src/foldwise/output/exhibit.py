@@ -1,7 +1,7 @@
 """What a study shows: its numbers, a table to read, a figure and a caption."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +22,8 @@ class Exhibit:
     caption: str = ""
     figure: "Figure | None" = None
     title: str = ""
+    # What its job also says on the terminal.
+    notes: Sequence[str] = ()
 
     @property
     def table(self) -> pd.DataFrame:

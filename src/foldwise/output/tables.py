@@ -24,6 +24,11 @@ def save_table(table: pd.DataFrame, *paths: Path, caption: str = "") -> None:
         path.write_text(write(table, caption), encoding="utf-8", newline="\n")
 
 
+def save_in_full(table: pd.DataFrame, path: Path) -> None:
+    """A CSV file with every digit, for data that others will fit."""
+    path.write_text(_csv(table, "", floats=None), encoding="utf-8", newline="\n")
+
+
 def load_table(path: Path, text: tuple[str, ...] | bool = ()) -> pd.DataFrame:
     """Read a CSV file of `save_table`. The columns in ``text`` (all, if True) stay text."""
     types = str if text is True else dict.fromkeys(text or (), str)
@@ -53,12 +58,12 @@ def _unguard(value: object) -> object:
     return _GUARDED.sub("", value) if isinstance(value, str) else value
 
 
-def _csv(table: pd.DataFrame, caption: str) -> str:
+def _csv(table: pd.DataFrame, caption: str, floats: str | None = _CSV_FLOATS) -> str:
     guarded = table.copy()
     for name in table.select_dtypes(exclude=["number", "bool"]):
         guarded[name] = table[name].map(_guard)
     return guarded.rename(columns=_guard).to_csv(
-        index=False, float_format=_CSV_FLOATS, lineterminator="\n"
+        index=False, float_format=floats, lineterminator="\n"
     )
 
 

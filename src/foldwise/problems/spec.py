@@ -1,4 +1,4 @@
-"""How a problem is described and checked. The Snakefile imports this, so it needs no numpy."""
+"""How a problem is described and checked."""
 
 import json
 import os

@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from foldwise.bound.histogram import HistogramRule, MajorityVote
 from foldwise.bound.pruned_tree import PrunedTree
 from foldwise.bound.risks import Pairing
+from foldwise.experiments.samples import as_frame
 from foldwise.splits.designs import Blocks, Design, KFold, LeaveOneOut, RandomSplits, SingleSplit
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Settings = dict[str, Any]
 # A design, with its name as the command's --design has it. Two more names have no splits and
@@ -45,6 +49,19 @@ def draw(settings: Settings, experiments: range) -> Iterator[dict[str, np.ndarra
         chunks = make_problem(learner, settings).draw(n, experiments, settings["seed"], *names)
         for experiment, x, y in chunks:
             yield {"trial": np.array(index), "experiment": experiment, "x": x, "y": y}
+
+
+def sample(settings: Settings, index: int) -> "pd.DataFrame":
+    """One data set of each trial."""
+    import pandas as pd  # Here, since a job that draws needs none.
+
+    drawn = zip(trials(settings), draw(settings, range(index, index + 1)), strict=True)
+    frames = [
+        as_frame(data["x"][0], data["y"][0], learner=trial.learner, n=trial.n)
+        for trial, data in drawn
+    ]
+    table = pd.concat(frames)
+    return table.assign(y=table.pop("y"))
 
 
 def rival_designs(n: int, folds: int) -> list[Named]:

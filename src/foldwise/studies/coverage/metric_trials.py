@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from foldwise.assessment.choice import Chosen, choose
 from foldwise.assessment.question import plain_runs
@@ -15,7 +16,7 @@ from foldwise.data.dataset import Dataset
 from foldwise.doubts.intervals import cautions
 from foldwise.doubts.rows import too_few
 from foldwise.experiments.procedure import Columns
-from foldwise.experiments.samples import as_columns
+from foldwise.experiments.samples import as_columns, as_frame
 from foldwise.experiments.trial import Trial, as_data
 from foldwise.intervals.baseline import constant_baseline, gap_to_baseline
 from foldwise.intervals.nested_cv import NESTED_CV
@@ -48,6 +49,14 @@ def draw(settings: Mapping[str, Any], experiments: range) -> Iterator[Columns]:
             settings["seed"], "metric coverage", settings["problem"], settings["n"], index
         )
         yield {"experiment": np.array([index]), "seed": rng.integers(2**62, size=1)}
+
+
+def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
+    (drawn,) = draw(settings, range(index, index + 1))
+    x, y, unit = draw_rows(
+        settings["problem"], n := settings["n"], generator(int(drawn["seed"][0]))
+    )
+    return as_frame(x[:n], y[:n], group=unit)
 
 
 def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:

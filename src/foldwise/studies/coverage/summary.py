@@ -1,23 +1,12 @@
 """Coverage and width over the simulated data sets, each with its Monte Carlo error."""
 
-from typing import Any
-
 import pandas as pd
 
-from foldwise.experiments.batches import stream_rows
 from foldwise.intervals.table import METHODS
 
 _KEYS = ["learner", "problem", "n", "method"]
 # These cover a mean over training sets, which the data sets of a setting estimate together.
 _COVER_A_MEAN = ("corrected_t", "guaranteed_blocks")
-
-
-def load_trials(runs: list[dict[str, Any]]) -> pd.DataFrame:
-    """The rows of all runs, each with its run's ``setting``."""
-    parts = (
-        pd.DataFrame(rows).assign(**run["setting"]) for run in runs for rows in stream_rows(run)
-    )
-    return pd.concat(parts, ignore_index=True)
 
 
 def summarise(trials: pd.DataFrame) -> pd.DataFrame:

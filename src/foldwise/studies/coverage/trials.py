@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from foldwise.experiments.procedure import Columns
-from foldwise.experiments.samples import as_columns
+from foldwise.experiments.samples import as_columns, as_frame
 from foldwise.experiments.trial import Trial, two_classes
 from foldwise.intervals.nested_cv import NESTED_CV
 from foldwise.intervals.table import METHODS, methods_beside
@@ -38,6 +39,11 @@ def draw(settings: Mapping[str, Any], experiments: range) -> Iterator[Columns]:
         rng = generator(settings["seed"], "coverage", shape, float(p), n, trial)
         x, y, _ = NoisyShape(SHAPES[shape], p).draw([rng], 1, n)
         yield {"experiment": np.array([trial]), "x": x, "y": y, "seed": rng.integers(2**62, size=1)}
+
+
+def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
+    (drawn,) = draw(settings, range(index, index + 1))
+    return as_frame(drawn["x"][0], drawn["y"][0])
 
 
 def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:

@@ -9,6 +9,7 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtr, ndtri
 from sklearn.datasets import load_digits
 from sklearn.metrics import pairwise_distances
@@ -18,7 +19,7 @@ from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import ranking
 from foldwise.data.dataset import Dataset
 from foldwise.experiments.procedure import Columns
-from foldwise.experiments.samples import as_columns
+from foldwise.experiments.samples import as_columns, as_frame
 from foldwise.intervals.table import METHODS
 from foldwise.metrics.catalogue import named_metric
 from foldwise.options import Options
@@ -42,6 +43,19 @@ def draw(settings: Mapping[str, Any], experiments: range) -> Iterator[Columns]:
     for trial in experiments:
         rng = generator(settings["seed"], "contests", *settings["case"].values(), trial)
         yield {"experiment": np.array([trial]), "seed": rng.integers(2**62, size=1)}
+
+
+def seed_of(settings: Mapping[str, Any], index: int) -> int:
+    (drawn,) = draw(settings, range(index, index + 1))
+    return int(drawn["seed"][0])
+
+
+def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
+    """Each candidate's features in turn, or the digits. Rows beyond ``n`` are the test set."""
+    case, rng = settings["case"], generator(seed_of(settings, index))
+    field = (Neighbours if case["field"] == "digits" else Centroids)(case, rng)
+    x = field.x.reshape(-1, len(field.y)).T
+    return as_frame(x, field.y, **{"group": field.unit} if case["rows"] == "groups" else {})
 
 
 def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
@@ -156,11 +170,11 @@ class Neighbours:
     """A grid of k-NN, k = 1, 3, 5…, on a sample of real digits. The others give the true error."""
 
     def __init__(self, case: Mapping[str, Any], rng: np.random.Generator) -> None:
-        distances, y = _digits()
+        distances, x, y = _digits()
         order, n = rng.permutation(len(y)), case["n"]
         self._distances, self._all = distances[np.ix_(order, order[:n])], y[order]
         self._sizes = np.arange(1, 2 * case["candidates"], 2)
-        self.y, self.unit = self._all[:n], np.arange(n)
+        self.x, self.y, self.unit = x[order[:n]].T, self._all[:n], np.arange(n)
 
     def scores(self, splits: Sequence[Split]) -> Scores:
         nearest = (
@@ -177,7 +191,8 @@ class Neighbours:
 
 
 @cache
-def _digits() -> tuple[np.ndarray, np.ndarray]:
+def _digits() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Odd against even. A fixed jitter settles ties, whatever the processor's sort does."""
     x, y = load_digits(return_X_y=True)
-    return pairwise_distances(x + generator(0, "digits").normal(0, 0.01, x.shape)), y % 2
+    x = x + generator(0, "digits").normal(0, 0.01, x.shape)
+    return pairwise_distances(x), x, y % 2

@@ -3,6 +3,7 @@
 Every figure is from this study's own experiments, the coverage of its interval too.
 """
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 
 from foldwise.output.exhibit import Exhibit
 from foldwise.studies.estimators.figure import plot_ratios
+from foldwise.studies.grid.accuracy_exhibits import load_accuracy
 from foldwise.studies.grid.tables import Z95
 from foldwise.wording import count, listing, plus_minus
 
@@ -18,6 +20,10 @@ _CELL = ["learner", "n_train"]
 _WORTH = 0.05
 # No advice is safe that on some problem loses this much against the first estimator.
 _MOST_LOSS = 0.2
+
+
+def guide_from(estimators: Path, level: float) -> Exhibit:
+    return guide(load_accuracy(estimators), level)
 
 
 def guide(rows: pd.DataFrame, level: float) -> Exhibit:

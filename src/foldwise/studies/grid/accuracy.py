@@ -1,7 +1,7 @@
 """How far each estimator falls from the truth, with Monte Carlo errors, in bounded memory."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -9,13 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldwise.experiments.batches import stream_rows
+from foldwise.experiments.parquet import regroup, stream_experiments
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.summary import Moments, named
-from foldwise.studies.grid.estimates import KEYS
-
-# A setting's `KEYS`, and the ``run`` that holds its rows.
-Case = Mapping[str, Any]
+from foldwise.studies.grid.table_layout import KEYS, Keys
 
 _MEASURES = (
     *("bias", "sd", "rmse", "correlation", "fits", "coverage", "width"),
@@ -24,33 +21,24 @@ _MEASURES = (
 DIFFERENCES = ("bias_difference", "rmse_difference", "rmse_ratio")
 # An end of an interval may miss a truth of 0 or 1 by rounding alone.
 _ROUNDING = 1e-12
+_EXPERIMENTS_AT_ONCE = 1000
 
 
-def keys_of(case: Case) -> dict[str, Any]:
-    """Keys that may not apply are floats in every case, so that all have the same types."""
-    unused = {key: np.nan if case[key] is None else float(case[key]) for key in ("p", "n_test")}
-    return {key: case[key] for key in KEYS} | unused
-
-
-def labelled_rows(case: Case, estimators: Sequence[str]) -> Iterator[Columns]:
-    for rows in stream_rows({**case["run"], "experiments": case["experiments"]}):
-        if count := len(rows["experiment"]):
-            first = {name: rows.pop(name) for name in ("experiment", "metric")}
-            yield first | {"estimator": np.resize(estimators, count)} | rows
-
-
-def compare(cases: Sequence[Case], estimators: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each case, metric and estimator, and one for each pair of estimators."""
+def compare(cases: Sequence[Keys], estimators: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each located case, metric and estimator, and one for each pair of estimators."""
     records, pairs = [], []
     for case in cases:
         tallies: dict[int, _Tally] = defaultdict(partial(_Tally, estimators))
-        for rows in labelled_rows(case, estimators):
-            shape = len(np.unique(rows["experiment"])), -1, len(estimators)
+        rows_each = len(case["rows"]) // case["experiments"]
+        stream = stream_experiments(case["file"], case["rows"])
+        for rows in regroup(stream, rows_each * _EXPERIMENTS_AT_ONCE):
+            shape = -1, rows_each // len(estimators), len(estimators)
             cubes = {name: column.reshape(shape) for name, column in rows.items()}
             for at in range(cubes["metric"].shape[1]):
                 tallies[at].add({name: cube[:, at].T for name, cube in cubes.items()})
         for tally in tallies.values():
-            keys = keys_of(case) | {"metric": tally.metric}
+            keys = {key: np.nan if case[key] is None else case[key] for key in KEYS}
+            keys["metric"] = tally.metric
             records += [keys | record for record in tally.records()]
             pairs += [keys | pair for pair in tally.pairs()]
     paired = ["estimator", "baseline", *(f"{d}{end}" for d in DIFFERENCES for end in ("", "_mcse"))]

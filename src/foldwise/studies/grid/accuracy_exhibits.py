@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from foldwise.output.exhibit import Exhibit
 from foldwise.output.style import BLUE, GREY, INK, SKY, new_figure, styled
 from foldwise.output.tables import load_table
-from foldwise.studies.grid.estimates import KEYS
 from foldwise.studies.grid.figures import wrapped
+from foldwise.studies.grid.table_layout import KEYS
 from foldwise.studies.grid.tables import ERRORS_NOTE, Z95, notes_by_learner
 from foldwise.wording import plus_minus
 
@@ -24,16 +24,13 @@ def load_accuracy(path: Path) -> pd.DataFrame:
     return load_table(path, _TEXTS)
 
 
-def accuracy_exhibits(rows: pd.DataFrame, pairs: pd.DataFrame, level: float) -> dict[str, Exhibit]:
+def accuracy_exhibit(rows: pd.DataFrame, level: float) -> Exhibit:
     headings = {"bias": "Bias", "sd": "SD", "rmse": "RMSE", "correlation": "Correlation"}
     if rows["coverage"].notna().any():
         headings |= {"coverage": "Coverage", "width": "Width"}
     table = _readable(rows, rows, headings).assign(Fits=rows["fits"].round(1))
     title = "How far each estimator falls from the truth"
-    return {
-        "estimators": Exhibit(rows, table, _caption(rows, level), _plot(rows), title),
-        "pairs": _pairs(rows, pairs),
-    }
+    return Exhibit(rows, table, _caption(rows, level), _plot(rows), title, warning_notes(rows))
 
 
 def warning_notes(rows: pd.DataFrame) -> list[str]:
@@ -63,7 +60,7 @@ def _caption(rows: pd.DataFrame, level: float) -> str:
     return " ".join(filter(None, [*notes, *warning_notes(rows), _in_common(rows), ERRORS_NOTE]))
 
 
-def _pairs(rows: pd.DataFrame, pairs: pd.DataFrame) -> Exhibit:
+def pairs_exhibit(rows: pd.DataFrame, pairs: pd.DataFrame) -> Exhibit:
     first, title = rows["estimator"].iloc[0], "Differences between the estimators"
     shown = pairs[pairs["baseline"] == first]
     gap, margin = shown["rmse_difference"], Z95 * shown["rmse_difference_mcse"]

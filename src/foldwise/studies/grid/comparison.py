@@ -1,8 +1,7 @@
-"""The part of a study that compares error estimators. Light enough for the Snakefile."""
+"""The part of a study that compares error estimators."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from foldwise.entries import is_import_path, under
@@ -12,7 +11,7 @@ from foldwise.experiments.procedure import Procedure
 from foldwise.experiments.setting import Setting
 from foldwise.options import Options
 from foldwise.problems.spec import GROUPS
-from foldwise.studies.grid.design import Case, read_estimators
+from foldwise.studies.grid.design import GridPoint, read_estimators
 
 _MOST_ESTIMATORS = 50
 # An estimator's splits then take 400 MB.
@@ -22,50 +21,56 @@ _ENGINE = "foldwise.experiments.estimate"
 
 @dataclass(frozen=True)
 class Comparison:
-    cases: list[Case]
+    points: list[GridPoint]
     estimators: dict[str, EstimatorSpec]  # by label
-    shared: dict[str, Any]  # the settings that all cases have
+    shared: dict[str, Any]  # the settings that all points have
     # By problem: whether it has an oracle, and whether it uses p.
     traits: dict[str, tuple[bool, bool]]
 
-    def procedure(self, case: Case) -> Procedure:
-        setting, learner, spec = case.setting, case.learner, case.setting.spec
-        estimators = self.estimators.values()
+    def procedure(self, point: GridPoint) -> Procedure:
+        setting, learner, spec = point.setting, point.learner, point.setting.spec
+        estimators, has_oracle = self.estimators.values(), self.traits[setting.problem][0]
         settings = self.shared | {
             "setting": asdict(setting),
-            "oracle": self.traits[setting.problem][0],
+            "oracle": has_oracle,
             "learner": learner.described(),
-            "folds": case.folds,
-            "estimators": [one.described(case.folds) for one in estimators],
+            "folds": point.folds,
+            "estimators": [estimator.described(point.folds) for estimator in estimators],
         }
-        own = [learner.recipe.path] * (not learner.is_tree) + [spec.name] * spec.is_code
-        own += [one.name for one in estimators if one.is_own]
-        own += filter(is_import_path, self.shared["metrics"])
-        data = [str(Path(spec.name).expanduser())] * (spec.is_file and spec.is_table)
-        if learner.is_batched:
-            each = 3e-5 + setting.n_train * spec.features * (4e-7 if learner.is_tree else 3e-8)
-        else:
-            each = learner.seconds(setting.n_train, case.folds, 0)
-        seconds = 0.005 + each * (1 + sum(one.fits(setting.n_train) for one in estimators))
-        names = f"{_ENGINE}:draw", f"{_ENGINE}:fit"
-        return Procedure(*names, settings, tuple(own), 1, seconds, tuple(data))
+        named = [learner.name, *(each.name for each in estimators), *self.shared["metrics"]]
+        # Of the learners that fit many splits at once. Others are timed.
+        fit_seconds = 3e-5 + setting.n_train * spec.features * (4e-7 if learner.is_tree else 3e-8)
+        return Procedure(
+            f"{_ENGINE}:draw",
+            f"{_ENGINE}:fit",
+            "foldwise.experiments.samples:sample" if has_oracle else f"{_ENGINE}:sample",
+            settings,
+            own_code=tuple(filter(is_import_path, named)),
+            own_data=(spec.name,) if spec.is_file else (),
+            seconds=0.005 + fit_seconds * self.fits(point),
+            fits_trees=learner.is_tree,
+        )
 
-    def keys(self, case: Case) -> dict[str, Any]:
-        """What names the case in results. None stands for a key that does not apply to it."""
-        oracle, uses_p = self.traits[case.setting.problem]
+    def fits(self, point: GridPoint) -> int:
+        """Roughly how many one experiment takes."""
+        return 1 + sum(each.fits(point.setting.n_train) for each in self.estimators.values())
+
+    def keys(self, point: GridPoint) -> dict[str, Any]:
+        """What names the point in results. None stands for a key that does not apply to it."""
+        oracle, uses_p = self.traits[point.setting.problem]
         return {
-            "problem": case.problem_label,
-            "p": case.setting.p if uses_p else None,
-            "n_train": case.setting.n_train,
-            "n_test": case.setting.n_test if oracle else None,
-            "learner": case.learner_label,
-            "folds": case.folds,
-            "experiments": case.experiments,
+            "problem": point.problem_label,
+            "p": point.setting.p if uses_p else None,
+            "n_train": point.setting.n_train,
+            "n_test": float(point.setting.n_test) if oracle else None,
+            "learner": point.learner_label,
+            "folds": point.folds,
+            "experiments": point.experiments,
         }
 
 
 def read_comparison(
-    key: str, entry: Mapping[str, Any], cases: Sequence[Case], seed: int
+    key: str, entry: Mapping[str, Any], points: Sequence[GridPoint], seed: int
 ) -> Comparison:
     """``key`` is for messages."""
     with under(f"{key}.estimator"):
@@ -78,15 +83,15 @@ def read_comparison(
         metrics.append("cost")
     shared = {"metrics": list(dict.fromkeys(metrics)), "level": entry.get("level", 0.95)}
     shared |= {"positive": entry.get("positive"), "cost": entry.get("cost"), "seed": seed}
-    found = _traits(key, cases)
+    found = _traits(key, points)
     distinct = {}
-    for case in cases:
-        (oracle, uses_p), setting = found[case.setting.problem], case.setting
+    for point in points:
+        (oracle, uses_p), setting = found[point.setting.problem], point.setting
         with under(key):
             _check_size(setting, estimators)
         if not oracle:  # What it does not use must not change its seeds, or repeat it.
-            case = replace(case, setting=replace(setting, p=setting.p * uses_p, n_test=1))
-        distinct[case.name, case.problem_label, case.learner_label, case.experiments] = case
+            point = replace(point, setting=replace(setting, p=setting.p * uses_p, n_test=1))
+        distinct[point.name, point.problem_label, point.learner_label, point.experiments] = point
     return Comparison(list(distinct.values()), estimators, shared, found)
 
 
@@ -102,23 +107,23 @@ def _check_size(setting: Setting, estimators: Mapping[str, EstimatorSpec]) -> No
             )
 
 
-def with_oracle(key: str, cases: Sequence[Case]) -> list[Case]:
+def with_oracle(key: str, points: Sequence[GridPoint]) -> list[GridPoint]:
     """Those that the tree paper's experiment suits: independent rows, and an oracle."""
-    traits = _traits(key, cases)
-    return [case for case in cases if traits[case.setting.problem][0]]
+    traits = _traits(key, points)
+    return [point for point in points if traits[point.setting.problem][0]]
 
 
-def _traits(key: str, cases: Sequence[Case]) -> dict[str, tuple[bool, bool]]:
+def _traits(key: str, points: Sequence[GridPoint]) -> dict[str, tuple[bool, bool]]:
     with under(f"{key}.problem"):
-        one_each = {case.setting.problem: case for case in cases}
-        return {problem: _traits_of(case) for problem, case in one_each.items()}
+        one_each = {point.setting.problem: point for point in points}
+        return {problem: _traits_of(point) for problem, point in one_each.items()}
 
 
-def _traits_of(case: Case) -> tuple[bool, bool]:
-    spec = case.setting.spec
+def _traits_of(point: GridPoint) -> tuple[bool, bool]:
+    spec = point.setting.spec
     if not spec.is_code:
         return spec.may_have_oracle, spec.may_have_oracle
     from foldwise.problems.problem import make_problem
 
-    own = make_problem(spec, case.setting.p)
+    own = make_problem(spec, point.setting.p)
     return own.has_oracle and "time" not in spec.options, own.uses_p

@@ -1,4 +1,4 @@
-"""From a study's entry in the config to its settings. Light enough for the Snakefile."""
+"""From a study's entry in the config to its settings."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from foldwise.experiments.setting import Setting
 from foldwise.learners.catalogue import Learner, read_learner
 from foldwise.problems.spec import ProblemSpec, read_problem
 
-_MOST_CASES = 5000
+_MOST_POINTS = 5000
 _DEFAULTS = {"p": 0.1, "n_train": 200, "n_test": 200, "learner": "tree"}
 _NUMBERS = ("p", "n_train", "n_test", "folds", "experiments")
 # How many lists deep one value of these options is.
@@ -23,7 +23,7 @@ Spec = TypeVar("Spec", Learner, ProblemSpec, EstimatorSpec)
 
 
 @dataclass(frozen=True)
-class Case:
+class GridPoint:
     """One row of a study's results."""
 
     setting: Setting
@@ -35,11 +35,11 @@ class Case:
 
     @property
     def name(self) -> str:
-        """Cases with one name are the same experiments, or the first few of them."""
+        """Points with one name are the same experiments, or the first few of them."""
         return f"{self.setting.name}_folds{self.folds}_{self.learner.key}"
 
 
-def read_study(key: str, entry: Mapping[str, Any]) -> list[Case]:
+def read_study(key: str, entry: Mapping[str, Any]) -> list[GridPoint]:
     """The product of the entry's lists, with the learners innermost. ``key`` is for messages."""
     entry = {**_DEFAULTS, **entry}
     with under(f"{key}.problem"):
@@ -47,17 +47,17 @@ def read_study(key: str, entry: Mapping[str, Any]) -> list[Case]:
     with under(f"{key}.learner"):
         learners = _labelled(entry["learner"], _learner_entries, read_learner)
     numbers = [list(dict.fromkeys(listed(entry[name]))) for name in _NUMBERS]
-    cases = []
+    points = []
     with under(key):
         _check_count([problems, *numbers, learners])
         for problem, p, n_train, n_test, folds, experiments in product(problems, *numbers):
             setting = Setting(problems[problem].text, p, n_train, n_test)
             setting.check_folds(folds)
-            cases += [
-                Case(setting, learner, folds, experiments, problem, label)
+            points += [
+                GridPoint(setting, learner, folds, experiments, problem, label)
                 for label, learner in learners.items()
             ]
-    return cases
+    return points
 
 
 def read_estimators(entries: Any) -> dict[str, EstimatorSpec]:
@@ -106,8 +106,8 @@ def _depth(value: Any) -> int:
 
 
 def _check_count(lists: list[Any]) -> None:
-    if (count := prod(map(len, lists))) > _MOST_CASES:
+    if (count := prod(map(len, lists))) > _MOST_POINTS:
         raise InputError(
-            f"the lists make {count:,} settings, and the limit is {_MOST_CASES:,}: "
+            f"the lists make {count:,} settings, and the limit is {_MOST_POINTS:,}: "
             "shorten them, or split the study."
         )

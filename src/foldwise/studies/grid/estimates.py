@@ -1,7 +1,6 @@
 """What a study estimates for each setting, with Monte Carlo errors, in bounded memory."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,8 @@ from foldwise.experiments.parquet import stream_experiments
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.regression import differences, statistics, terms
 from foldwise.experiments.summary import Moments, fixed_classifier_slope, named, summarise
+from foldwise.studies.grid.table_layout import KEYS, Keys, identity
 
-# A setting's `KEYS`, and whether it ``flips_labels``. `located` adds its ``file`` and ``rows``.
-Case = Mapping[str, Any]
-
-KEYS = ("problem", "p", "n_train", "n_test", "learner", "folds", "experiments")
-_MEASURES = (
-    *("e1_train", "e1_test", "e2_train", "e2_test", "resubstitution", "risk", "risk_method"),
-    *("risk_se", "oracle_risk", "leaves", "alpha", "choice", "warnings", "first_warning"),
-)
 _SUMMARY = ("slope", "intercept", "r2", "bias", "risk", "e2_train", "e2_test", "slope_origin")
 _FURTHER = (
     "excess_risk",
@@ -35,41 +27,11 @@ _MOST_PANELS, _MOST_POINTS = 30, 500
 _ROUNDING = 1e-7
 
 
-def tabulated(cases: Sequence[Case]) -> list[Case]:
-    """The cases whose experiments make the study's table. The others take the first of those."""
-    by_count = sorted(cases, key=lambda case: case["experiments"])
-    return list({_identity(case, "experiments"): case for case in [*cases, *by_count]}.values())
-
-
-def completed(case: Case, chunks: Iterable[Columns]) -> Iterator[Columns]:
-    """The case's rows, with the same columns whatever the learner."""
-    # The tree on a built-in problem records none of these.
-    implied = {"risk_method": "exact", "risk_se": 0.0, "oracle_risk": min(case["p"], 1 - case["p"])}
-    implied |= {"choice": "", "warnings": 0, "first_warning": ""}
-    for rows in chunks:
-        count, rows["leaves"] = len(rows["experiment"]), rows["leaves"].astype(float)
-        yield {
-            name: rows[name] if name in rows else np.full(count, implied[name])
-            for name in ("experiment", *_MEASURES)
-        }
-
-
-def located(cases: Sequence[Case], file: Path) -> list[Case]:
-    """The cases, each with its place in the study's table."""
-    spans, stop = {}, 0
-    for case in tabulated(cases):
-        spans[_identity(case, "experiments")] = range(stop, stop := stop + case["experiments"])
-    return [
-        {**case, "file": file, "rows": spans[_identity(case, "experiments")][: case["experiments"]]}
-        for case in cases
-    ]
-
-
-def measures(case: Case) -> Iterator[Columns]:
+def measures(case: Keys) -> Iterator[Columns]:
     return stream_experiments(case["file"], case["rows"])
 
 
-def sample_points(cases: Sequence[Case]) -> Columns:
+def sample_points(cases: Sequence[Keys]) -> Columns:
     """D2 and D1 of as many cases and experiments as one figure can show."""
     parts = []
     for at, case in enumerate(cases[:_MOST_PANELS]):
@@ -78,13 +40,13 @@ def sample_points(cases: Sequence[Case]) -> Columns:
     return dict(zip(("case", "d2", "d1"), np.hstack(parts), strict=True))
 
 
-def estimate_study(cases: Sequence[Case]) -> list[dict[str, Any]]:
+def estimate_study(cases: Sequence[Keys]) -> list[dict[str, Any]]:
     """A record for each case. Differences are from the first learner that saw the same data."""
-    baselines: dict[tuple[Any, ...], Case] = {}
+    baselines: dict[tuple[Any, ...], Keys] = {}
     records = []
     for case in cases:
         record = {key: case[key] for key in KEYS} | _estimate(case)
-        baseline = baselines.setdefault(_identity(case, "learner"), case)
+        baseline = baselines.setdefault(identity(case, "learner"), case)
         if baseline is case:
             paired = named(_PAIRED, *np.full((2, len(_PAIRED)), np.nan)) | {"baseline": ""}
         else:
@@ -93,11 +55,7 @@ def estimate_study(cases: Sequence[Case]) -> list[dict[str, Any]]:
     return records
 
 
-def _identity(case: Case, apart_from: str) -> tuple[Any, ...]:
-    return tuple(case[key] for key in KEYS if key != apart_from)
-
-
-def _estimate(case: Case) -> dict[str, Any]:
+def _estimate(case: Keys) -> dict[str, Any]:
     moments, count, first_warning, method = Moments(), 0, "", ""
     for rows in measures(case):
         x, y = differences(rows)
@@ -135,7 +93,7 @@ def _further(means: np.ndarray) -> np.ndarray:
     return np.array([risk - oracle_risk, oracle_risk, formula, slope - formula, curvature, *errors])
 
 
-def _compare(case: Case, baseline: Case) -> dict[str, float]:
+def _compare(case: Keys, baseline: Keys) -> dict[str, float]:
     """Both learners saw the same data, so the errors allow for their covariance."""
     moments = Moments()
     for pair in zip(measures(case), measures(baseline), strict=True):

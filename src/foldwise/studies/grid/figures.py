@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from foldwise.experiments.summary import fixed_classifier_slope
 from foldwise.output.style import GREY, INK, PALE, literal, new_figure, series, styled
-from foldwise.studies.grid.estimates import KEYS
+from foldwise.studies.grid.table_layout import KEYS
 from foldwise.studies.grid.tables import MOST_DRAWN, Z95, setting_names
 
 SLOPE = "Slope of $D_1$ on $D_2$"

@@ -1,7 +1,6 @@
 """A study's tables: all the numbers for programs, and the main ones for readers."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from foldwise.experiments.risk import FRESH_POINTS
 from foldwise.output.exhibit import Exhibit
 from foldwise.output.tables import load_table
-from foldwise.studies.grid.estimates import KEYS
+from foldwise.studies.grid.table_layout import KEYS
 from foldwise.wording import plus_minus
 
 Z95 = 1.96
@@ -89,17 +88,7 @@ def notes_by_learner(warned: pd.DataFrame) -> list[str]:
     ]
 
 
-def study_tables(estimates: pd.DataFrame, points: pd.DataFrame) -> dict[str, Exhibit]:
-    tables = {
-        "regressions": (_regressions(estimates), "The slope, R², CV bias and excess risk"),
-        "formula": (_formula(estimates), "The slope against the excess risk"),
-        "scatter": (_scatter(estimates, points), "The oracle's errors against the learner's"),
-        "differences": (_differences(estimates), "Differences between the learners"),
-    }
-    return {stem: replace(table, title=title) for stem, (table, title) in tables.items()}
-
-
-def _regressions(estimates: pd.DataFrame) -> Exhibit:
+def regressions(estimates: pd.DataFrame) -> Exhibit:
     slopes = estimates["slope"].dropna()
     notes = [f"The slope runs from {slopes.min():z.2f} to {slopes.max():z.2f}."] * (len(slopes) > 1)
     notes.append(
@@ -113,11 +102,13 @@ def _regressions(estimates: pd.DataFrame) -> Exhibit:
         which = "Each risk is" if guessed.all() else "Where the table says so, the risk is"
         notes.append(f"{which} estimated from {FRESH_POINTS:,} fresh points per experiment.")
     notes += warning_notes(estimates)
-    table = _table(estimates, estimates, ("slope", "r2", "bias", "excess_risk"), " ".join(notes))
-    return Exhibit(estimates, table.table.assign(Risk=estimates["risk_method"]), table.caption)
+    names, title = ("slope", "r2", "bias", "excess_risk"), "The slope, R², CV bias and excess risk"
+    table = _table(estimates, estimates, names, " ".join(notes), title)
+    readable = table.table.assign(Risk=estimates["risk_method"])
+    return Exhibit(estimates, readable, table.caption, title=title)
 
 
-def _formula(estimates: pd.DataFrame) -> Exhibit:
+def formula(estimates: pd.DataFrame) -> Exhibit:
     agrees = near_zero(estimates, "formula_gap")
     caption = (
         "Each point is a setting, with its 95% Monte Carlo intervals. The formula is the exact "
@@ -128,10 +119,11 @@ def _formula(estimates: pd.DataFrame) -> Exhibit:
         if len(agrees)
         else "It is given only for the built-in shapes, where p is not 0.5."
     )
-    return _table(estimates, estimates, ("excess_risk", "slope", "formula", "formula_gap"), caption)
+    names = "excess_risk", "slope", "formula", "formula_gap"
+    return _table(estimates, estimates, names, caption, "The slope against the excess risk")
 
 
-def _scatter(estimates: pd.DataFrame, points: pd.DataFrame) -> Exhibit:
+def scatter(estimates: pd.DataFrame, points: pd.DataFrame) -> Exhibit:
     counts = points["case"].value_counts()
     shown = f"{counts.max()} experiments" if counts.nunique() == 1 else "the experiments"
     if len(counts) < len(estimates):
@@ -142,21 +134,22 @@ def _scatter(estimates: pd.DataFrame, points: pd.DataFrame) -> Exhibit:
         f"intercepts, and for {straight.sum()} of {len(straight)} curvatures (the coefficient of "
         f"D2², if it joins the regression). The plots show {shown}, with the line through all."
     )
-    return _table(estimates, estimates, ("slope", "intercept", "curvature", "r2"), caption)
+    names = "slope", "intercept", "curvature", "r2"
+    return _table(estimates, estimates, names, caption, "The oracle's errors against the learner's")
 
 
-def _differences(estimates: pd.DataFrame) -> Exhibit:
+def differences(estimates: pd.DataFrame) -> Exhibit:
     compared = estimates.dropna(subset="baseline")
     caption = "The study has one learner, so there is nothing to compare."
     if len(compared):
         first = compared["baseline"].iloc[0]
         caption = f"Each learner minus {first}, paired: both saw the same data."
     names = ("slope_difference", "risk_difference", "bias_difference")
-    return _table(estimates, compared, names, caption)
+    return _table(estimates, compared, names, caption, "Differences between the learners")
 
 
 def _table(
-    study: pd.DataFrame, rows: pd.DataFrame, names: tuple[str, ...], caption: str
+    study: pd.DataFrame, rows: pd.DataFrame, names: tuple[str, ...], caption: str, title: str
 ) -> Exhibit:
     readable = rows[varying(study) or ["learner"]].copy()
     for name in names:
@@ -164,6 +157,5 @@ def _table(
         pairs = zip(rows[name], rows[f"{name}_mcse"], strict=True)
         readable[heading] = [plus_minus(value, error, decimals) for value, error in pairs]
     numbers = rows[[*KEYS, *(name + end for name in names for end in ("", "_mcse"))]]
-    return Exhibit(
-        numbers, readable, " ".join(filter(None, (caption, in_common(study), ERRORS_NOTE)))
-    )
+    caption = " ".join(filter(None, (caption, in_common(study), ERRORS_NOTE)))
+    return Exhibit(numbers, readable, caption, title=title)

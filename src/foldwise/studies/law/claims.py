@@ -1,5 +1,7 @@
 """Does the linear law hold for other learners? Every statement is computed from the estimates."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -7,11 +9,16 @@ from foldwise.output.exhibit import Exhibit
 from foldwise.studies.grid.tables import (
     Z95,
     findings_table,
+    load_estimates,
     longest,
     near_zero,
     setting_names,
 )
 from foldwise.wording import plus_minus
+
+
+def findings(estimates: Path) -> Exhibit:
+    return law_findings(load_estimates(estimates))
 
 
 def law_findings(estimates: pd.DataFrame) -> Exhibit:

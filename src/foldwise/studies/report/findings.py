@@ -15,14 +15,10 @@ from foldwise.studies.report.exhibits import items
 from foldwise.studies.tree_paper.design import READINGS
 from foldwise.studies.tree_paper.tables import LAYOUTS, load_cells
 
-_OPTIONAL = {
-    "learners": "Does the law hold for other learners?",
-    "allocation": "How should the points be split?",
-    "coverage": "Do the intervals of foldwise assess cover?",
-}
 
-
-def findings(manifest_path: Path, files: list[Path], cell_files: list[Path]) -> tuple[str, str]:
+def findings(
+    manifest_path: Path, files: list[Path], cell_files: list[Path], headings: dict[str, str]
+) -> tuple[str, str]:
     """The page for a build that made ``files``, and its verdict in two lines."""
     results, manifest = manifest_path.parent, json.loads(manifest_path.read_bytes())
     config = manifest["config"]
@@ -45,9 +41,7 @@ def findings(manifest_path: Path, files: list[Path], cell_files: list[Path]) -> 
         titles={number: layout.title for number, layout in LAYOUTS.items()},
         comparisons={n: [compare(n, name, cells, audit) for name in readings] for n in LAYOUTS},
         items=lambda folder: items(files, results / folder),
-        optional={
-            name: _OPTIONAL[name] for name in config["optional_targets"] if name in _OPTIONAL
-        },
+        headings=headings,
         datasets={
             name: json.loads((results / "datasets" / name / "assessment.json").read_bytes())
             for name in config["datasets"]

@@ -1,4 +1,4 @@
-"""The published series, and the settings that tell their sizes. The Snakefile imports this."""
+"""The published series, and the settings that tell their sizes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

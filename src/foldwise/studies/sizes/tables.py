@@ -19,15 +19,22 @@ from foldwise.wording import listing
 MISFIT = 0.01
 
 
-def size_tables(pools: Mapping[Setting, Columns], checks: int, seed: int) -> dict[str, Exhibit]:
-    found, checked = [], []
+def size_table(pools: Mapping[Setting, Columns], seed: int) -> Exhibit:
+    found = [
+        _row(series, ScaleEstimator(series, pools, seed)(*_published(series)))
+        for series in published_series(printed()["paper"])
+    ]
+    return _sizes(pd.DataFrame(found))
+
+
+def check_table(pools: Mapping[Setting, Columns], checks: int, seed: int) -> Exhibit:
+    checked = []
     for series in published_series(printed()["paper"]):
-        estimate = ScaleEstimator(series, pools, seed)
-        found.append(_row(series, estimate(*_published(series))))
         if series.name in CHECKS:
+            estimate = ScaleEstimator(series, pools, seed)
             runs = pd.DataFrame(estimate(*values) for values in _simulated(series, pools, checks))
             checked.append(_check(series, runs))
-    return {"sizes": _sizes(pd.DataFrame(found)), "sizes_check": _checks(pd.DataFrame(checked))}
+    return _checks(pd.DataFrame(checked))
 
 
 def _published(series: Series) -> tuple[np.ndarray, np.ndarray]:

@@ -1,4 +1,4 @@
-"""Which experiments each cell of the tree paper regresses. The Snakefile imports this."""
+"""Which experiments each cell of the tree paper regresses."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping

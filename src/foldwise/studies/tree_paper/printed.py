@@ -1,4 +1,4 @@
-"""The design and the values that the paper prints. The Snakefile imports this."""
+"""The design and the values that the paper prints."""
 
 from functools import cache
 from pathlib import Path

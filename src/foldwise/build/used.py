@@ -1,0 +1,114 @@
+"""The files and imports that a job used, each with a state that any process can work out again."""
+
+import ast
+import hashlib
+import os
+import platform
+import re
+import subprocess
+import sys
+import sysconfig
+from collections import defaultdict
+from functools import cache
+from importlib import machinery, metadata
+from pathlib import Path
+
+from foldwise.home import HOME, PACKAGE
+
+# By ``file:PATH`` or ``import:NAME``. None stands for one that was looked for and not found.
+Used = dict[str, str | None]
+
+# Paths are recorded from these, so that moving the project or foldwise changes nothing.
+_PLACES = {"<foldwise>": PACKAGE, "<scripts>": HOME / "scripts"}
+_STANDARD = sysconfig.get_path("stdlib") + os.sep
+# The lines of a RECORD that describe the installation, and not what was installed.
+_INSTALLATION = re.compile(r"(?m)^(\.\.|[^/,\n]*\.dist-info/|.*\.pyc,).*\n?")
+
+
+def first_change(used: Used, imports_count: bool = True) -> str:
+    """The name of a file or an import that is no longer as recorded, if there is one."""
+    keys = (key for key in used if imports_count or key.startswith("file:"))
+    changed = next((key for key in sorted(keys) if state(key) != used[key]), "")
+    return re.sub(r"^\w+:(?:<(\w+)>)?", r"\1", changed)
+
+
+def state(key: str) -> str | None:
+    kind, _, name = key.partition(":")
+    if kind == "import":
+        return _origin(name)
+    place, _, rest = name.partition(os.sep)
+    return checksum(_PLACES[place] / rest if place in _PLACES else Path(name).expanduser())
+
+
+def portable(path: str, folder: str) -> str:
+    """An absolute path as it is recorded for a job that works in this folder."""
+    for name, place in sorted(_PLACES.items(), reverse=True):
+        if Path(path).is_relative_to(place):
+            return f"{name}/{os.path.relpath(path, place)}"
+    return os.path.relpath(path, folder) if Path(path).is_relative_to(folder) else path
+
+
+def checksum(path: Path) -> str | None:
+    """Of a file's bytes, or of the names in a folder. None if it is neither, or is unreadable."""
+    try:
+        if path.is_dir():
+            return digest(sorted({entry.name for entry in path.glob("[!.]*")} - {"__pycache__"}))
+        found = path.stat()
+        return _checksum(path, found.st_ino, found.st_ctime_ns) if path.is_file() else None
+    except OSError:
+        return None
+
+
+@cache
+def _checksum(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def is_library(path: str) -> bool:
+    """Whether Python's version, or that of an installed distribution, vouches for the file."""
+    is_standard = path.startswith(_STANDARD) and "-packages" not in path[len(_STANDARD) :]
+    return is_standard or bool(_library_of(path))
+
+
+@cache
+def libraries() -> dict[str, str]:
+    """For each top folder or file that distributions installed, their versions and contents."""
+    found: dict[str, str] = defaultdict(str)
+    for distribution in metadata.distributions(path=search_path()):
+        record = distribution.read_text("RECORD") or ""
+        version = re.findall(r"(?m)^([^/,\n]*)\.dist-info/METADATA", record)
+        files = _INSTALLATION.sub("", record)
+        for top in set(re.findall(r"(?m)^[^/,\n]+", files)) - {"foldwise"}:
+            found[str(distribution.locate_file(top))] += digest([version, files])
+    return dict(found)
+
+
+@cache
+def search_path() -> list[str]:
+    """Where a new Python would look for a module. Snakemake and users' code alter our own path."""
+    if told := os.environ.get("FOLDWISE_SEARCH_PATH"):
+        return ast.literal_eval(told)
+    command = [sys.executable, "-P", "-c", "import sys; print(ascii(sys.path))"]
+    printed = subprocess.check_output(command, text=True).splitlines()[-1]
+    return [*ast.literal_eval(printed), str(Path.cwd())]
+
+
+@cache
+def _origin(module: str) -> str | None:
+    if module == "python":
+        return platform.python_version()
+    if not (spec := machinery.PathFinder.find_spec(module, search_path())):
+        return None
+    paths = [spec.origin] if spec.origin else spec.submodule_search_locations or []
+    return " ".join(_library_of(path) or portable(path, search_path()[-1]) for path in paths)
+
+
+def _library_of(path: str) -> str:
+    while path and path not in libraries():
+        path = path.rpartition(os.sep)[0]
+    return libraries().get(path, "")

@@ -1,0 +1,1 @@
+"""The config: its text, its schema, and the defaults under a user's keys."""

@@ -1,0 +1,37 @@
+"""The tables and figures of the coverage study, each from a table of trials."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from foldwise.experiments.parquet import load_experiments
+from foldwise.output.exhibit import Exhibit
+from foldwise.studies.coverage.figures import plot_coverage, plot_metrics
+from foldwise.studies.coverage.metric_summary import metric_exhibits, summarise_metrics
+from foldwise.studies.coverage.summary import caption, readable, summarise
+from foldwise.studies.coverage.winner_summary import planned_exhibit, winners_exhibit
+
+
+def coverage(trials: Path, p: float, level: float) -> Exhibit:
+    table, title = (
+        summarise(load_experiments(trials)),
+        "How often each interval covers the exact risk",
+    )
+    figure = plot_coverage(table, level)
+    return Exhibit(table, readable(table), caption(table, p, level), figure, title)
+
+
+def metrics(trials: Path, level: float) -> Exhibit:
+    exhibit = metric_exhibits(summarise_metrics(load_experiments(trials)), level)["metrics"]
+    return replace(exhibit, figure=plot_metrics(exhibit.numbers, level))
+
+
+def misses(trials: Path, level: float) -> Exhibit:
+    return metric_exhibits(summarise_metrics(load_experiments(trials)), level)["misses"]
+
+
+def winners(trials: Path, level: float) -> Exhibit:
+    return winners_exhibit(load_experiments(trials), level)
+
+
+def planned(trials: Path) -> Exhibit:
+    return planned_exhibit(load_experiments(trials))

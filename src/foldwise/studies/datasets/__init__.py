@@ -1,0 +1,1 @@
+"""`foldwise assess`, for each entry under ``datasets`` in the config."""

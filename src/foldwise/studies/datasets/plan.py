@@ -1,0 +1,64 @@
+"""An assessment and its page for each of a user's data sets."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from foldwise.entries import is_import_path, listed, under
+from foldwise.errors import InputError
+from foldwise.learners.catalogue import read_learner
+from foldwise.options import Options
+from foldwise.studies.study import Config, Step, Study
+
+
+def studies(config: Config) -> Iterator[Study]:
+    target = Study("datasets", [], "datasets", "Your data sets, assessed.", is_default=True)
+    yield target
+    for name, entry in config["datasets"].items():
+        folder, entries = f"datasets/{name}", listed(entry.get("learner", []))
+        with under(f"datasets.{name}.learner"):
+            learners = [read_learner(learner) for learner in entries]
+        with under(f"datasets.{name}"):
+            metrics = Options(metric=entry.get("metric"), method=entry.get("method")).metrics
+        assessment = Step(
+            "assess_dataset",
+            f"{folder}/assessment",
+            settings={"seed": config["seed"], **entry},
+            files=[f"{folder}/assessment.json"],
+            fits_trees=not learners or any(learner.is_tree for learner in learners),
+            own_code=list(filter(is_import_path, [*(each.name for each in learners), *metrics])),
+            own_data=[entry["file"], *listed(entry.get("inputs", []))],
+            check=partial(_check, name, entry, config["seed"]),
+        )
+        inputs, files = {"assessment": assessment.outputs[0]}, [f"{folder}/report.html"]
+        page = Step("report_dataset", f"{folder}/report", inputs=inputs, files=files)
+        yield replace(target, name=folder, steps=[assessment, page])
+
+
+def _check(name: str, entry: Config, seed: int) -> None:
+    """Refuse a bad import path, parameter or file now, and not in a job."""
+    with under(f"datasets.{name}.learner"):
+        _check_learners(listed(entry.get("learner", [])), seed, entry.get("task"))
+    try:
+        Path(entry["file"]).expanduser().open("rb").close()
+    except OSError as error:
+        raise InputError(
+            f"datasets.{name}: cannot read {error.filename}: {error.strerror}. "
+            "Give its path from the working folder."
+        ) from None
+
+
+def _check_learners(entries: list[Any], seed: int, task: str | None) -> None:
+    if all(read_learner(entry).is_plain for entry in entries):
+        return
+    from foldwise.learners.assessed import make_fitters, task_of  # scikit-learn is slow to load.
+
+    if (classes := task_of(entries, task, seed)) is None:
+        # The data will decide, so settings that suit either task must pass.
+        with suppress(InputError):
+            make_fitters(entries, seed, 1, classes=False)
+            return
+    make_fitters(entries, seed, 1, classes is not False)

@@ -1,0 +1,179 @@
+"""A job's record changes with all that it loaded or read, and with nothing else."""
+
+import json
+import os
+import py_compile
+import subprocess
+import sys
+
+import pytest
+
+from tests.workflow.project import CHECKOUT, install_package
+
+JOB = """
+import json, sys
+from foldwise.build.recording import Recording
+recording = Recording()
+recording.declare({own_code}, {own_data})
+sys.path.append("")
+{code}
+try:
+    print(json.dumps([value, recording.finish([])]))
+finally:
+    recording.close()
+"""
+CHECK = (
+    "import json, sys; from foldwise.build.used import first_change;"
+    "print(first_change(json.load(sys.stdin)))"
+)
+
+
+@pytest.fixture(autouse=True)
+def folders(tmp_path, monkeypatch):
+    for name in ("work", "path", "aside"):
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("PYTHONPATH", f"{CHECKOUT / 'src'}{os.pathsep}{tmp_path / 'path'}")
+
+
+def python(code, given=""):
+    command = [sys.executable, "-P", "-c", code]
+    return subprocess.run(command, input=given, capture_output=True, text=True, timeout=120)
+
+
+def attempt(code, own_code=(), own_data=()):
+    return python(JOB.format(code=code, own_code=own_code, own_data=own_data))
+
+
+def job(*arguments, **options):
+    done = attempt(*arguments, **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def change(used):
+    done = python(CHECK, json.dumps(used))
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def write(path, text):
+    """Always with one time, so that only the content tells."""
+    with open(path, "w") as file:  # noqa: PTH123
+        file.write(text)
+    os.utime(path, (1e9, 1e9))
+
+
+BY_PATH = """
+from importlib import util
+spec = util.spec_from_file_location("any", "../aside/inner.py")
+spec.loader.exec_module(module := util.module_from_spec(spec))
+value = module.value
+"""
+IN_A_WORKER = """
+from joblib import Parallel, delayed
+(value,) = Parallel(2)([delayed(eval)("__import__('inner').value")])
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("inner.py", "from inner import value"),
+        ("../path/inner.py", "from inner import value"),
+        (
+            "../aside/inner.py",
+            "import sys; sys.path.insert(0, '../aside'); from inner import value",
+        ),
+        ("../path/inner.py", "import importlib; value = importlib.import_module('inner').value"),
+        ("../aside/inner.py", BY_PATH),
+        ("../path/inner.py", IN_A_WORKER),
+        ("../aside/inner.txt", "exec(open('../aside/inner.txt').read())"),
+        ("inner.txt", "import numpy; value = int(numpy.loadtxt('inner.txt', usecols=2))"),
+        ("inner.txt", "import subprocess as s; exec(s.check_output(['cat', 'inner.txt']))"),
+    ],
+)
+def test_an_edit_of_equal_size_and_time_is_seen_and_runs(file, code):
+    write("mine.py", code)
+    write(file, "value = 1")
+    write("unread.py", "value = 1")
+    if file.endswith(".py"):
+        py_compile.compile(file, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+    value, used = job("from mine import value")
+    write("unread.py", "value = 2")
+    assert (value, change(used)) == (1, "")
+    write(file, "value = 2")
+    assert "inner." in change(used)
+    assert job("from mine import value")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("code", "new"),
+    [
+        ("try: from later import value\nexcept ImportError: value = 0", "later.py"),
+        ("try: value = open('later.txt').read()\nexcept OSError: value = 0", "later.txt"),
+        ("import glob; value = glob.glob('../aside/*.txt')", "../aside/later.txt"),
+        ("from inner import value", "../path/inner.py"),
+    ],
+)
+def test_a_new_file_that_the_job_would_now_find_is_seen(code, new):
+    write("mine.py", code)
+    write("inner.py", "value = 0")
+    _, used = job("from mine import value")
+    assert not change(used)
+    write(new, "value = 1")
+    assert change(used)
+
+
+@pytest.mark.parametrize(("version", "text"), [("2.0", "value = 1"), ("1.0", "value = 2")])
+def test_a_distribution_counts_under_its_import_name(tmp_path, version, text):
+    install_package(tmp_path / "path", "1.0", "value = 1")
+    _, used = job("from imported_as import value")
+    assert not [key for key in used if "imported_as/" in key]
+    install_package(tmp_path / "path", "1.0", "value = 1")
+    assert not change(used)
+    install_package(tmp_path / "path", version, text)
+    assert change(used) == "imported_as"
+
+
+def test_a_named_package_s_own_files_and_declared_folders_count(tmp_path):
+    install_package(tmp_path / "path", "1.0", "def read(): return open('weights').read()")
+    write("weights", "1")
+    write("../aside/unseen.h5", "1")
+    code = "import imported_as; value = imported_as.read()"
+    _, used = job(code, own_code=["imported_as.read"], own_data=["../aside"])
+    for file in ("weights", "../aside/unseen.h5"):
+        write(file, "2")
+        assert change(used) == file
+        write(file, "1")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "edit(2); from inner import value; edit(1)",
+        "edit(2); exec(open('inner.py').read()); edit(1)",
+        "file = open('inner.py'); edit(2); exec(file.read()); edit(1)",
+    ],
+)
+def test_an_edit_that_is_undone_during_the_job_fails_it(steps):
+    write("inner.py", "value = 1")
+    edit = (
+        "import os, time\ndef edit(n): time.sleep(0.02); os.system(f'echo value = {n} >inner.py')"
+    )
+    write("mine.py", f"{edit}\n{steps}")
+    assert "inner.py was edited during the run" in attempt("from mine import value").stderr
+
+
+def test_a_job_s_own_scratch_files_do_not_count():
+    write(
+        "mine.py",
+        "import os, time; time.sleep(0.02)\n"
+        "open('cache', 'w').write('1'); value = open('cache').read()\n"
+        "import sqlite3; sqlite3.connect('trials.db').execute('create table t (a)')\n"
+        "os.makedirs('runs', exist_ok=True); os.mkdir(f'runs/{len(os.listdir(\"runs\"))}')\n"
+        "os.system('echo 2 >answer'); value += open('answer').read(); os.remove('answer')\n",
+    )
+    value, used = job("from mine import value")
+    write("cache", "other")
+    assert (value, change(used)) == ("12\n", "")

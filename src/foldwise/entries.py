@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -67,6 +68,17 @@ def from_keys(kind: Any, given: Mapping[str, Any]) -> Any:
 def listed(value: Any) -> list[Any]:
     """Where a list is allowed, one value may stand alone."""
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def existing_paths(entry: Mapping[str, Any], key: str) -> list[str]:
+    """The one or more paths under the key."""
+    paths = listed(entry.get(key, []))
+    for path in paths:
+        if not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111
+            raise InputError(
+                f"{key} names {path}, which is not there. Give it from the working folder."
+            )
+    return paths
 
 
 def is_import_path(name: object) -> bool:

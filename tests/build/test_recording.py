@@ -3,8 +3,10 @@
 import json
 import os
 import py_compile
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +16,7 @@ JOB = """
 import json, sys
 from foldwise.build.recording import Recording
 recording = Recording()
-recording.declare({own_code}, {own_data})
+recording.declare("results", {own_code}, {own_data})
 sys.path.append("")
 {code}
 try:
@@ -70,6 +72,10 @@ spec = util.spec_from_file_location("any", "../aside/inner.py")
 spec.loader.exec_module(module := util.module_from_spec(spec))
 value = module.value
 """
+IN_A_THREAD = """
+import concurrent.futures, pathlib
+exec(concurrent.futures.ThreadPoolExecutor().submit(pathlib.Path("inner.txt").read_text).result())
+"""
 IN_A_WORKER = """
 from joblib import Parallel, delayed
 (value,) = Parallel(2)([delayed(eval)("__import__('inner').value")])
@@ -90,17 +96,22 @@ from joblib import Parallel, delayed
         ("../path/inner.py", IN_A_WORKER),
         ("../aside/inner.txt", "exec(open('../aside/inner.txt').read())"),
         ("inner.txt", "import numpy; value = int(numpy.loadtxt('inner.txt', usecols=2))"),
+        ("inner.txt", "import numpy; value = int(numpy.memmap('inner.txt', 'u1')[-1]) - 48"),
+        ("inner.txt", "import pkgutil; exec(pkgutil.get_data('unread', 'inner.txt'))"),
+        ("inner.txt", IN_A_THREAD),
+        ("inner.txt", "import subprocess as s; exec(s.getoutput('cat inner.txt #' + 'x' * 300))"),
         ("inner.txt", "import subprocess as s; exec(s.check_output(['cat', 'inner.txt']))"),
     ],
 )
 def test_an_edit_of_equal_size_and_time_is_seen_and_runs(file, code):
     write("mine.py", code)
     write(file, "value = 1")
-    write("unread.py", "value = 1")
+    write("unread.py", "")
+    write("unread.txt", "value = 1")
     if file.endswith(".py"):
         py_compile.compile(file, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
     value, used = job("from mine import value")
-    write("unread.py", "value = 2")
+    write("unread.txt", "value = 2")
     assert (value, change(used)) == (1, "")
     write(file, "value = 2")
     assert "inner." in change(used)
@@ -114,6 +125,8 @@ def test_an_edit_of_equal_size_and_time_is_seen_and_runs(file, code):
         ("try: value = open('later.txt').read()\nexcept OSError: value = 0", "later.txt"),
         ("import glob; value = glob.glob('../aside/*.txt')", "../aside/later.txt"),
         ("from inner import value", "../path/inner.py"),
+        ("import pathlib; value = pathlib.Path('later.txt').exists()", "later.txt"),
+        ("import glob; open('fit.log', 'a'); value = glob.glob('**/*.txt')", "later.txt"),
     ],
 )
 def test_a_new_file_that_the_job_would_now_find_is_seen(code, new):
@@ -142,10 +155,39 @@ def test_a_named_package_s_own_files_and_declared_folders_count(tmp_path):
     write("../aside/unseen.h5", "1")
     code = "import imported_as; value = imported_as.read()"
     _, used = job(code, own_code=["imported_as.read"], own_data=["../aside"])
-    for file in ("weights", "../aside/unseen.h5"):
+    for file in ("weights", "../aside/unseen.h5", "../path/imported_as/__init__.py"):
+        before = Path(file).read_text()
         write(file, "2")
-        assert change(used) == file
-        write(file, "1")
+        assert change(used).endswith(file.removeprefix(".."))
+        write(file, before)
+
+
+def test_a_link_and_a_program_of_the_user_s_count():
+    for version in "12":
+        write(f"v{version}.sh", f"#!/bin/sh\necho {version}")
+        Path(f"v{version}.sh").chmod(0o755)
+    (link := Path("latest")).symlink_to("v1.sh")
+    write(
+        "mine.py", "import os, subprocess; value = subprocess.getoutput(os.path.realpath('latest'))"
+    )
+    _, used = job("from mine import value")
+    link.unlink()
+    link.symlink_to("v2.sh")
+    assert change(used) == "latest"
+    value, used = job("from mine import value")
+    write("v2.sh", "#!/bin/sh\necho 3")
+    assert (value, change(used)) == ("2", "v2.sh")
+
+
+def test_a_copy_of_the_project_is_fresh_until_a_file_that_it_reads_changes(tmp_path, monkeypatch):
+    write("../path/outside.py", "")
+    write("weights", "1")
+    write("mine.py", f"import outside; value = open('{tmp_path}/work/weights').read()")
+    _, used = job("from mine import value")
+    monkeypatch.chdir(shutil.copytree(tmp_path / "work", tmp_path / "aside/copy"))
+    assert not change(used)
+    write(tmp_path / "work/weights", "2")
+    assert change(used).endswith("work/weights")
 
 
 @pytest.mark.parametrize(
@@ -154,25 +196,31 @@ def test_a_named_package_s_own_files_and_declared_folders_count(tmp_path):
         "edit(2); from inner import value; edit(1)",
         "edit(2); exec(open('inner.py').read()); edit(1)",
         "file = open('inner.py'); edit(2); exec(file.read()); edit(1)",
+        "import os; open('inner.py'); os.system(':'); edit(2); exec(open('inner.py').read())",
     ],
 )
 def test_an_edit_that_is_undone_during_the_job_fails_it(steps):
     write("inner.py", "value = 1")
+    # Through C, as unseen as another process would be.
     edit = (
-        "import os, time\ndef edit(n): time.sleep(0.02); os.system(f'echo value = {n} >inner.py')"
+        "import ctypes, time\n"
+        "def edit(n): time.sleep(0.02); ctypes.CDLL(None).system(b'echo value = %d >inner.py' % n)"
     )
     write("mine.py", f"{edit}\n{steps}")
     assert "inner.py was edited during the run" in attempt("from mine import value").stderr
 
 
 def test_a_job_s_own_scratch_files_do_not_count():
+    Path("results").mkdir()
     write(
         "mine.py",
         "import os, time; time.sleep(0.02)\n"
         "open('cache', 'w').write('1'); value = open('cache').read()\n"
         "import sqlite3; sqlite3.connect('trials.db').execute('create table t (a)')\n"
-        "os.makedirs('runs', exist_ok=True); os.mkdir(f'runs/{len(os.listdir(\"runs\"))}')\n"
-        "os.system('echo 2 >answer'); value += open('answer').read(); os.remove('answer')\n",
+        "os.system('echo 2 >answer'); value += open('answer').read(); os.remove('answer')\n"
+        "for n in 'ab': os.system(f'echo {n} >kept'); open('kept').read()\n"
+        "os.system('mkdir out; touch out/a'); os.listdir('out'); os.system('rm -r out')\n"
+        "os.listdir('results'); os.mkdir('results/logs')\n",
     )
     value, used = job("from mine import value")
     write("cache", "other")

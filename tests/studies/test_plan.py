@@ -106,6 +106,7 @@ def test_the_references_fragments_are_valid(block):
         ({"problem": {"name": "a.csv", "task": "both"}}, "give classification or regression"),
         ({"problem": {"name": "grouped", "groups": 201}}, "below the number of groups"),
         ({"problem": {"name": "grouped", "groups": 4}}, "needs 10 groups, and the sample has 4"),
+        ({"inputs": "absent.h5"}, "studies.mine: inputs names absent.h5, which is not there"),
         ({"p": [0.1, 2]}, "studies.mine.p[1] is 2"),
     ],
 )

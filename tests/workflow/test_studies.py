@@ -67,6 +67,9 @@ class Sleeper(DummyRegressor):
     def fit(self, X, y):
         time.sleep(0.2)
         return super().fit(X, y)
+
+def many(score, rng):
+    return sum(score(rng.integers(20, size=20), [25]) for _ in range(300)) / 300
 """
 
 
@@ -75,6 +78,8 @@ def test_a_slow_learner_gets_no_more_than_a_minute_of_fits_in_a_job(tmp_path):
     project = Project(tmp_path, {"studies": {"mine": study | {"experiments": 100}}})
     (project / "slow.py").write_text(SLEEPER)
     assert project.plan("studies")["fit_learner"] >= 100 * 30 * 0.2 / 60
+    project.configure(studies={"mine": {"estimator": "slow.many"}})
+    assert project.plan("studies")["fit_learner"] == 100
 
 
 def test_a_bad_parameter_is_refused_before_any_job(tmp_path):

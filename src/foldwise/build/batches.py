@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from foldwise.build.freshness import say_damaged
 from foldwise.build.seals import Results
-from foldwise.build.used import checksum, digest, first_change
+from foldwise.build.used import checked_kinds, checksum, digest, first_change
 from foldwise.config.text import in_order
 from foldwise.errors import InputError
 from foldwise.home import PACKAGE
@@ -160,7 +160,7 @@ class Batches:
 
     def _check(self, name: str, kind: str = "fits") -> bool:
         seal = self._results.seal(path := self._results.batches / f"{name}.{kind}")
-        if not (seal and seal.used) or first_change(seal.used, not self._software):
+        if not (seal and seal.used) or first_change(seal.used, checked_kinds(self._software)):
             return False
         if not (is_whole := seal.sha256 == checksum(path)):
             say_damaged(path)

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import time
+from collections.abc import Collection
 from pathlib import Path
 
 from foldwise.build.seals import Results
@@ -12,7 +13,9 @@ from foldwise.build.used import checksum, first_change
 from foldwise.studies.study import Step
 
 
-def why_stale(results: Results, step: Step, settings: dict[str, str], imports_count: bool) -> str:
+def why_stale(
+    results: Results, step: Step, settings: dict[str, str], kinds: Collection[str]
+) -> str:
     """A few words, or none if its seals show that a new job would make the same bytes."""
     for name in step.outputs:
         seal, found = results.seal(results.root / name), checksum(results.root / name)
@@ -27,7 +30,7 @@ def why_stale(results: Results, step: Step, settings: dict[str, str], imports_co
         if keys:
             return f"settings changed {' '.join(dict.fromkeys(map(str.strip, keys)))}"
         inputs = (file for file, was in seal.inputs.items() if checksum(results.root / file) != was)
-        if changed := first_change(seal.used, imports_count) or next(inputs, ""):
+        if changed := first_change(seal.used, kinds) or next(inputs, ""):
             return f"{changed} changed"
     return ""
 

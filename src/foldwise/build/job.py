@@ -15,6 +15,7 @@ from typing import Any
 from foldwise.build.lock import staging_folder
 from foldwise.build.recording import Recording
 from foldwise.build.seals import Results, Seal
+from foldwise.build.sightings import edited
 from foldwise.build.used import checksum
 from foldwise.entries import listed
 from foldwise.errors import InputError
@@ -92,8 +93,8 @@ def _staged(job: Job, recording: Recording, snakemake: Any) -> Iterator[list[Pat
     # Snakemake runs a copy of the script, which it took when it first needed it.
     script = Path(sys.modules["__main__"].__file__ or "")
     if not Path(sys.argv[0]).read_text("utf-8").endswith(script.read_text("utf-8")):
-        raise InputError(f"{script.name} was edited during the run. Run it again.")
-    recording.declare(job.plan.get("own_code", ()), job.plan.get("own_data", ()))
+        raise edited(script.name)
+    recording.declare(job.results.root, job.plan.get("own_code", ()), job.plan.get("own_data", ()))
     inputs = _sealed(job.results, [path for files in job.inputs.values() for path in listed(files)])
     staged = {Path(to): scratch / str(at) / Path(to).name for at, to in enumerate(snakemake.output)}
     try:

@@ -11,8 +11,9 @@ from snakemake.io import ancient
 from foldwise.build.batches import Batches, names_in
 from foldwise.build.freshness import why_stale, write_stamp
 from foldwise.build.seals import Seal
+from foldwise.build.sightings import edited
 from foldwise.build.startup import Build
-from foldwise.build.used import digest, first_change
+from foldwise.build.used import checked_kinds, digest, first_change
 from foldwise.config.text import in_order
 from foldwise.errors import InputError
 from foldwise.studies.catalogue import all_studies, sample_step, targets
@@ -68,8 +69,8 @@ class Planner(Build):
         """An edit that began before a job, and was undone after it, shows only now."""
         for path, before in self._stale.items():
             seal = self.results.seal(path)
-            if seal != before and (name := first_change((seal and seal.used) or {}, False)):
-                raise InputError(f"{name} was edited during the run. Run it again.")
+            if seal != before and (name := first_change((seal and seal.used) or {}, ["file"])):
+                raise edited(name)
 
     def _plan_or_fault(self, name: str) -> tuple[dict[str, Any], dict[str, Any] | Exception]:
         """If an input function raises, Snakemake may take the results after it as they are.
@@ -85,7 +86,9 @@ class Planner(Build):
 
     def _plan(self, study: Study, step: Step) -> tuple[dict[str, Any], dict[str, Any]]:
         seal = _digests(step, self.software)
-        why = why_stale(self.results, step, seal, not self.software) if self.plans else ""
+        why = (
+            why_stale(self.results, step, seal, checked_kinds(self.software)) if self.plans else ""
+        )
         places, missing = self.batches.find(study.name, step.every_case)
         if step.check and (missing if step.cases else why):
             step.check()

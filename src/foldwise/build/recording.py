@@ -7,38 +7,39 @@ import re
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from foldwise.build.used import Used, first_change, is_library, portable, search_path, state
-from foldwise.errors import InputError
+from foldwise.build.sightings import Sighting, changed_at, conclude
+from foldwise.build.used import Used, is_library, portable, search_path, state
 from foldwise.home import PACKAGE
 
-# The environment variable by which children/sitecustomize.py joins the recording.
-_RECORDING = "FOLDWISE_RECORDING"
 # These describe the machine, or are Python's and Snakemake's own scratch.
-_NO_DATA = re.compile(r"^/(dev(?!/shm/)|etc|proc|sys)/|/(__pycache__|\.snakemake)(/|$)")
-# What these read is recorded as imports, or not at all.
-_MACHINERY = ("importlib._bootstrap", "importlib.metadata", "importlib_metadata", "foldwise.build")
-# The audit events that name a file which is about to be read.
-_READING = {"open", "os.listdir", "os.scandir", "sqlite3.connect", "ctypes.dlopen"}
-# They load before the recording starts or run the job, and decide no result.
-_UNRECORDED = re.compile(r"foldwise$|snakemake|(site|user)customize$|_start$|__m|_sysconfig")
+_NO_DATA = re.compile(
+    r"^/(dev(?!/shm/)|etc|proc|sys|(usr/)?s?bin)/|/(__pycache__|\.snakemake)(/|$)"
+)
+# What these modules read is recorded as imports, or not at all.
+_MACHINERY = re.compile(r"importlib\._bootstrap$|importlib[._]metadata|foldwise\.build")
+# These load before the recording starts or run the job, and decide no result.
+_UNRECORDED = re.compile(r"foldwise$|snakemake|(site|user)customize$|__m|_sysconfig")
+# A file's time comes from a coarser clock than ours.
+_TICK_NS = 10**7
 
 
-def ignore_bytecode(on_read: Any = None) -> None:
+def ignore_bytecode(is_trusted: Callable[[str], bool] = is_library, on_read: Any = None) -> None:
     """Run all but libraries from source, since a .pyc misses an edit of equal size and time."""
     from_cache = SourceFileLoader.get_code
 
     def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-        if is_library(loader.path):
+        if is_trusted(loader.path):
             return from_cache(loader, name)
         source = Path(loader.path).read_bytes()
         if on_read:
-            on_read(loader.path, hashlib.sha256(source).hexdigest())
+            on_read(loader.path, "loaded", hashlib.sha256(source).hexdigest())
         return compile(source, loader.path, "exec", dont_inherit=True)
 
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
@@ -47,56 +48,49 @@ def ignore_bytecode(on_read: Any = None) -> None:
 class Recording:
     """All processes of a job append to one log. The job's own makes it, and reads it at the end."""
 
-    def __init__(self, log: str = "", folder: str = "", own: Iterable[str] = ()) -> None:
+    def __init__(self, log: str = "", folder: str = "", results: str = "", *own: str) -> None:
         self._log, self._folder = log or tempfile.mkstemp(".log")[1], folder or str(Path.cwd())
-        self._file, self._own = os.open(self._log, os.O_WRONLY | os.O_APPEND), set(own)
-        self._seen: set[tuple[str, str]] = set()
-        self._started = time.time_ns()
+        self._file = os.open(self._log, os.O_WRONLY | os.O_APPEND)
+        self._results, self._own, self._seen = results, set(own), set[tuple[str, str]]()
+        # When the job began, and when a user's code last started a program.
+        self._started, self._launched = time.time_ns() - _TICK_NS, 0
         self._note("import:python")
         # A child's own script is the worker's plumbing, or a file that the job named to it.
         for name, module in list(sys.modules.items()) if not log else ():
-            self.find_spec(name)
             if name.startswith(("foldwise", "_start", "__main__")) and hasattr(module, "__file__"):
-                self._note_file(os.path.realpath(module.__file__ or ""))
-        ignore_bytecode(self._note_file)
+                self._note_path(os.path.realpath(module.__file__ or ""))
+            elif not name.startswith("_"):
+                self.find_spec(name)
+        ignore_bytecode(self._is_library, self._note_path)
         sys.meta_path.insert(0, self)
         sys.addaudithook(self._hear)
+        # These raise no audit event.
+        for owner, name in (os.path, "exists"), (os.path, "isfile"), (os, "readlink"):
+            setattr(owner, name, self._watched(getattr(owner, name)))
+        for name in ("exists", "is_file"):
+            setattr(Path, name, self._watched(getattr(Path, name)))
 
-    def declare(self, own_code: Iterable[str], own_data: Iterable[str]) -> None:
-        """Add a user's packages, whose reading counts, and files that code in C may read unseen."""
-        self._own |= {name.partition(".")[0] for name in own_code}
+    def declare(self, results: Path, own_code: Iterable[str], own_data: Iterable[str]) -> None:
+        """Add a user's packages, which count file by file, and files that may be read unseen."""
+        self._results = os.path.abspath(results)
+        self._own |= {name.partition(".")[0] for name in own_code} - {"sklearn"}
         for name in own_data:
             path = Path(name).expanduser()
             for file in (path, *path.rglob("*")):
-                self._note(f"file:{Path(name, file.relative_to(path))}", path=file)
+                inside = Path(os.path.abspath(file))
+                if file == path or not (_NO_DATA.search(str(inside)) or self._is_result(inside)):
+                    kind = "folder" if file.is_dir() else "file"
+                    self._note(f"{kind}:{Path(name, file.relative_to(path))}", "declared", inside)
+        # children/sitecustomize.py reads these.
         paths = [str(Path(__file__).with_name("children")), os.environ.get("PYTHONPATH", "")]
+        told = [sys.prefix, self._log, self._folder, self._results, *self._own]
         os.environ["FOLDWISE_SEARCH_PATH"] = ascii(search_path())
+        os.environ["FOLDWISE_RECORDING"] = json.dumps(told)
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-        os.environ[_RECORDING] = json.dumps([sys.prefix, self._log, self._folder, [*self._own]])
 
     def finish(self, inherited: Iterable[Used]) -> Used:
-        """What the job used, with what its batches did. None of it may have changed since.
-
-        What the job wrote does not count: a file and its folder, a database, or a scratch file.
-        """
-        entries = [json.loads(line) for line in Path(self._log).read_text().splitlines()]
-        written = {key for how, key, *_ in entries if how == "wrote"}
-        used: Used = {}
-        edited = []
-        for how, key, found, path, time_then in entries:
-            time_now = _changed_at(path) if time_then else 0
-            is_scratch = time_then > self._started and not time_now
-            # The time shows an edit that was undone.
-            differs = used.get(key, found) != found or time_now != time_then
-            if key in written or is_scratch or (how == "sqlite3.connect" and state(key) != found):
-                continue
-            used[key] = found
-            if differs:
-                edited.append(path or key.partition(":")[2])
-        every = [used, *inherited]
-        if name := next(filter(None, [*edited, *map(first_change, every)]), ""):
-            raise InputError(f"{name} was edited during the run. Run it again.")
-        return {key: found for each in every for key, found in sorted(each.items())}
+        lines = Path(self._log).read_text().splitlines()
+        return conclude([Sighting(*json.loads(line)) for line in lines], self._started, inherited)
 
     def close(self) -> None:
         Path(self._log).unlink(missing_ok=True)
@@ -107,58 +101,93 @@ class Recording:
         if not (top in sys.stdlib_module_names or _UNRECORDED.match(top)):
             self._note(f"import:{top}")
 
-    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        opens_to_write = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        if opens_to_write or event in ("os.rename", "os.mkdir"):
-            path = _absolute(arguments[1 if event == "os.rename" else 0])
-            if path and not (event == "os.mkdir" and Path(path).exists()):
-                for changed in (path, Path(path).parent):
-                    self._note_file(changed, "written", "wrote")
-        elif event == "import" and arguments[1]:  # a compiled module
-            self._note_file(arguments[1])
-        elif event in _READING or event == "subprocess.Popen":
-            named = arguments[:1] if event in _READING else arguments[1][1:]
-            for path in filter(None, map(_absolute, named)):
-                if self._counts(path) and (event in _READING or Path(path).is_file()):
-                    self._note_file(path, how=event)
+    def _hear(self, event: str, given: tuple[Any, ...]) -> None:
+        if event == "open" and given[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+            self._note_path(given[0], "wrote")
+        elif event == "os.rename":
+            self._note_path(given[1], "wrote")
+        elif event == "import" and given[1]:  # a compiled module
+            self._note_path(given[1])
+        elif event in ("open", "ctypes.dlopen", "sqlite3.connect"):
+            may_write = event == "sqlite3.connect" or (event == "open" and given[2] & os.O_RDWR)
+            self._read(given[0], "may write" if may_write else "read")
+        elif event in ("os.listdir", "os.scandir"):
+            self._read(given[0] or ".", "listed")
+        elif event in ("subprocess.Popen", "os.system") and self._counts(self._folder):
+            command, folder = (given[1], given[2] or "") if len(given) > 1 else (given, "")
+            for word in " ".join(map(os.fsdecode, command)).split() + list(command):
+                if os.path.isfile(path := os.path.join(os.fsdecode(folder), os.fsdecode(word))):
+                    self._read(path, "named")
+            self._launched = time.time_ns() - _TICK_NS
+
+    def _watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def watched(path: Any, *others: Any, **options: Any) -> Any:
+            found = function(path, *others, **options)
+            if found is not True:
+                self._read(path, "may write" if found is False else "followed")
+            return found
+
+        return watched
+
+    def _read(self, named: Any, how: str) -> None:
+        if isinstance(named, str | bytes | os.PathLike) and self._counts(path := _absolute(named)):
+            if how == "listed" and self._is_result(Path(path)):
+                return
+            is_first = (
+                how == "read" and (how, f"file:{portable(path, self._folder)}") not in self._seen
+            )
+            is_from_program = is_first and 0 < self._launched < changed_at(path)
+            self._note_path(named, "wrote" if is_from_program else how)
 
     def _counts(self, path: str) -> bool:
-        """Whether it is a template of ours, or a user's code is reading it and not importing."""
+        """Whether it is a template of ours, or is read for a user's code and not by an import."""
         if _NO_DATA.search(path):
             return False
-        frame: FrameType | None = sys._getframe(2)
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_code.co_name in ("_counts", "_read", "_hear", "watched"):
+            frame = frame.f_back
         while frame:
             file, module = frame.f_code.co_filename, frame.f_globals.get("__name__") or ""
-            if module.startswith(_MACHINERY):
+            if _MACHINERY.match(module):
                 return False
             if module.startswith("foldwise.") or "/.snakemake/scripts/" in file:
                 return Path(path).is_relative_to(PACKAGE)
-            if module.partition(".")[0] in self._own or not (file[0] == "<" or is_library(file)):
-                return True
+            if not (file.startswith("<") or self._is_library(file)):
+                break
             frame = frame.f_back
-        return False
+        return True  # Without a frame of ours, it is a thread or a worker of a user's.
 
-    def _note_file(self, named: Any, found: str = "", how: str = "") -> None:
+    def _is_library(self, path: str) -> bool:
+        is_own = any(f"/{name}/" in path or path.endswith(f"/{name}.py") for name in self._own)
+        return not is_own and is_library(path)
+
+    def _is_result(self, path: Path) -> bool:
+        return bool(self._results) and path.is_relative_to(self._results)
+
+    def _note_path(self, named: Any, how: str = "loaded", found: str = "") -> None:
         """``found`` is the checksum of the very bytes that were read, where those are at hand."""
-        if (path := _absolute(named)) and not is_library(path):
-            name = portable(path, self._folder)
-            # Code may find an outside file by its own path, or from the project's, which may move.
-            for each in (name, os.path.relpath(path, self._folder)) if name == path else (name,):
-                self._note(f"file:{each}", found, None if found else Path(path), how)
+        if isinstance(named, int) or self._is_library(path := _absolute(named)):
+            return
+        kind = {"listed": "folder", "followed": "link"}.get(how, "file")
+        name = portable(path, self._folder)
+        self._note(f"{kind}:{name}", how, Path(path), found)
+        # Whether the code finds it from the project's folder shows only in a copy of that folder.
+        if kind == "file" and os.path.isabs(named) and (name == path or how == "read"):
+            other = os.path.relpath(path, self._folder) if name == path else path
+            if not name.startswith("<"):
+                self._note(f"twin:{other}", how, Path(path), found)
 
-    def _note(self, key: str, found: str = "", path: Path | None = None, how: str = "") -> None:
+    def _note(self, key: str, how: str = "", path: Path | None = None, found: str = "") -> None:
         if (how, key) not in self._seen:
             self._seen.add((how, key))
-            changed_at = _changed_at(path) if path and path.is_file() else 0
-            now = found or state(f"file:{path}" if path else key)
-            entry = [how, key, now, str(path or ""), changed_at]
-            os.write(self._file, f"{json.dumps(entry)}\n".encode())
+            with suppress(OSError, ValueError):  # What cannot name a file is no file.
+                at = changed_at(path) if path and not found else 0
+                here = f"{key.partition(':')[0]}:{path}" if path else key
+                seen = Sighting(
+                    how, key, found or (how != "wrote" and state(here)) or None, str(path), at
+                )
+                os.write(self._file, f"{json.dumps(seen)}\n".encode())
 
 
 def _absolute(named: Any) -> str:
-    is_path = isinstance(named, str | bytes | os.PathLike)
-    return os.path.abspath(os.fsdecode(named)) if is_path else ""  # noqa: PTH100
-
-
-def _changed_at(path: str | Path) -> int:
-    return Path(path).stat().st_ctime_ns if Path(path).exists() else 0
+    return os.path.abspath(os.fsdecode(named))

@@ -47,7 +47,6 @@ class Build:
         config.update(merged)
 
         self.results = Results(workflow.modifier.path_modifier.replace_prefix("results/"))
-        # Jobs in an environment of their own do not run with the packages that are found here.
         methods = sorted(map(str, workflow.deployment_settings.deployment_method))
         self.software = digest([methods, checksum(Path(self.environment))]) if methods else ""
         self.plans, self.faults = workflow.is_main_process, list[Exception]()

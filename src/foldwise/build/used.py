@@ -9,14 +9,17 @@ import subprocess
 import sys
 import sysconfig
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cache
 from importlib import machinery, metadata
 from pathlib import Path
 
 from foldwise.home import HOME, PACKAGE
 
-# By ``file:PATH`` or ``import:NAME``. None stands for one that was looked for and not found.
+# By ``import:NAME``, or a kind of path and the path. None stands for one that was not found.
 Used = dict[str, str | None]
+# A twin is another path by which the code may find a file. It counts only where it exists.
+PATHS = ("file", "twin", "folder", "link")
 
 # Paths are recorded from these, so that moving the project or foldwise changes nothing.
 _PLACES = {"<foldwise>": PACKAGE, "<scripts>": HOME / "scripts"}
@@ -25,11 +28,18 @@ _STANDARD = sysconfig.get_path("stdlib") + os.sep
 _INSTALLATION = re.compile(r"(?m)^(\.\.|[^/,\n]*\.dist-info/|.*\.pyc,).*\n?")
 
 
-def first_change(used: Used, imports_count: bool = True) -> str:
-    """The name of a file or an import that is no longer as recorded, if there is one."""
-    keys = (key for key in used if imports_count or key.startswith("file:"))
-    changed = next((key for key in sorted(keys) if state(key) != used[key]), "")
-    return re.sub(r"^\w+:(?:<(\w+)>)?", r"\1", changed)
+def first_change(used: Used, kinds: Collection[str] = (*PATHS, "import")) -> str:
+    """The name of a path or an import that is no longer as recorded, if there is one."""
+    for key in sorted(used):
+        kind, _, name = key.partition(":")
+        if kind in kinds and state(key) not in (used[key], None if kind == "twin" else used[key]):
+            return re.sub(r"^<(\w+)>", r"\1", name)
+    return ""
+
+
+def checked_kinds(software: str) -> tuple[str, ...]:
+    """Jobs in an environment of their own do not import what is found here."""
+    return PATHS if software else (*PATHS, "import")
 
 
 def state(key: str) -> str | None:
@@ -37,7 +47,10 @@ def state(key: str) -> str | None:
     if kind == "import":
         return _origin(name)
     place, _, rest = name.partition(os.sep)
-    return checksum(_PLACES[place] / rest if place in _PLACES else Path(name).expanduser())
+    path = _PLACES[place] / rest if place in _PLACES else Path(os.path.expanduser(name))
+    if kind == "link":
+        return str(path.readlink()) if path.is_symlink() else None
+    return "a folder" if kind != "folder" and path.is_dir() else checksum(path)
 
 
 def portable(path: str, folder: str) -> str:
@@ -102,7 +115,13 @@ def search_path() -> list[str]:
 def _origin(module: str) -> str | None:
     if module == "python":
         return platform.python_version()
-    if not (spec := machinery.PathFinder.find_spec(module, search_path())):
+    # An editable install may bring a finder of its own.
+    editable = (each for each in sys.meta_path if "editable" in getattr(each, "__module__", ""))
+    spec = machinery.PathFinder.find_spec(module, search_path())
+    if not (
+        spec := spec
+        or next(filter(None, (each.find_spec(module, None) for each in editable)), None)
+    ):
         return None
     paths = [spec.origin] if spec.origin else spec.submodule_search_locations or []
     return " ".join(_library_of(path) or portable(path, search_path()[-1]) for path in paths)

@@ -1,6 +1,7 @@
 """The experiments of a study of estimators: each estimate, beside the truth that it aims at."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -94,6 +95,16 @@ class Experiments:
             for spec, estimator in zip(self._specs, self.estimators, strict=True):
                 if not spec.is_own:
                     estimator(idle, metric)
+
+    def fits_of_own_estimators(self) -> int:
+        """How many they ask for in one experiment, with no learner behind them."""
+        trial, metrics = self.trial(0)
+        idle = replace(trial, learner=_Guess(), exact=None)
+        for spec, estimator in zip(self._specs, self.estimators, strict=True):
+            if spec.is_own:
+                with suppress(InputError):  # It may need real predictions. Its job will tell.
+                    estimator(idle, metrics[0])
+        return idle.fits_made
 
     def trial(self, index: int) -> tuple[Trial, list[Metric]]:
         settings, (data, chances) = self._settings, self._data(index)

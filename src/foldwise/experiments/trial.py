@@ -66,6 +66,10 @@ class Trial:
         return self._final[:, : self.n]
 
     @property
+    def fits_made(self) -> int:
+        return len(self._made)
+
+    @property
     def plan(self) -> Plan:
         """As `foldwise.assess` would make it."""
         return Plan(self.data.dependence, self.data.classes, self.seed)

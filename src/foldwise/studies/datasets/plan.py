@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from foldwise.entries import is_import_path, listed, under
+from foldwise.entries import existing_paths, is_import_path, listed, under
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import read_learner
 from foldwise.options import Options
@@ -23,6 +23,7 @@ def studies(config: Config) -> Iterator[Study]:
             learners = [read_learner(learner) for learner in entries]
         with under(f"datasets.{name}"):
             metrics = Options(metric=entry.get("metric"), method=entry.get("method")).metrics
+            inputs = existing_paths(entry, "inputs")
         assessment = Step(
             "assess_dataset",
             f"{folder}/assessment",
@@ -30,11 +31,11 @@ def studies(config: Config) -> Iterator[Study]:
             files=[f"{folder}/assessment.json"],
             fits_trees=not learners or any(learner.is_tree for learner in learners),
             own_code=list(filter(is_import_path, [*(each.name for each in learners), *metrics])),
-            own_data=[entry["file"], *listed(entry.get("inputs", []))],
+            own_data=[entry["file"], *inputs],
             check=partial(_check, name, entry, config["seed"]),
         )
-        inputs, files = {"assessment": assessment.outputs[0]}, [f"{folder}/report.html"]
-        page = Step("report_dataset", f"{folder}/report", inputs=inputs, files=files)
+        read, files = {"assessment": assessment.outputs[0]}, [f"{folder}/report.html"]
+        page = Step("report_dataset", f"{folder}/report", inputs=read, files=files)
         yield replace(target, name=folder, steps=[assessment, page])
 
 

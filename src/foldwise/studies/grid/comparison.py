@@ -51,6 +51,10 @@ class Comparison:
             fits_trees=learner.is_tree,
         )
 
+    @property
+    def has_own_estimators(self) -> bool:
+        return any(estimator.is_own for estimator in self.estimators.values())
+
     def fits(self, point: GridPoint) -> int:
         """Roughly how many one experiment takes."""
         return 1 + sum(each.fits(point.setting.n_train) for each in self.estimators.values())

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from foldwise.entries import listed
+from foldwise.entries import existing_paths, under
 from foldwise.errors import InputError
 from foldwise.experiments.procedure import Procedure
 from foldwise.studies.grid.comparison import Comparison, read_comparison, with_oracle
@@ -25,7 +25,9 @@ def studies(config: Config) -> Iterator[Study]:
     inherited = {"folds": config["folds"], "experiments": max(3, config["experiments"])}
     for name, entry in config["studies"].items():
         folder, key, steps = f"studies/{name}", f"studies.{name}", []
-        points, inputs = read_study(key, inherited | entry), listed(entry.get("inputs", []))
+        points = read_study(key, inherited | entry)
+        with under(key):
+            inputs = existing_paths(entry, "inputs")
         regressed = with_oracle(key, points)
         if len(regressed) < len(points) or entry.keys() & {"estimator", "metric", "cost"}:
             comparison = read_comparison(key, entry, points, config["seed"])
@@ -92,9 +94,8 @@ def comparison_steps(folder: str, comparison: Comparison, inputs: Sequence[str] 
     """Each estimator's estimates at each point, and how far they fall from the truth."""
     cases, stopwatch = [], Stopwatch()
     for point in comparison.points:
-        timer = (
-            None if point.learner.is_batched else partial(stopwatch.comparison, comparison, point)
-        )
+        is_known = point.learner.is_batched and not comparison.has_own_estimators
+        timer = None if is_known else partial(stopwatch.comparison, comparison, point)
         procedure = comparison.procedure(point)
         cases.append(_case(point, procedure, comparison.keys(point), inputs, timer))
     labels = {"estimators": list(comparison.estimators)}

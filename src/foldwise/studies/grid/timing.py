@@ -23,6 +23,8 @@ class Stopwatch:
 
     def __init__(self) -> None:
         self._timings: dict[tuple[Any, ...], tuple[int, float]] = {}
+        # What a user's estimators ask of the learner, and the seconds that they take themselves.
+        self._own: dict[int, tuple[int, float]] = {}
 
     def regression(self, point: GridPoint, seed: int) -> float:
         """The seconds of one of the tree paper's experiments."""
@@ -49,7 +51,17 @@ class Stopwatch:
                 return once
             return _timed(lambda: evaluate(trial.learner, trial.data, 5 * splits)) / 5
 
-        return self._scaled(point, time_fit) * comparison.fits(point)
+        fit = self._scaled(point, time_fit)
+        if not comparison.has_own_estimators:
+            return fit * comparison.fits(point)
+        if (key := point.setting.n_train.bit_length()) not in self._own:
+            start, experiments = (
+                time.perf_counter(),
+                Experiments(comparison.procedure(point).settings),
+            )
+            self._own[key] = experiments.fits_of_own_estimators(), time.perf_counter() - start
+        fits, seconds = self._own[key]
+        return fit * (comparison.fits(point) + fits) + seconds
 
     def _scaled(self, point: GridPoint, measure: Callable[[GridPoint], float]) -> float:
         rows = min(point.setting.n_train, _MOST_ROWS)

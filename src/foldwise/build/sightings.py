@@ -1,0 +1,56 @@
+"""From all that a job was seen to read and write, what its result depends on."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from foldwise.build.used import Used, first_change, state
+from foldwise.errors import InputError
+
+# A folder may gain files at any time, so a new one makes only the next run rebuild.
+_MUST_STAY = ("file", "link", "import")
+
+
+class Sighting(NamedTuple):
+    how: str
+    key: str
+    state: str | None
+    path: str
+    changed_at: int  # 0 if the state is of the very bytes that were read
+
+
+def conclude(sightings: list[Sighting], started: int, inherited: Iterable[Used]) -> Used:
+    """What the job used, with what its batches did. None of it may have changed since."""
+    written = {seen.path for seen in sightings if seen.how == "wrote"}
+    folders_written = {str(Path(path).parent) for path in written}
+    used: Used = {}
+    for how, key, found, path, time_then in sightings:
+        time_now = changed_at(path) if time_then else 0
+        is_scratch = time_then > started and not time_now
+        is_changed = how == "may write" and state(f"file:{path}") != found
+        if how != "declared" and (path in written or is_scratch or is_changed):
+            continue
+        if key.startswith("folder:"):
+            used[key] = state(key) if path in folders_written else found
+        # The time shows an edit that was undone.
+        elif used.setdefault(key, found) != found or (time_now != time_then and how != "may write"):
+            raise edited(path)
+    every = [used, *inherited]
+    for each in every:
+        if name := first_change(each, _MUST_STAY):
+            raise edited(name)
+    return {key: found for each in every for key, found in sorted(each.items())}
+
+
+def edited(name: str) -> InputError:
+    return InputError(
+        f"{name} was edited during the run. Run it again. If your own code rewrites it, let each "
+        "job write to a temporary folder."
+    )
+
+
+def changed_at(path: str | Path) -> int:
+    with suppress(OSError, ValueError):
+        return Path(path).stat().st_ctime_ns
+    return 0

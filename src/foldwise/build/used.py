@@ -32,7 +32,12 @@ def first_change(used: Used, kinds: Collection[str] = (*PATHS, "import")) -> str
     """The name of a path or an import that is no longer as recorded, if there is one."""
     for key in sorted(used):
         kind, _, name = key.partition(":")
-        if kind in kinds and state(key) not in (used[key], None if kind == "twin" else used[key]):
+        if kind not in kinds:
+            continue
+        now = state(key)
+        if kind == "twin" and now is None:
+            continue
+        if now != used[key]:
             return re.sub(r"^<(\w+)>", r"\1", name)
     return ""
 
@@ -115,13 +120,12 @@ def search_path() -> list[str]:
 def _origin(module: str) -> str | None:
     if module == "python":
         return platform.python_version()
-    # An editable install may bring a finder of its own.
-    editable = (each for each in sys.meta_path if "editable" in getattr(each, "__module__", ""))
     spec = machinery.PathFinder.find_spec(module, search_path())
-    if not (
-        spec := spec
-        or next(filter(None, (each.find_spec(module, None) for each in editable)), None)
-    ):
+    for finder in sys.meta_path:
+        # An editable install may bring a finder of its own.
+        if spec is None and "editable" in getattr(finder, "__module__", ""):
+            spec = finder.find_spec(module, None)
+    if spec is None:
         return None
     paths = [spec.origin] if spec.origin else spec.submodule_search_locations or []
     return " ".join(_library_of(path) or portable(path, search_path()[-1]) for path in paths)

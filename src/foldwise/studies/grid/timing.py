@@ -55,10 +55,8 @@ class Stopwatch:
         if not comparison.has_own_estimators:
             return fit * comparison.fits(point)
         if (key := point.setting.n_train.bit_length()) not in self._own:
-            start, experiments = (
-                time.perf_counter(),
-                Experiments(comparison.procedure(point).settings),
-            )
+            start = time.perf_counter()
+            experiments = Experiments(comparison.procedure(point).settings)
             self._own[key] = experiments.fits_of_own_estimators(), time.perf_counter() - start
         fits, seconds = self._own[key]
         return fit * (comparison.fits(point) + fits) + seconds

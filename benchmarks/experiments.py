@@ -1,12 +1,14 @@
 """Whole experiments (draw, fit with 10-fold CV, prune, test) on one core, beside two peers."""
 
+from typing import Any
+
 import foldwise
 from benchmarks.common import medians, print_table, rpart_seconds, scikit_learn_experiment, seconds
 
 
 def simulated(points: int, experiments: int) -> float:
     """Seconds for each experiment."""
-    sizes = {"n_train": points, "n_test": points, "experiments": experiments}
+    sizes: dict[str, Any] = {"n_train": points, "n_test": points, "experiments": experiments}
     return seconds(lambda: foldwise.simulate("rectangle", p=0.1, seed=0, **sizes)) / experiments
 
 

@@ -14,6 +14,20 @@ def test_columns():
     )
 
 
+def test_fold_trees_adds_one_column():
+    rows = simulate("circle", **SMALL | {"experiments": 400}, fold_trees=True)
+    folds = rows.pop("e2_test_folds")
+    assert rows.equals(simulate("circle", **SMALL | {"experiments": 400}))
+    # Ten trees on 30 test points err a whole number of times, and the best α flatters them.
+    np.testing.assert_allclose(300 * folds, (300 * folds).round())
+    assert 0.1 < folds.mean() < rows["e2_test"].mean()
+
+
+def test_fold_trees_needs_the_tree():
+    with pytest.raises(InputError, match="fold_trees needs"):
+        simulate("circle", **SMALL, learner="knn", fold_trees=True)
+
+
 def test_any_experiment_replays_alone():
     many = simulate("circle", **SMALL | {"experiments": 2000})
     for index in (0, 749, 750, 1999):

@@ -128,6 +128,15 @@ def cv_curve(x, y, w, splits, **options):
     return steps
 
 
+def least_fold_test_errors(x, y, splits, x_test, y_test, **options):
+    """The fold trees' errors on a test set, added up, at the α where they are fewest."""
+    trees = [(grow(x[a], y[a], np.ones(len(a), int), **options), len(a)) for a, _ in splits]
+    return min(
+        sum((predict(prune(tree, alpha, rows), x_test) != y_test).sum() for tree, rows in trees)
+        for alpha in {alpha for tree, rows in trees for alpha in bends(tree, rows)}
+    )
+
+
 def surrogate_split(x, y, w):
     """The rows that the root sends left with surrogates, and each feature's adjusted agreement."""
 

@@ -44,6 +44,26 @@ def test_a_batch_equals_the_slow_method(grid, rule, options):
         assert fit.test_errors[at] == (slow.predict(tree, x_test) != y_test).sum()
 
 
+@pytest.mark.parametrize("grid", [None, 4])
+@pytest.mark.parametrize("options", [{}, {"max_depth": 2}, {"min_samples_leaf": 3}])
+def test_the_fold_trees_test_error_equals_the_slow_method(grid, options):
+    rng = np.random.default_rng(5)
+    train, test = draw(rng, 25, 22, grid=grid), draw(rng, 25, 30, grid=grid)
+    fit = fit_batch(*train, *test, folds=5, fold_trees=True, **options)
+    assert list(fit.fold_test_errors) == [
+        slow.least_fold_test_errors(x, y, slow.striped_splits(22, 5), x_test, y_test, **options)
+        for x, y, x_test, y_test in zip(*train, *test, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("rule", ["min", "1se"])
+def test_scoring_the_fold_trees_changes_nothing_else(rule):
+    rng = np.random.default_rng(6)
+    data = (*draw(rng, 40, 60), *draw(rng, 40, 60))
+    plain, scored = (fit_batch(*data, rule=rule, fold_trees=flag) for flag in (False, True))
+    np.testing.assert_equal(plain, scored._replace(fold_test_errors=plain.fold_test_errors))
+
+
 def test_the_boxes_tile_the_space_and_give_the_test_errors():
     rng = np.random.default_rng(2)
     train, test = draw(rng, 30, 150, features=3), draw(rng, 30, 300, features=3)
@@ -68,7 +88,7 @@ def test_an_experiment_does_not_depend_on_its_batch():
 def test_no_test_rows_one_class_and_fewer_rows_than_folds():
     x, y = np.arange(3.0).reshape(1, 3, 1), np.ones((1, 3), np.uint8)
     fit = fit_batch(x, y, x[:, :0], y[:, :0])
-    assert [part.item() for part in fit[:-1]] == [0, 0, 0, 1, 0, -np.inf, np.inf, 1]
+    assert [part.item() for part in fit[:-1]] == [0, 0, 0, 0, 1, 0, -np.inf, np.inf, 1]
     assert fit.predicted.shape == (1, 0)
 
 

@@ -18,11 +18,11 @@ from foldwise.tree.batch import fit_batch
 def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
     setting, learner = Setting(**settings["setting"]), read_learner(settings["learner"])
     folds, seed = settings["folds"], settings["seed"]
-    problem = make_problem(setting.spec, setting.p)
+    problem, fold_trees = make_problem(setting.spec, setting.p), "fold_trees" in settings
     for chunk in chunks:
         samples = Samples(**chunk)
         data = samples.x_train, samples.y_train, samples.x_test, samples.y_test
-        fit = fit_batch(*data, folds=folds, **learner.params)
+        fit = fit_batch(*data, folds=folds, fold_trees=fold_trees, **learner.params)
         boxes = fit.lower, fit.upper, fit.label
         if problem.oracle_risk is None:
             trees = zip(
@@ -34,7 +34,7 @@ def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Colu
             )
         else:
             risk = {"risk": problem.risk_of_boxes(*boxes, fit.leaves)}
-        yield samples.oracle_errors() | {
+        rows = samples.oracle_errors() | {
             "e2_train": fit.cv_errors / setting.n_train,
             "e2_test": fit.test_errors / setting.n_test,
             "resubstitution": fit.train_errors / setting.n_train,
@@ -42,6 +42,9 @@ def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Colu
             "leaves": fit.leaves.astype(np.int64),
             "alpha": fit.alpha,
         }
+        if fold_trees:
+            rows["e2_test_folds"] = fit.fold_test_errors / (folds * setting.n_test)
+        yield rows
 
 
 def _predict(lower: np.ndarray, upper: np.ndarray, label: np.ndarray, x: np.ndarray) -> np.ndarray:

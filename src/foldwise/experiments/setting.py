@@ -64,20 +64,23 @@ class Setting:
                 f"raise n_train to {folds} or more, or lower folds."
             )
 
-    def procedure(self, learner: Learner, folds: int, seed: int) -> Procedure:
-        """The tree paper's experiment, with this learner."""
+    def procedure(
+        self, learner: Learner, folds: int, seed: int, fold_trees: bool = False
+    ) -> Procedure:
+        """The tree paper's experiment, with this learner. ``fold_trees`` adds that test error."""
         fitter = "fit_own_trees" if self.spec.is_code else "fit_trees"
         if not learner.is_tree:
             fitter = "fit_estimators"
+        settings = {"setting": asdict(self), "learner": learner.described(), "folds": folds}
         return Procedure(
             "foldwise.experiments.samples:draw",
             f"foldwise.experiments.{fitter}:fit",
             "foldwise.experiments.samples:sample",
-            {"setting": asdict(self), "learner": learner.described(), "folds": folds, "seed": seed},
+            settings | {"seed": seed} | ({"fold_trees": True} if fold_trees else {}),
             own_code=() if learner.is_named else (learner.recipe.path,),
             own_data=(self.spec.name,) if self.spec.is_file else (),
             values=self.values,
-            seconds=self.values * _TREE_SECONDS_PER_VALUE,
+            seconds=self.values * _TREE_SECONDS_PER_VALUE * (2 if fold_trees else 1),
             fits_trees=learner.is_tree,
         )
 

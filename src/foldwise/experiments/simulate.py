@@ -14,6 +14,7 @@ from foldwise.errors import InputError
 from foldwise.experiments.procedure import Procedure
 from foldwise.experiments.setting import Setting
 from foldwise.learners.catalogue import read_learner
+from foldwise.problems.problem import is_binary, make_problem
 
 _MOST_EXPERIMENTS = 100_000_000
 
@@ -29,6 +30,7 @@ def simulate(
     first: int = 0,
     folds: int = 10,
     learner: Any = "tree",
+    fold_trees: bool = False,
     n_jobs: int | None = None,
 ) -> pd.DataFrame:
     """Draw a training and a test set, fit a learner tuned by CV, and measure it, many times.
@@ -55,6 +57,8 @@ def simulate(
         ``"tree"``, ``"svm"``, ``"mlp"``, ``"knn"``, ``"logistic"``, ``"forest"``, a scikit-learn
         estimator or its import path, or ``{"name": ..., "params": {...}, "grid": {...}}``.
         A ``GridSearchCV`` stands for its estimator and its grid.
+    fold_trees : bool
+        Whether to add ``e2_test_folds``. It needs the tree, and a problem with the labels 0 and 1.
     n_jobs : int, optional
         How many cores to use; -1 for all. Results do not depend on it.
 
@@ -69,6 +73,8 @@ def simulate(
         - ``risk``: its true risk, which is exact for the tree on a built-in problem.
         - ``leaves``, ``alpha``: the tree's size, and the penalty per leaf that CV chose.
           Both are NaN for other learners.
+        - ``e2_test_folds``, if asked for: the least, over α, of the mean error on the test set of
+          the trees that the folds grew. It chooses α on the test set, so it is optimistic.
 
         Where ``risk`` is estimated from fresh points, there are also ``risk_method``
         (``"estimated"``), ``risk_se`` and ``oracle_risk``. Learners other than the tree add
@@ -82,7 +88,11 @@ def simulate(
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise InputError(f"n_jobs must be None, a number of cores or -1, not {n_jobs!r}.")
     chosen = read_learner(learner)
-    procedure = setting.procedure(chosen, int(folds), seed)
+    if fold_trees and not (chosen.is_tree and is_binary(make_problem(setting.spec, setting.p))):
+        raise InputError(
+            "fold_trees needs learner='tree', and a problem with the labels 0 and 1. Leave it out."
+        )
+    procedure = setting.procedure(chosen, int(folds), seed, bool(fold_trees))
     jobs = min(effective_n_jobs(n_jobs), len(indices))
     # The tree's kernels release the GIL. Other code may not, or may not be safe on threads.
     threads = chosen.is_tree and not setting.spec.is_code

@@ -27,13 +27,14 @@ def fit_batch(
     y_test: np.ndarray,
     *,
     folds: int = 10,
+    fold_trees: bool = False,
     **options: Any,
 ) -> BatchFit:
     """The CV-pruned tree of each experiment, with any of the `TreeOptions`.
 
     Inputs have the shape (experiments, rows, features), and labels (experiments, rows) with values
     0 and 1. The test set may have no rows. Row i is in fold ``i % folds``. ``cv_errors`` is the
-    minimum of the CV curve under either rule.
+    minimum of the CV curve under either rule. ``fold_trees`` asks for ``fold_test_errors``.
     """
     checked = TreeOptions(**options)
     growth = Growth.of(checked)
@@ -55,6 +56,7 @@ def fit_batch(
         cv_errors=np.empty(experiments, np.int64),
         test_errors=np.empty(experiments, np.int64),
         train_errors=np.empty(experiments, np.int64),
+        fold_test_errors=np.empty(experiments, np.int64),
         leaves=np.empty(experiments, np.int64),
         alpha=np.empty(experiments),
         lower=np.empty((experiments * rows, features)),
@@ -65,7 +67,9 @@ def fit_batch(
     work = new_workspace(rows, features, 2, growth)
     buffers = new_buffers(rows, features, folds, x_test.shape[1])
     criterion = _pair(growth)
-    boxes = run_experiments(criterion, batch, folds, checked.one_se, growth, work, buffers, out)
+    boxes = run_experiments(
+        criterion, batch, folds, checked.one_se, fold_trees, growth, work, buffers, out
+    )
     return out._replace(
         lower=out.lower[:boxes].copy(),
         upper=out.upper[:boxes].copy(),

@@ -7,7 +7,7 @@ import numpy as np
 from foldwise.tree.engine.curve import choose_alpha, pool_links, trace_curve
 from foldwise.tree.engine.grow import grow
 from foldwise.tree.engine.jit import inline, kernel, step
-from foldwise.tree.engine.layout import LINK, Growth, Sample, Workspace
+from foldwise.tree.engine.layout import LEAF, LINK, Growth, Sample, Workspace
 from foldwise.tree.engine.presort import pack
 from foldwise.tree.engine.prune import weakest_links
 from foldwise.tree.engine.route import find_leaves, score_held_out
@@ -23,6 +23,8 @@ class BatchFit(NamedTuple):
     cv_errors: np.ndarray
     test_errors: np.ndarray
     train_errors: np.ndarray
+    # If asked for: the least, over α, of the fold trees' errors on the test set, added up.
+    fold_test_errors: np.ndarray
     leaves: np.ndarray
     alpha: np.ndarray
     lower: np.ndarray
@@ -56,6 +58,7 @@ class Buffers(NamedTuple):
     starts: np.ndarray
     losses: np.ndarray
     test_leaves: np.ndarray
+    fold_test_errors: np.ndarray  # one number
 
 
 def new_buffers(rows: int, features: int, folds: int, test_rows: int) -> Buffers:
@@ -72,6 +75,7 @@ def new_buffers(rows: int, features: int, folds: int, test_rows: int) -> Buffers
         starts=np.empty(links),
         losses=np.empty(links),
         test_leaves=np.empty(test_rows, np.int64),
+        fold_test_errors=np.zeros(1),
     )
 
 
@@ -81,6 +85,7 @@ def run_experiments(
     batch: Batch,
     folds: int,
     one_se: bool,
+    fold_trees: bool,
     growth: Growth,
     work: Workspace,
     own: Buffers,
@@ -95,7 +100,12 @@ def run_experiments(
             values, order = batch.columns[index, feature], batch.order[index, feature]
             own.kinds[feature] = pack(values, order, sample.labels, own.entries[feature])
 
-        count, alpha, lowest = _cv_prune(criterion, sample, folds, one_se, 0.0, growth, work, own)
+        tested = batch.x_test.shape[1] if fold_trees else 0
+        test = batch.x_test[index, :tested], batch.test_labels[index]
+        count, alpha, lowest = _cv_prune(
+            criterion, sample, test, folds, one_se, 0.0, growth, work, own
+        )
+        out.fold_test_errors[index] = own.fold_test_errors[0]
         nodes = work.nodes[:count]
         find_leaves(nodes, work.subsets, work.rules, alpha, batch.x_test[index], own.test_leaves)
         wrong = 0
@@ -137,7 +147,10 @@ def run_splits(
         for row in range(len(own.fold)):
             own.weights[row], own.fold[row] = sets.weights[index, row], sets.fold[index, row]
         folds = sets.folds[index]
-        count, alpha, _ = _cv_prune(criterion, sample, folds, one_se, slack, growth, work, own)
+        test = x[:0], sample.labels
+        count, alpha, _ = _cv_prune(
+            criterion, sample, test, folds, one_se, slack, growth, work, own
+        )
         find_leaves(work.nodes[:count], work.subsets, work.rules, alpha, x, leaves[index])
         for row in range(len(x)):
             leaf = work.nodes[leaves[index, row]]
@@ -148,6 +161,7 @@ def run_splits(
 def _cv_prune(
     criterion: Any,
     sample: Sample,
+    test: tuple[np.ndarray, np.ndarray],
     folds: int,
     one_se: bool,
     slack: float,
@@ -157,7 +171,8 @@ def _cv_prune(
 ) -> tuple[int, float, float]:
     """Leave the full tree in ``work``. Return its nodes, the chosen α and the least CV loss.
 
-    ``slack`` is 0 for errors, which are whole numbers, and positive for squared error.
+    ``slack`` is 0 for errors, which are whole numbers, and positive for squared error. Errors
+    need no sum of squares, so the errors on any ``test`` rows go through the pruning in its place.
     """
     pooled, root_loss, square = 0, 0.0, 0.0
     for fold in range(folds):
@@ -167,11 +182,15 @@ def _cv_prune(
         count, total = grow(criterion, None, None, sample, own.train, growth, work)
         nodes = work.nodes[:count]
         score_held_out(criterion, work, sample, own.held_out)
+        if len(test[0]):
+            _score_test_rows(nodes, test[0], test[1])
         links = weakest_links(nodes, total, slack, work.links, work.spare_links)
         pooled = pool_links(own.pooled, pooled, work.links[:links], own.spare)
         root_loss += nodes[0].held_out_loss
         square += nodes[0].held_out_square
     steps = trace_curve(own.pooled[:pooled], root_loss, own.starts, own.losses)
+    if len(test[0]):
+        own.fold_test_errors[0] = _least_test_errors(own.pooled[:pooled], square)
 
     count, total = grow(criterion, None, None, sample, own.weights, growth, work)
     weakest_links(work.nodes[:count], total, slack, work.links, work.spare_links)
@@ -187,6 +206,32 @@ def _cv_prune(
     limit = lowest + slack * root_loss + one_se * np.sqrt(variance)
     alpha = choose_alpha(own.starts[:steps], own.losses[:steps], limit, work.nodes[0].alpha)
     return count, alpha, lowest
+
+
+@inline
+def _score_test_rows(nodes: np.ndarray, x: np.ndarray, labels: np.ndarray) -> None:
+    """Charge each node with the rows that it would get wrong as a leaf. No value is missing."""
+    for at in range(len(nodes)):
+        nodes[at].held_out_square = 0.0
+    for row in range(len(x)):
+        at = 0
+        while True:
+            node = nodes[at]
+            node.held_out_square += node.label != labels[row]
+            if node.feature == LEAF:
+                break
+            at = at + 1 if x[row, node.feature] <= node.threshold else node.right
+
+
+@inline
+def _least_test_errors(pooled: np.ndarray, root_errors: float) -> float:
+    """Undo the cuts from the largest α down. Those at α = 0 are made in every pruned tree."""
+    errors = least = root_errors
+    for at in range(len(pooled) - 1, -1, -1):
+        if pooled[at].alpha > 0:
+            errors -= pooled[at].held_out_square
+            least = min(least, errors)
+    return least
 
 
 @inline

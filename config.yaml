@@ -6,10 +6,12 @@ format: 1
 seed: 1
 # Per setting. A setting gets more if a table needs more.
 experiments: 2000
-# Which sample sizes the tables and figures use. The audit covers both.
-#   as-stated:  the sizes under `paper`, as the tree paper's text gives them
-#   reconciled: twice those sizes, which is what its published numbers imply
-reading: reconciled
+# How the tables and figures take the tree paper's words. The audit covers all three.
+#   fold-trees: its test error is the least, over α, of the fold trees' error on the test set. The
+#               sizes are those under `paper`, but twice those for the rectangle of Tables 1 to 5
+#   reconciled: the pruned tree's test error, at twice the sizes under `paper`
+#   as-stated:  the pruned tree's test error, at those sizes
+reading: fold-trees
 folds: 10
 # The most experiments in one job. It never changes a number.
 batch_size: 20000
@@ -40,7 +42,7 @@ paper:
     totals: [100, 200, 300, 400, 500]
     ratios: [[3, 1], [2, 1], [1, 1], [1, 2], [1, 3]] # [training, test]
     experiments: 100
-  normality: # Figure 4, which keeps these sizes under both readings
+  normality: # Figure 4, which keeps these sizes under every reading
     problem: rectangle
     p: 0.1
     n_train: 400
@@ -139,7 +141,7 @@ allocation:
   problem: rectangle
   learner: tree
   p: 0.1
-  totals: [100, 150, 200, 300, 400, 500, 600, 800, 1000, 1500] # true sizes, under either reading
+  totals: [100, 150, 200, 300, 400, 500, 600, 800, 1000, 1500] # true sizes, under any reading
   ratios: [[9, 1], [5, 1], [3, 1], [2, 1], [1, 1], [1, 2], [1, 3], [1, 5]] # [training, test]
   slopes: [0.4, 0.5, 0.6, 0.7, 0.8, 0.9] # the least total that reaches each is found
   folds: 10

@@ -104,15 +104,16 @@ def test_pages_that_the_code_and_the_configs_name_exist():
 
 def test_headline_figures_are_the_references():
     readme = " ".join(text("README.md").split())
-    reconciled, stated = pd.read_csv(REFERENCE / "audit/agreement.csv")["All"]
-    assert f"**{reconciled}** published values" in readme and f"only {stated}" in readme
+    closest, _, stated = pd.read_csv(REFERENCE / "audit/agreement.csv")["All"]
+    assert f"**{closest}** published values" in readme and f"only {stated}" in readme
     assert text(REFERENCE / "audit/agreement.md").split("\n\n")[1] in text(TREE_PAPER)
     for number in re.findall(r"0\.\d{4}|(?<=about )\d+", deviation_finding()):
         assert number in text("docs/reference/method.md")
     claims = pd.read_csv(REFERENCE / "audit/claims.csv")
     assert f"Of its {len(claims)} claims, {sum(claims['verdict'] == 'holds')} hold" in readme
-    listed = re.findall(r"^\| (.*?) \| .* \| (holds|fails) \|", text(TREE_PAPER), re.MULTILINE)
-    assert listed == list(zip(claims["claim"], claims["verdict"], strict=True))
+    row = r"^\| (.*?) \| .* \| (holds|partly|fails) \| (holds|partly|fails) \|"
+    listed = re.findall(row, text(TREE_PAPER), re.MULTILINE)
+    assert listed == list(claims[["claim", "verdict", "general_verdict"]].itertuples(index=False))
 
 
 def test_headline_coverage_and_counterexample_are_the_references():

@@ -40,7 +40,10 @@ def load(tmp_path):
         ("folds: 2.5", "folds is 2.5, but must be a whole number from 2 to 1,000"),
         ("experiments: 1e12", "from 1 to 100,000,000"),
         ("experiments: 1e999", 'experiments is "1e999"'),
-        ("reading: as_stated", "one of reconciled, as-stated. Did you mean 'as-stated'?"),
+        (
+            "reading: as_stated",
+            "one of fold-trees, reconciled, as-stated. Did you mean 'as-stated'?",
+        ),
         ("paper: {shapes: {p: 1.5}}", "paper.shapes.p is 1.5, but must be a number from 0 to 1"),
         ("paper: {shapes: {p: .nan}}", "but must be a number from 0 to 1"),
         ("paper: {shapes: {p: nan}}", "but must be a number from 0 to 1"),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from foldwise import simulate
-from foldwise.experiments.decomposition import decompose, with_test_size
+from foldwise.experiments.decomposition import decompose
 from foldwise.experiments.regression import differences, regress
 from foldwise.experiments.summary import fixed_classifier_slope
 
@@ -42,9 +42,7 @@ def test_the_formula_gives_the_simulated_slope(learner, n_train, n_test):
 def test_one_run_gives_the_slope_at_any_test_size():
     few, many = trees(40, 5), trees(40, 200)
     wanted = regress(*differences(many))["slope"]
-    redrawn = with_test_size(few, P, 200, np.random.default_rng(0))
     assert decompose([few], P, 200)["exact_slope"] == pytest.approx(wanted, abs=0.015)
-    assert regress(*differences(redrawn))["slope"] == pytest.approx(wanted, abs=0.015)
 
 
 def test_a_fixed_risk_gives_the_fixed_classifiers_test_slope():

@@ -19,8 +19,8 @@ def tables():
     return tables_of()
 
 
-def verdicts(tables):
-    return judge(tables).set_index("claim")["verdict"].to_dict()
+def verdicts(tables, column="general_verdict"):
+    return judge(tables).set_index("claim")[column].to_dict()
 
 
 @pytest.mark.parametrize("design", [KFold(4), Blocks(), RandomSplits(8, 3)])
@@ -111,6 +111,25 @@ def test_verdicts(tables):
         "Leave-one-out and resubstitution": "holds",
         "Estimand": None,
     }
+
+
+def test_in_its_own_words_only_the_bounds_fail(tables):
+    own = verdicts(tables, "verdict")
+    assert [claim for claim in own if own[claim] == "fails"] == ["Bound (14)", "Bound (15)"]
+
+
+@pytest.mark.parametrize(
+    ("study", "change", "claim"),
+    [
+        ("risks", "cv_bias = 2", "Unbiasedness"),
+        ("consistency", "probability = 1", "Conditions (16) and (17)"),
+        ("consistency", "n_train = 1", "Leave-one-out and resubstitution"),
+        ("tradeoff", "bias = 1", "Consistency for R(N)"),
+        ("estimands", "rmse_learner = 1", "Estimand"),
+    ],
+)
+def test_a_claim_can_fail_in_its_own_words(tables, study, change, claim):
+    assert verdicts(tables | {study: tables[study].eval(change)}, "verdict")[claim] == "fails"
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from foldwise import simulate
 from foldwise.experiments.regression import differences, regress
 from foldwise.experiments.setting import Setting
+from foldwise.studies.sizes.candidates import fitting, z_scores
 from foldwise.studies.sizes.design import Series, published_series
 from foldwise.studies.sizes.estimator import ScaleEstimator
 from foldwise.studies.tree_paper.design import Cell
@@ -21,7 +23,7 @@ def rows(setting, count, seed=1):
 
 @pytest.fixture(scope="module")
 def estimate():
-    return ScaleEstimator(SERIES, {one: rows(one, 4000) for one in SERIES.grid()}, seed=1)
+    return ScaleEstimator(SERIES, {one: rows(one, 4000) for one in SERIES.grid()})
 
 
 def series_at(scale, count):
@@ -45,6 +47,27 @@ def test_a_mixture_of_sizes_fits_none(estimate):
 
 def test_values_beyond_the_search_leave_the_interval_open(estimate):
     assert estimate(np.full(4, 0.99), np.full(4, 0.97)).open_end == "high"
+
+
+def test_a_series_fits_its_own_candidate_and_no_other():
+    setting = Setting("circle", 0.1, 60, 60)
+    d2, d1 = differences(rows(setting, 1400, seed=2))
+    lines = map(regress, d2.reshape(7, 200), d1.reshape(7, 200))
+    cells = pd.DataFrame(lines).assign(experiments=200, problem="circle", p=0.1)
+    # The paper prints each intercept with its sign changed.
+    cells["intercept"] *= -1
+    own, smaller = (
+        z_scores(cells, *differences(rows(candidate, 6000)), np.random.default_rng(0))
+        for candidate in (setting, Setting("circle", 0.1, 20, 20))
+    )
+    assert abs(own).max() < 3 < -smaller[-1]
+
+
+def test_where_no_candidate_fits_the_nearest_is_named():
+    table = pd.DataFrame({"n_train": [1, 2], "slope_z": [0.5, -4], "r2_z": [9, 3.5]})
+    table = table.assign(problem="circle", test_error="pruned tree", n_test=5, fits=False)
+    assert "pruned tree at 2 + 5, with z scores up to 4.0" in fitting(table, "circle")
+    assert fitting(table.assign(fits=[True, False]), "circle") == "the pruned tree at 1 + 5"
 
 
 def test_every_published_series_is_there():

@@ -13,7 +13,7 @@ from foldwise.errors import InputError
 from foldwise.studies.manuscript.typeset import typeset
 from tests.browser import measure
 from tests.latex import compile_tables
-from tests.workflow.project import Project
+from tests.workflow.project import CHECKOUT, Project
 
 pytestmark = pytest.mark.slow
 
@@ -42,14 +42,16 @@ def test_verify_names_a_number_that_differs(built, tmp_path):
 def test_it_ends_with_the_verdict_and_the_report(built):
     audit = pd.read_csv(built / "results/audit/cells.csv").groupby("reading")["agrees"].sum()
     tree, bound, report = built.said.splitlines()[-3:]
-    assert all(f"{count} of 239" in tree for count in audit)
+    assert f"{audit['fold-trees']} of 239" in tree and all(f" {count} " in tree for count in audit)
     assert "(15)" in bound
     assert report.endswith(str(built / "results/report.html"))
 
 
 def test_the_workflow_and_the_library_give_the_same_rows(built):
     saved = pd.read_parquet(built / "results/experiments/triangle_p0.1_train200_test200.parquet")
-    rows = simulate("triangle", p=0.1, n_train=200, n_test=200, experiments=2000, seed=1)
+    rows = simulate(
+        "triangle", p=0.1, n_train=200, n_test=200, experiments=2000, seed=1, fold_trees=True
+    )
     pd.testing.assert_frame_equal(saved.set_index("experiment")[list(rows)], rows, check_exact=True)
 
 
@@ -89,7 +91,6 @@ def test_every_latex_table_compiles(built, tmp_path):
 @pytest.fixture(scope="module")
 def article(built, tmp_path_factory):
     project = built.copy(tmp_path_factory.mktemp("article"))
-    project.configure(sizes={"experiments": 1500, "checks": 2})
     project.run("manuscript")
     return project
 
@@ -101,11 +102,21 @@ def test_the_manuscript_states_the_results(article):
     prose = " ".join(pages.split())
     agreeing = pd.read_csv(article / "results/audit/agreement.csv")["All"][0]
     size = pd.read_csv(article / "results/audit/sizes.csv")["implied_n"][0]
-    assert f"reconciled reading {agreeing} values agree" in prose
-    assert f"about {size} training points" in prose
-    assert 9 <= pages.count("\f") <= 12 and "??" not in prose
+    assert f"fold-trees reading {agreeing} values agree" in prose
+    assert f"imply {size} training points" in prose
+    assert "??" not in prose
     log = (article / "results/logs/manuscript.log").read_text()
     assert all(float(points) < 2 for points in re.findall(r"Overfull \\hbox \(([\d.]+)pt", log))
+
+
+@pytest.mark.needs("pdflatex", "pdftotext")
+def test_the_default_config_gives_the_stored_article(article):
+    def words(results):
+        pdf = results / "manuscript/manuscript.pdf"
+        pages = subprocess.check_output(["pdftotext", pdf, "-"], text=True)
+        return re.sub(r"Python 3\.\d+", "Python", " ".join(pages.split())).split()
+
+    assert words(article / "results") == words(CHECKOUT / "results/reference")
 
 
 @pytest.mark.needs("pdflatex")
@@ -123,14 +134,11 @@ def test_the_macros_refuse_another_design(article, tmp_path):
     assert "the tree paper's own design" in article.copy(tmp_path).refusal(*arguments)
 
 
-@pytest.mark.needs("pdflatex", "pdftotext")
-def test_the_report_and_the_manuscript_lead_with_the_guide(article, tmp_path):
-    project, advice = article.copy(tmp_path), "s error, use "
+def test_the_report_leads_with_the_guide(built, tmp_path):
+    project, advice = built.copy(tmp_path), "s error, use "
     assert advice not in (project / "results/report.html").read_text(encoding="utf-8")
     settings = [{"problem": "circle", "n_train": 30, "experiments": 5}]
     project.configure(optional_targets=["estimators"], estimators={"settings": settings})
-    project.run("all", "manuscript")
+    project.run()
     page = (project / "results/report.html").read_text(encoding="utf-8")
     assert page.index(advice) < page.index("<h2")
-    pdf = project / "results/manuscript/manuscript.pdf"
-    assert advice in subprocess.check_output(["pdftotext", "-l", "2", pdf, "-"], text=True)

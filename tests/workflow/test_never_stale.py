@@ -31,7 +31,7 @@ CHOICES = {
     "folds": [10, 3],
     "experiments": [30, 45, 35],
     "batch_size": [1000, 20],
-    "reading": ["reconciled", "as-stated"],
+    "reading": ["fold-trees", "reconciled", "as-stated"],
     "stride": ["0x9E37", "0x9E39"],
     "digits": ["%.10g", "%.8g"],
     "cut": [0.5, 0.4],

@@ -47,14 +47,14 @@ def merge(defaults: Any, overlay: Any) -> Any:
 
 
 def _sample_faults(paper: Mapping[str, Any], folds: int) -> Iterator[str]:
-    """The audit runs both readings, so each design must suit both."""
+    """The audit runs every reading, so each design must suit all."""
     cure = f"fewer points than the {folds} folds: raise it, or lower folds."
     for name, design in paper.items():
         if design.get("n_train", folds) < folds:
             yield f"paper.{name}.n_train is {design['n_train']}, {cure}"
     for at, total in enumerate(paper["sizes"]["totals"]):
         for train, test in paper["sizes"]["ratios"]:
-            for points in sorted(scale * total for scale in READINGS.values()):
+            for points in sorted({reading.usual_scale * total for reading in READINGS.values()}):
                 n_train = training_size(points, train, test)
                 split = f"paper.sizes.totals[{at}] is {total}, which at the ratio {train}:{test}"
                 if n_train < folds:

@@ -34,15 +34,6 @@ def decompose(chunks: Iterable[Columns], p: float, n_test: int) -> dict[str, flo
     return dict(zip(_PARTS, map(float, values), strict=True)) | named
 
 
-def with_test_size(rows: Columns, p: float, n_test: int, rng: np.random.Generator) -> Columns:
-    """The experiments with new test errors, drawn from their exact law given each model's risk."""
-    disagreement = np.clip((rows["risk"] - p) / (1 - 2 * p), 0, 1)
-    disputed = rng.binomial(n_test, disagreement)
-    flipped, elsewhere = rng.binomial(disputed, p), rng.binomial(n_test - disputed, p)
-    oracle, learner = flipped + elsewhere, disputed - flipped + elsewhere
-    return rows | {"e1_test": oracle / n_test, "e2_test": learner / n_test}
-
-
 def _parts(means: np.ndarray, p: float, m: int) -> np.ndarray:
     oracle, miss, product, square, risk, noise = means
     shared = p * (1 - p) * (1 - 2 * (risk - p) / (1 - 2 * p or np.nan))

@@ -3,8 +3,17 @@ from pathlib import Path
 import pytest
 import yaml
 
+from foldwise import simulate
 from foldwise.experiments.setting import Setting
-from foldwise.studies.tree_paper.design import DESIGNS, READINGS, cells, experiments_needed
+from foldwise.studies.tree_paper.design import (
+    DESIGNS,
+    READINGS,
+    cells,
+    experiments_needed,
+    settings,
+    shape_of,
+    with_geometry,
+)
 from foldwise.studies.tree_paper.published import printed
 
 PAPER = printed()["paper"]
@@ -35,6 +44,7 @@ def test_no_two_cells_share_an_experiment(design, reading):
     [
         ("as-stated", "1:2", "300", (100, 200)),
         ("reconciled", "1:2", "300", (200, 400)),
+        ("fold-trees", "1:2", "300", (100, 200)),
         ("as-stated", "2:1", "100", (67, 33)),
         ("reconciled", "2:1", "100", (133, 67)),
     ],
@@ -42,6 +52,23 @@ def test_no_two_cells_share_an_experiment(design, reading):
 def test_sizes_of_table_6(reading, row, column, sizes):
     settings = {(cell.row, cell.column): cell.setting for cell in cells(PAPER, "sizes", reading)}
     assert settings[row, column] == Setting("rectangle", 0.1, *sizes)
+
+
+def test_the_fold_trees_reading_doubles_the_rectangle_of_tables_1_to_5():
+    chosen = [*cells(PAPER, "shapes", "fold-trees"), *cells(PAPER, "noise", "fold-trees")]
+    sizes = {(cell.setting.problem, cell.setting.n_train, cell.setting.n_test) for cell in chosen}
+    assert sizes == {("rectangle", 200, 200), ("circle", 100, 100), ("triangle", 100, 100)}
+
+
+def test_the_grown_shapes_have_the_rectangles_area():
+    grown = settings(with_geometry(PAPER), "geometry", "reconciled")
+    specs = {one.problem for one in grown if shape_of(one.problem) != one.problem}
+    assert sorted(map(shape_of, specs)) == ["circle", "triangle"]
+    for name in specs:
+        # With no noise, a tree of one leaf is wrong on the whole shape.
+        stump = {"name": "tree", "params": {"min_samples_split": 1000}}
+        (risk,) = simulate(name, p=0, experiments=1, learner=stump)["risk"]
+        assert risk == pytest.approx(0.3, abs=1e-3)
 
 
 @pytest.mark.parametrize("reading", READINGS)

@@ -7,11 +7,11 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from foldwise.bound.binomial import more_than
-from foldwise.output.claims import Claim, verdict
+from foldwise.output.claims import Ruling, claims_table, verdict
 
 Tables = Mapping[str, pd.DataFrame]
 # A verdict, and the evidence for it.
-Ruling = tuple[str, str]
+Finding = tuple[str, str]
 
 # The one row that judges foldwise, and not the paper.
 OWN_CLAIM = "Valid bounds"
@@ -22,60 +22,94 @@ _ROUNDING = 1e-8
 
 
 def judge(tables: Tables) -> pd.DataFrame:
-    """A row for each claim. All but the last are universal statements."""
+    """A row for each claim. The paper's own learners minimise the empirical risk exactly."""
     risks, tails, consistency = tables["risks"], tables["tails"], tables["consistency"]
-    rows = [
-        (
-            "Unbiasedness",
-            "The CV error is unbiased for R(n), the mean risk at the training size.",
-            *_unbiased(risks),
+    assumed = risks[risks["learner"].isin(["majority", "histogram"])]
+    models = _models_bound(tails)
+    printed = _never_exceeded(tails[tails["method"] == "exact"], "printed_not_valid")
+    valid = Ruling(
+        "The CV error misses R(n) by ε or more with probability at most 2 exp(−2mε²), where m "
+        "is the number of independent losses that the splits are worth; and at most a sharper "
+        "bound that uses R(n) itself, the kl form. Neither is in the paper.",
+        *_valid_bounds(tails),
+    )
+    claims = {
+        "Unbiasedness": (
+            Ruling(
+                "The CV error is unbiased for R(n), the mean risk on n points.", *_unbiased(assumed)
+            ),
+            Ruling("The same holds for any learner.", *_unbiased(risks)),
         ),
-        (
-            "Optimism",
-            "The empirical risk is on average at most R(N).",
-            *_optimistic(risks),
+        "Optimism": (
+            Ruling("The empirical risk tends to be below R(N).", *_optimistic(assumed)),
+            Ruling(
+                "The same holds for the pruned tree, which does not minimise it.",
+                *_optimistic(risks),
+            ),
         ),
-        (
-            "Bound (14)",
-            "The mean risk of the models that CV fits misses R(n) by more than ε with probability "
-            "below exp(−2ε² floor(N/n)).",
-            *_models_bound(tails),
+        "Bound (14)": (
+            Ruling(
+                "The mean risk of the models that CV fits misses R(n) by more than ε with "
+                "probability below exp(−2ε² floor(N/n)).",
+                *models,
+            ),
+            _for_every_learner(models),
         ),
-        (
-            "Bound (15)",
-            "The CV error misses R(n) by more than ε with probability below "
-            "exp(−2ε² floor(N/n)) + exp(−2ε²(N − n)).",
-            *_never_exceeded(tails[tails["method"] == "exact"], "printed_not_valid"),
+        "Bound (15)": (
+            Ruling(
+                "The CV error misses R(n) by more than ε with probability below "
+                "exp(−2ε² floor(N/n)) + exp(−2ε²(N − n)).",
+                *printed,
+            ),
+            _for_every_learner(printed),
         ),
-        (
-            OWN_CLAIM,
-            "The CV error misses R(n) by ε or more with probability at most 2 exp(−2mε²), where m "
-            "is the number of independent losses that the splits are worth; and at most a sharper "
-            "bound that uses R(n) itself, the kl form. Neither is in the paper.",
-            *_valid_bounds(tails),
+        OWN_CLAIM: (valid, valid),
+        "Conditions (16) and (17)": (
+            Ruling(
+                "With its example n = √N, and the N/n independent training sets that it counts "
+                "on, the CV error converges to R(n).",
+                *_converges(consistency, "blocks", "disjoint blocks"),
+            ),
+            Ruling(
+                "The CV error converges for any splits whose test size and N/n both grow "
+                "without limit.",
+                *_converges(consistency, "single", "a single split of √N training points"),
+            ),
         ),
-        (
-            "Conditions (16) and (17)",
-            "If the test size and N/n both grow without limit, the CV error converges to R(n).",
-            *_sufficient(consistency),
+        "Consistency for R(N)": (
+            Ruling(
+                "If n grows too, as in that example, the CV error converges to R(N).",
+                *_gap_closes(tables["tradeoff"]),
+            ),
+            Ruling(
+                "The two conditions alone make it converge to R(N).",
+                *_reaches_full_size(tables["tradeoff"]),
+            ),
         ),
-        (
-            "Consistency for R(N)",
-            "Under the same conditions the CV error converges to R(N).",
-            *_reaches_full_size(tables["tradeoff"]),
+        "Leave-one-out and resubstitution": (
+            Ruling(
+                "Leave-one-out and the training error miss those conditions.",
+                *_miss_the_conditions(consistency),
+            ),
+            Ruling("Those two need not converge.", *_need_not_converge(consistency)),
         ),
-        (
-            "Leave-one-out and resubstitution",
-            "Leave-one-out and the training error miss those conditions, and need not converge.",
-            *_need_not_converge(consistency),
+        "Estimand": (
+            Ruling(
+                "The CV error is best read as an estimate of the learner's mean risk.",
+                *_no_closer_to_the_model(tables["estimands"]),
+            ),
+            Ruling(
+                "As a rule it is closer to that than to the fitted model's risk.",
+                *_closer_to_the_learner(tables["estimands"]),
+            ),
         ),
-        (
-            "Estimand",
-            "The CV error estimates the learner's mean risk better than the fitted model's risk.",
-            *_closer_to_the_learner(tables["estimands"]),
-        ),
-    ]
-    return pd.DataFrame([Claim(*row) for row in rows])
+    }
+    return claims_table(claims)
+
+
+def _for_every_learner(found: Finding) -> Ruling:
+    evidence = "The same probabilities decide it: their learners are ones that the paper allows."
+    return Ruling("That bound is true of every learner.", found[0], evidence)
 
 
 def _allowance(table: pd.DataFrame) -> pd.Series:
@@ -83,7 +117,7 @@ def _allowance(table: pd.DataFrame) -> pd.Series:
     return stdtrit(table["data_sets"] - 1, 1 - _FALSE_ALARM / 2 / len(table))
 
 
-def _unbiased(risks: pd.DataFrame) -> Ruling:
+def _unbiased(risks: pd.DataFrame) -> Finding:
     # A few data sets can agree by chance, so credit them with no more than independent losses.
     variance = risks["cv_expected"] * (1 - risks["cv_expected"]) / risks["n"]
     mcse = np.maximum(risks["cv_bias_mcse"], np.sqrt(variance.clip(0) / risks["data_sets"]))
@@ -96,17 +130,17 @@ def _unbiased(risks: pd.DataFrame) -> Ruling:
     )
 
 
-def _optimistic(risks: pd.DataFrame) -> Ruling:
+def _optimistic(risks: pd.DataFrame) -> Finding:
     optimism = risks["learner_risk"] - risks["empirical_risk"]
     mcse = risks["learner_risk_mcse"] + risks["empirical_risk_mcse"]
     passed = optimism >= -_allowance(risks) * mcse - _ROUNDING
     return verdict(passed), (
-        f"So it is, up to simulation noise, in {passed.sum()} of {len(risks)} settings. R(N) "
+        f"Up to simulation noise, it is no higher in {passed.sum()} of {len(risks)} settings. R(N) "
         f"exceeds it by {optimism.round(8).min() + 0:.2g} to {optimism.max():.2g}."
     )
 
 
-def _never_exceeded(exact: pd.DataFrame, bound: str) -> Ruling:
+def _never_exceeded(exact: pd.DataFrame, bound: str) -> Finding:
     over = exact[exact["probability"] > exact[bound] * (1 + _ROUNDING)]
     if over.empty:
         return "holds", f"None of {len(exact)} exact probabilities exceeds it."
@@ -122,14 +156,14 @@ def _never_exceeded(exact: pd.DataFrame, bound: str) -> Ruling:
     )
 
 
-def _models_bound(tails: pd.DataFrame) -> Ruling:
+def _models_bound(tails: pd.DataFrame) -> Finding:
     """A leader's test error is its risk, so its CV error is the mean risk of its models."""
     leader = tails[tails["learner"] == "leader"]
     bound = np.exp(-2 * leader["epsilon"] ** 2 * (leader["n"] // leader["n_train"]))
     return _never_exceeded(leader.assign(bound=bound), "bound")
 
 
-def _valid_bounds(tails: pd.DataFrame) -> Ruling:
+def _valid_bounds(tails: pd.DataFrame) -> Finding:
     tails = tails.assign(bound=tails[["hoeffding", "kl"]].min(axis=1))
     exactly, evidence = _never_exceeded(tails[tails["method"] == "exact"], "bound")
     measured = tails[tails["method"] == "measured"]
@@ -150,50 +184,87 @@ def _ends(consistency: pd.DataFrame, method: str, design: str) -> tuple[bool, st
     first, last = rows.iloc[0], rows.iloc[-1]
     if len(rows) == 1:
         return False, f"is {first['probability']:.2g} at N = {first['n']:,}"
-    return last["probability"] <= first["probability"] / 2, (
-        f"goes from {first['probability']:.2g} at N = {first['n']:,} to "
-        f"{last['probability']:.2g} at N = {last['n']:,}"
+    start, end = (f"{row['probability']:.2g}" for row in (first, last))
+    course = f"goes from {start} at N = {first['n']:,} to {end} at N = {last['n']:,}"
+    if start == end:
+        course = f"is {start} at N = {first['n']:,} and still at N = {last['n']:,}"
+    return last["probability"] <= first["probability"] / 2, course
+
+
+def _converges(consistency: pd.DataFrame, design: str, in_words: str) -> Finding:
+    halves, course = _ends(consistency, "exact", design)
+    return verdict([halves]), (
+        f"Under {in_words}, the leader's chance of missing by {consistency['epsilon'].min():g} or "
+        f"more {course}."
     )
 
 
-def _sufficient(consistency: pd.DataFrame) -> Ruling:
-    blocks, single = (_ends(consistency, "exact", design) for design in ("blocks", "single"))
-    return verdict([blocks[0], single[0]]), (
-        f"With n = √N, the leader's chance of missing by {consistency['epsilon'].min():g} or more "
-        f"{blocks[1]} under disjoint blocks, and {single[1]} under a single split."
+def _miss_the_conditions(consistency: pd.DataFrame) -> Finding:
+    rows = consistency[consistency["design"].isin(["loo", "resubstitution"])]
+    left_out = rows["n"] - rows["n_train"]
+    return verdict(left_out <= 1), (
+        f"Up to N = {rows['n'].max():,}, neither holds out more than {left_out.max()} point."
     )
 
 
-def _need_not_converge(consistency: pd.DataFrame) -> Ruling:
-    loo, whole, tree_loo, tree_whole = (
-        _ends(consistency, method, design)
-        for method in ("exact", "measured")
-        for design in ("loo", "resubstitution")
+def _need_not_converge(consistency: pd.DataFrame) -> Finding:
+    loo, whole, tree = (
+        _ends(consistency, *which)
+        for which in (("exact", "loo"), ("exact", "resubstitution"), ("measured", "loo"))
     )
+    both = f"Under either, it {loo[1]}."
+    if loo[1] != whole[1]:
+        both = f"Under leave-one-out it {loo[1]}, and under resubstitution it {whole[1]}."
     return verdict([not loo[0], not whole[0]]), (
-        f"The leader's chance of missing by {consistency['epsilon'].min():g} or more {loo[1]} "
-        f"under leave-one-out, and {whole[1]} under resubstitution. The tree's {tree_loo[1]}, and "
-        f"{tree_whole[1]}; a few sizes cannot show its limit."
+        f"Take the leader's chance of missing by {consistency['epsilon'].min():g} or more. {both} "
+        f"The tree's, under leave-one-out, {tree[1]}, which cannot show its limit."
     )
 
 
-def _reaches_full_size(tradeoff: pd.DataFrame) -> Ruling:
+def _gap_closes(tradeoff: pd.DataFrame) -> Finding:
+    learners = tradeoff.sort_values("n_train", kind="stable").groupby("learner", sort=False)
+    first, last = learners.first(), learners.last()
+    falls = (
+        f"from {first['bias'][name]:z.3f} to {last['bias'][name]:z.3f} ({name})"
+        for name in first.index
+    )
+    return verdict(last["bias"].abs() < first["bias"].abs() / 2, universal=False), (
+        f"With N = {first['n'].iloc[0]:,}, as n goes from {first['n_train'].iloc[0]} to "
+        f"{last['n_train'].iloc[0]}, R(n) − R(N) goes {' and '.join(falls)}."
+    )
+
+
+def _reaches_full_size(tradeoff: pd.DataFrame) -> Finding:
     smallest = tradeoff[tradeoff["n_train"] == tradeoff["n_train"].min()]
     passed = smallest["bias"].abs() <= _allowance(smallest) * smallest["bias_mcse"] + _ROUNDING
     biases = " and ".join(f"{row.bias:.3g} ({row.learner})" for row in smallest.itertuples())
     return verdict(passed), (
         f"Blocks of a fixed size meet both conditions, and their CV error converges to R(n). With "
         f"n = {smallest['n_train'].iloc[0]} and N = {smallest['n'].iloc[0]:,}, R(n) − R(N) is "
-        f"{biases}. It does hold if that gap vanishes too, and the CV error converges to R(n)."
+        f"{biases}."
     )
 
 
-def _closer_to_the_learner(estimands: pd.DataFrame) -> Ruling:
+def _gains(estimands: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
+    """How much closer the CV error is to R(N) than to the tree's risk, and the noise in that."""
     outer = estimands[estimands["estimate"] == "outer"]
-    gain, noise = outer["rmse_hypothesis"] - outer["rmse_learner"], 2 * outer["rmse_gap_mcse"]
+    return outer, outer["rmse_hypothesis"] - outer["rmse_learner"], 2 * outer["rmse_gap_mcse"]
+
+
+def _no_closer_to_the_model(estimands: pd.DataFrame) -> Finding:
+    outer, gain, noise = _gains(estimands)
+    return verdict(gain >= -noise, universal=False), (
+        f"For the tree, it is clearly closer to the fitted tree's risk in {(gain < -noise).sum()} "
+        f"of {len(outer)} settings, and its correlation with that is at most "
+        f"{outer['correlation'].max():z.2f}."
+    )
+
+
+def _closer_to_the_learner(estimands: pd.DataFrame) -> Finding:
+    outer, gain, noise = _gains(estimands)
     return verdict(gain > 0, universal=False), (
-        f"For the tree, the RMSE to R(N) is the smaller in {(gain > 0).sum()} of {len(outer)} "
-        f"settings: by over two standard errors in {(gain > noise).sum()}, and the larger by as "
-        f"much in {(-gain > noise).sum()}. The means are {outer['rmse_learner'].mean():.3g} to "
-        f"R(N) and {outer['rmse_hypothesis'].mean():.3g} to the fitted tree's risk."
+        f"The RMSE to R(N) is the smaller in {(gain > 0).sum()} of {len(outer)} settings, and by "
+        f"over two standard errors in {(gain > noise).sum()}. The means are "
+        f"{outer['rmse_learner'].mean():.3g} to R(N) and {outer['rmse_hypothesis'].mean():.3g} to "
+        "the fitted tree's risk."
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.experiments.parquet import load_experiments
+from foldwise.output.claims import claims_exhibit
 from foldwise.output.exhibit import Exhibit
 from foldwise.output.tables import load_table
 from foldwise.studies.bound_paper.claims import judge
@@ -23,7 +24,7 @@ def study(fits: Path, **settings: Any) -> Exhibit:
 
 def claims(tables: list[Path]) -> Exhibit:
     judged = judge({path.stem: load_table(path) for path in tables})
-    return Exhibit(judged, caption="The claims of the bound paper, and the valid bounds.")
+    return claims_exhibit(judged, "The claims of the bound paper, and the valid bounds.")
 
 
 def slips() -> Exhibit:

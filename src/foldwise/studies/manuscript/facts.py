@@ -8,14 +8,18 @@ import pandas as pd
 
 from foldwise.studies.bound_paper.claims import OWN_CLAIM
 from foldwise.studies.manuscript.results import Results
-from foldwise.studies.sizes.tables import MISFIT, interval_text, table2_size
+from foldwise.studies.sizes.candidates import fitting, nearest
+from foldwise.studies.sizes.tables import MISFIT, holds_its_reading, interval_text
+from foldwise.studies.tree_paper.design import CLOSEST, DESIGNS, READINGS
 from foldwise.studies.tree_paper.deviation import published_deviations
 from foldwise.studies.tree_paper.evidence import span
+from foldwise.studies.tree_paper.misses import ALONE, CHANCE, SERIES, SIGN
 from foldwise.studies.tree_paper.printed import printed
 from foldwise.wording import listing
 
 Facts = dict[str, str]
 
+_PACKAGES = "snakemake", "numpy", "scipy", "numba", "pandas", "scikit-learn", "matplotlib"
 _CLAIMS = {
     "Proposition 4.1": "Oracle",
     "Observation 4.2": "LeastVariance",
@@ -34,7 +38,7 @@ _CLAIMS = {
 
 
 def facts(results: Results, config: Mapping[str, Any]) -> Facts:
-    parts = _agreement, _verdicts, _shapes, _sizes, _decomposition, _bound, _trust
+    parts = _agreement, _misses, _verdicts, _shapes, _sizes, _decomposition, _bound, _trust
     return _design(config) | {name: text for part in parts for name, text in part(results).items()}
 
 
@@ -53,58 +57,79 @@ def _design(config: Mapping[str, Any]) -> Facts:
         "ImpliedDeviation": f"{deviation:.4f}",
         "StatedDeviation": f"{np.sqrt(2 * p * (1 - p) / stated['n_train']):.4f}",
         "DeviationSize": f"{2 * p * (1 - p) / deviation**2:.0f}",
+        "Version": config["versions"]["foldwise"],
+        "Python": config["versions"]["python"].rpartition(".")[0],
+        "Packages": listing((f"{name} {config['versions'][name]}" for name in _PACKAGES), 100),
     }
 
 
 def _agreement(results: Results) -> Facts:
     audit = results.audit["cells"]
-    stated, doubled = (audit[audit["reading"] == name] for name in ("as-stated", "reconciled"))
-    missed = doubled[~doubled["agrees"] & (doubled["table"] != 2)]
-    box = missed[(missed["row"] == "Rectangle") | missed["table"].isin([4, 5])]
-    intercepts = doubled[doubled["table"] == 2]
+    closest, doubled, stated = (audit[audit["reading"] == name] for name in READINGS)
+    intercepts = closest[closest["table"] == 2]
     negated = (-intercepts["published"]).between(intercepts["low"], intercepts["high"])
-    tables = results.summaries[results.summaries["design"] != "geometry"]
+    tables = results.summaries[results.summaries["design"].isin(DESIGNS)]
     counts = {
-        "Values": len(doubled),
-        "AgreeStated": stated["agrees"].sum(),
+        "Values": len(closest),
+        "AgreeFolds": closest["agrees"].sum(),
         "AgreeDoubled": doubled["agrees"].sum(),
-        "Misses": len(missed),
-        "RectangleMisses": len(box),
-        "RectangleTooHigh": (box["published"] > box["high"]).sum(),
+        "AgreeStated": stated["agrees"].sum(),
         "Intercepts": len(intercepts),
         "InterceptsAgree": intercepts["agrees"].sum(),
         "InterceptsNegated": negated.sum(),
         "Settings": len(tables.drop_duplicates(["problem", "p", "n_train", "n_test"])),
     }
     return {name: str(count) for name, count in counts.items()} | {
-        "DoubledIsBetter": _yes(counts["AgreeDoubled"] > counts["AgreeStated"]),
+        "FoldsIsBest": _yes(counts["AgreeFolds"] > counts["AgreeDoubled"] > counts["AgreeStated"]),
         "NegatedIsBetter": _yes(counts["InterceptsNegated"] > counts["InterceptsAgree"]),
-        "RectangleIsHigh": _yes(counts["RectangleTooHigh"] > counts["Misses"] / 2),
     }
+
+
+def _misses(results: Results) -> Facts:
+    causes, audit = results.audit["misses"]["cause"], results.audit["cells"]
+    counts = {
+        "Misses": len(causes),
+        "MissesExpected": round(0.05 * (audit["reading"] == CLOSEST).sum()),
+        "MissesByChance": (causes == CHANCE).sum(),
+        "MissesBySign": (causes == SIGN).sum(),
+        "MissesBeyondChance": causes.isin([SERIES, ALONE]).sum(),
+    }
+    return {name: str(count) for name, count in counts.items()}
 
 
 def _verdicts(results: Results) -> Facts:
     tree, bound = results.audit["claims"], results.bound["claims"]
-    verdicts = pd.concat([tree, bound]).set_index("claim")["verdict"]
-    found = {f"Verdict{name}": verdicts[claim] for claim, name in _CLAIMS.items()}
-    for paper, claims in (("Tree", tree), ("Bound", bound[bound["claim"] != OWN_CLAIM])):
-        found[f"{paper}Claims"] = str(len(claims))
-        found[f"{paper}ClaimsHold"] = str((claims["verdict"] == "holds").sum())
-        found[f"{paper}ClaimsFail"] = str((claims["verdict"] == "fails").sum())
+    every = pd.concat([tree, bound]).set_index("claim")
+    found: Facts = {}
+    for kind, column in (("", "verdict"), ("General", "general_verdict")):
+        found |= {f"{kind}Verdict{name}": every[column][claim] for claim, name in _CLAIMS.items()}
+        for paper, claims in (("Tree", tree), ("Bound", bound[bound["claim"] != OWN_CLAIM])):
+            found[f"{paper}Claims"] = str(len(claims))
+            for name, verdict in (("Hold", "holds"), ("Partly", "partly"), ("Fail", "fails")):
+                found[f"{kind}{paper}Claims{name}"] = str(
+                    (claims[column] == verdict).sum() or "none"
+                )
     return {name: text.replace("partly", "holds in part") for name, text in found.items()}
 
 
 def _shapes(results: Results) -> Facts:
-    slopes = results.audit["geometry"].pivot(index="p", columns="problem", values="slope").dropna()
-    usual, noisy = slopes.loc[printed()["paper"]["shapes"]["p"]], slopes.iloc[-1]
-    published = (
-        results.cells.query("design == 'shapes'").groupby("problem")["slope_published"].mean()
-    )
+    geometry, table1 = results.audit["geometry"], results.summaries.query("design == 'shapes'")
+    noisy = geometry[geometry["p"] == geometry["p"].max()].set_index("shape")
+    slopes = table1.pivot(index="problem", columns="reading", values="slope")
+    published = results.cells.query("design == 'shapes'").groupby("problem")["slope_published"]
+    printed_areas = noisy.loc[noisy["is_printed"], "slope"]
     found = {
-        "HighNoise": f"{slopes.index[-1]:g}",
-        "OrderReverses": _yes(usual.idxmax() == noisy.idxmin() == "rectangle"),
+        "HighNoise": f"{geometry['p'].max():g}",
+        "OrderReverses": _yes(printed_areas.idxmin() == "rectangle"),
+        "ChoosingSteepens": _yes(slopes[CLOSEST]["rectangle"] > slopes["reconciled"]["rectangle"]),
     }
-    for kind, values in (("Slope", usual), ("NoisySlope", noisy), ("PublishedSlope", published)):
+    for kind, values in {
+        "Slope": slopes[CLOSEST],
+        "HonestSlope": slopes["reconciled"],
+        "PublishedSlope": published.mean(),
+        "NoisySlope": printed_areas,
+        "EqualAreaSlope": noisy.loc[noisy["has_equal_area"], "slope"],
+    }.items():
         found |= {f"{kind}{str(shape).capitalize()}": f"{v:.2f}" for shape, v in values.items()}
     return found
 
@@ -115,20 +140,22 @@ def _sizes(results: Results) -> Facts:
     for shape in ("rectangle", "circle", "triangle"):
         found[f"Size{shape.capitalize()}"] = str(sizes.loc[shape, "implied_n"])
         found[f"Range{shape.capitalize()}"] = interval_text(sizes.loc[shape])
-    known = sizes[sizes["open_end"] != "both"]
+    for shape in ("circle", "triangle"):
+        found[f"Fits{shape.capitalize()}"] = fitting(results.audit["candidates"], shape)
+    closest = {nearest(results.audit["candidates"], shape)[0] for shape in ("circle", "triangle")}
+    found["ShapesFitPrunedTree"] = _yes(closest == {"the pruned tree at 200 + 200"})
+    known, held = sizes[sizes["open_end"] != "both"], holds_its_reading(sizes)
     by_noise, by_split = (known[known["tables"] == name] for name in ("4 and 5", "6"))
-    misfits, box = known.index[known["fit_p"] < MISFIT], sizes.loc["rectangle"]
     return found | {
-        "SizesByNoise": f"{by_noise['implied_n'].min()} to {by_noise['implied_n'].max()}"
-        + " or more" * bool((by_noise["open_end"] == "high").any()),
-        "SplitsAreSmaller": _yes(by_split["scale"].median() < box["low"] / box["stated_n"]),
+        "SizesByNoise": f"{by_noise['implied_n'].min()} to {by_noise['implied_n'].max()}",
         "ScalesBySplit": f"{by_split['scale'].min():.1f} to {by_split['scale'].max():.1f}",
-        "ScaleRectangle": f"{box['scale']:.1f}",
-        "SizeFromIntercepts": f"{table2_size('rectangle'):.0f}",
-        "Misfits": listing(misfits) or "none",
+        "ScaleRectangle": f"{sizes.loc['rectangle', 'scale']:.1f}",
+        "Series": str(len(held)),
+        "SeriesHeld": str(held.sum()),
+        "SeriesNotHeld": listing(held.index[~held], 100) or "none",
+        "Misfits": listing(known.index[known["fit_p"] < MISFIT], 100) or "none",
         "Checks": str(checks["checks"].sum()),
         "ChecksCovered": str(checks["covered"].sum()),
-        "RectangleIsLarger": _yes(box["low"] > 2 * box["stated_n"]),
     }
 
 
@@ -141,6 +168,7 @@ def _decomposition(results: Results) -> Facts:
         "PartsCells": str(len(rows)),
         "PartsGap": f"{(rows['exact_slope'] - rows['slope']).abs().max():.3f}",
         "PartsError": f"{rows['slope_mcse'].max():.3f}",
+        "FoldsExcess": span(rows["fold_trees_slope"] - rows["exact_slope"]),
         "TestSlopeIsHigher": _yes((middle["test_slope"] > middle["training_slope"]).all()),
     }
     for end, row in (("First", middle.iloc[0]), ("Last", middle.iloc[-1])):

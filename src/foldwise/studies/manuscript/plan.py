@@ -1,11 +1,21 @@
 """The replication article. Its macros and tables need no LaTeX, and serve other papers too."""
 
 from foldwise.studies.manuscript.typeset import latex_version
+from foldwise.studies.report.manifest import versions
 from foldwise.studies.study import Config, Step, Study
 from foldwise.studies.tree_paper.design import TABLE_DESIGNS
 from foldwise.studies.tree_paper.plan import regression_files
 
-_AUDIT = "cells", "claims", "decomposition", "geometry", "sizes", "sizes_check"
+_AUDIT = (
+    "cells",
+    "claims",
+    "decomposition",
+    "geometry",
+    "sizes",
+    "sizes_check",
+    "misses",
+    "candidates",
+)
 _BOUND = "claims", "tails", "tradeoff", "trust"
 _PARTS = "macros", *(f"table{number}" for number in TABLE_DESIGNS), "tree_claims", "bound_claims"
 _SHOWN = (
@@ -13,6 +23,7 @@ _SHOWN = (
         f"audit/{name}.tex"
         for name in ("agreement", "decomposition", "errata", "geometry", "sizes")
     ),
+    *("audit/candidates.tex", "audit/misses.tex"),
     *("bound/errata.tex", "audit/sizes.pdf", "bound/tails.pdf", "bound/trust.pdf"),
     *("figures/figure6.pdf", "figures/figure7.pdf"),
 )
@@ -29,16 +40,14 @@ def studies(config: Config) -> list[Study]:
             "cell_files": regressions["cells"],
             "summaries": regressions["summaries"],
         },
-        settings={key: config[key] for key in ("seed", "experiments", "folds", "reading", "sizes")},
+        settings={key: config[key] for key in ("seed", "experiments", "folds", "reading", "sizes")}
+        | {"versions": versions()},
         files=[f"manuscript/{name}.tex" for name in _PARTS],
     )
-    parts = [*macros.outputs, *_SHOWN]
-    if "estimators" in config["optional_targets"]:
-        parts += ["estimators/guide.tex", "estimators/guide.pdf"]
     article = Step(
         "manuscript",
         "manuscript/manuscript",
-        inputs={"parts": parts},
+        inputs={"parts": [*macros.outputs, *_SHOWN]},
         settings={"latex": latex_version()},
         files=[
             f"manuscript/{name}" for name in ("manuscript.pdf", "manuscript.tex", "references.bib")

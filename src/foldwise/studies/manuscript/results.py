@@ -8,7 +8,7 @@ import pandas as pd
 
 from foldwise.errors import InputError
 from foldwise.output.tables import load_table
-from foldwise.studies.tree_paper.design import DESIGNS, READINGS
+from foldwise.studies.tree_paper.design import CLOSEST, DESIGNS, READINGS
 from foldwise.studies.tree_paper.published import published_cells, with_published
 from foldwise.studies.tree_paper.tables import load_cells
 
@@ -17,7 +17,7 @@ class Results(NamedTuple):
     # The tables in results/audit and results/bound, by their stems.
     audit: dict[str, pd.DataFrame]
     bound: dict[str, pd.DataFrame]
-    # Under the reconciled reading, with the published values.
+    # Under the closest reading, with the published values.
     cells: pd.DataFrame
     summaries: pd.DataFrame
 
@@ -36,7 +36,7 @@ def load_results(
     printed = cells[cells["design"].isin(DESIGNS)]
     if (
         not printed["slope_published"].count() == len(printed) == wanted
-        or config["reading"] != "reconciled"
+        or config["reading"] != CLOSEST
     ):
         raise InputError(
             "the manuscript is about the tree paper's own design. Leave paper, folds and reading "
@@ -45,6 +45,6 @@ def load_results(
     return Results(
         {path.stem: load_table(path, text=("row", "column")) for path in audit},
         {path.stem: load_table(path) for path in bound},
-        printed[printed["reading"] == "reconciled"],
+        printed[printed["reading"] == CLOSEST],
         pd.concat(map(load_table, summaries), ignore_index=True),
     )

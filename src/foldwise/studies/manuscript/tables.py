@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from foldwise.output.claims import claims_exhibit
 from foldwise.output.exhibit import Exhibit
 from foldwise.studies.bound_paper.claims import OWN_CLAIM
 from foldwise.studies.manuscript.results import Results
@@ -22,7 +23,7 @@ def tables(results: Results) -> dict[str, Exhibit]:
 def _comparison(number: int, cells: pd.DataFrame) -> Exhibit:
     layout, design = LAYOUTS[number], TABLE_DESIGNS[number]
     name, cells = layout.statistics[0], cells[cells["design"] == design]
-    scale, decimals = (1000, 1) if name == "intercept" else (1, 2)
+    scale, decimals = (1000, 2) if name == "intercept" else (1, 3)
 
     def text(column: str) -> pd.DataFrame:
         return grid(cells, column).map(lambda value: f"{scale * value:z.{decimals}f}")
@@ -42,7 +43,8 @@ def _comparison(number: int, cells: pd.DataFrame) -> Exhibit:
     caption = (
         f"{_NAMES[name]} of the tree paper's Table {number}, {layout.title.partition(', ')[2]}: "
         f"published / regenerated{' (estimate)' * (design == 'sizes')}. A star marks a published "
-        f"value outside its band. {describe(cells)}"
+        "value outside the band around the estimate; the regenerated value plays no part in that. "
+        f"{describe(cells)}"
     )
     return Exhibit(
         table.rename_axis(index=layout.corner, columns=None).reset_index(), None, caption
@@ -50,6 +52,4 @@ def _comparison(number: int, cells: pd.DataFrame) -> Exhibit:
 
 
 def _verdicts(claims: pd.DataFrame, paper: str) -> Exhibit:
-    statements = claims["claim"] + ": " + claims["statement"]
-    table = {"Claim": statements, "Verdict": claims["verdict"], "Evidence": claims["evidence"]}
-    return Exhibit(pd.DataFrame(table), caption=f"The {paper} paper's claims.")
+    return claims_exhibit(claims, f"The {paper} paper's claims.")

@@ -7,9 +7,8 @@ import pandas as pd
 
 from foldwise.experiments.regression import STATISTICS
 from foldwise.studies.tree_paper.design import TABLE_DESIGNS
-from foldwise.studies.tree_paper.tables import LAYOUTS, describe, number_text
+from foldwise.studies.tree_paper.tables import LAYOUTS, STATISTIC_NAMES, describe, number_text
 
-_NAMES = {"slope": "slope", "slope_origin": "through origin", "intercept": "intercept", "r2": "R²"}
 _CELL = ["reading", "row", "column"]
 
 
@@ -57,7 +56,7 @@ def compare(number: int, reading: str, cells: pd.DataFrame, audit: pd.DataFrame)
 
     statistics = [name for name in LAYOUTS[number].statistics if name in STATISTICS]
     rows = [
-        (str(label), _NAMES[statistic], list(entries(row, statistic)))
+        (str(label), STATISTIC_NAMES[statistic], list(entries(row, statistic)))
         for label, row in own.groupby("row", sort=False)
         for statistic in statistics
     ]

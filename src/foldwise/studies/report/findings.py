@@ -34,7 +34,6 @@ def findings(
         "studies/report/findings.html",
         answer=verdicts.answer(load_table(results / "bound/trust.csv"), config["folds"]),
         lead={paper: text[0].upper() + text[1:] for paper, text in lead.items()},
-        misses=verdicts.misses(audit, cells),
         tree_claims=tree.to_dict("records"),
         bound_claims=printed.to_dict("records"),
         own_claims=bound.drop(printed.index).to_dict("records"),

@@ -2,17 +2,20 @@
 
 import pandas as pd
 
-from foldwise.studies.tree_paper.design import READINGS, TABLE_DESIGNS
+from foldwise.studies.tree_paper.design import CLOSEST, READINGS
+from foldwise.wording import listing
 
-_MEANINGS = {"reconciled": "with its sample sizes doubled", "as-stated": "at the sizes it states"}
+_MEANINGS = {
+    CLOSEST: "if its test error came from the folds' trees (a reading found after the fact)",
+    "reconciled": "with the pruned tree's and every size doubled",
+    "as-stated": "with that at the sizes it states",
+}
 _VERDICTS = {
     "holds": "hold{}",
     "partly": "hold{} in part",
     "fails": "fail{}",
     "untested": "remain{} untested",
 }
-# A setting is named when this share of its values misses, five times what chance gives.
-_MANY_MISSES = 0.25
 
 
 def answer(trust: pd.DataFrame, folds: int) -> list[str]:
@@ -35,7 +38,8 @@ def answer(trust: pd.DataFrame, folds: int) -> list[str]:
         )
     if folds > 2:
         found.append(
-            f"No promise holds for every learner. For one, the CV error is always "
+            f"Nothing can be promised without assumptions on the learner. There is one whose CV "
+            f"error is always "
             f"{100 * (0.5 - 1 / folds):.0f} points or more from its mean error, however many rows "
             "there are."
         )
@@ -43,53 +47,36 @@ def answer(trust: pd.DataFrame, folds: int) -> list[str]:
 
 
 def reproduction(audit: pd.DataFrame) -> str:
-    if audit.empty:
+    if not (audit["reading"] == CLOSEST).any():
         return "this config simulates none of its cells, so no published value was checked."
     counts = audit.groupby("reading", sort=False)["agrees"].agg(["sum", "size"])
-    first, second = (
-        f"{counts.loc[name, 'sum']} of {counts.loc[name, 'size']}" for name in READINGS
+    total = counts.loc[CLOSEST, "size"]
+    closest, *others = (f"{counts['sum'].get(name, 0)}" for name in READINGS)
+    rest = (
+        f"{count} {_MEANINGS[name]}" for count, name in zip(others, list(READINGS)[1:], strict=True)
     )
-    phrases = [_MEANINGS[name] for name in READINGS]
-    return f"{first} published values reproduce {phrases[0]}, and {second} {phrases[1]}."
+    reproduce = f"{closest} of {total} published values reproduce {_MEANINGS[CLOSEST]}"
+    return f"{reproduce}; {', and '.join(rest)}."
 
 
 def tally(claims: pd.DataFrame) -> str:
-    counts = claims["verdict"].value_counts()
-    parts = [
+    own, general = (_counted(claims[name]) for name in ("verdict", "general_verdict"))
+    return (
+        f"Of its {len(claims)} claims, in its own settings and words, {own}. As general "
+        f"statements, {general}."
+    )
+
+
+def _counted(verdicts: pd.Series) -> str:
+    counts = verdicts.value_counts()
+    return listing(
         f"{counts[verdict]} {verb.format('s' if counts[verdict] == 1 else '')}"
         for verdict, verb in _VERDICTS.items()
         if verdict in counts
-    ]
-    return f"Of its {len(claims)} claims, {', '.join(parts)}."
+    )
 
 
 def printed_bound(claims: pd.DataFrame) -> str:
     (verdict,) = claims.loc[claims["claim"] == "Bound (15)", "verdict"]
     outcome = "is false" if verdict == "fails" else "was not broken"
     return f"its bound on how far a CV error can miss, formula (15), {outcome}."
-
-
-def misses(audit: pd.DataFrame, cells: pd.DataFrame) -> list[str]:
-    """For each table, the settings whose values miss often under the reading that fits best."""
-    if audit.empty:
-        return []
-    best = audit.groupby("reading", sort=False)["agrees"].mean().idxmax()
-    rows = audit[audit["reading"] == best].assign(design=audit["table"].map(TABLE_DESIGNS))
-    keys = ["reading", "design", "row", "column"]
-    rows = rows.merge(cells[[*keys, "problem", "p"]], on=keys)
-    lines = []
-    for number, table in rows.groupby("table"):
-        settings = table.groupby(["problem", "p"], sort=False)["agrees"]
-        often = table[1 - settings.transform("mean") > _MANY_MISSES]
-        missed = often[~often["agrees"]]
-        if len(missed):
-            where = " and ".join(
-                f"the {problem} at p = {', '.join(f'{p:g}' for p in sorted(set(group['p'])))}"
-                for problem, group in often.groupby("problem", sort=False)
-            )
-            above = (missed["published"] > missed["high"]).sum()
-            lines.append(
-                f"Table {number}, {where}: {len(missed)} of {len(often)} values miss their {best} "
-                f"band, {'all' if above == len(missed) else above} too high."
-            )
-    return lines

@@ -6,14 +6,19 @@ from typing import Any
 
 from foldwise.experiments.setting import Setting
 from foldwise.studies.tree_paper.design import DESIGNS, Cell, cells
+from foldwise.studies.tree_paper.printed import printed
 
 # A scale multiplies the stated sizes. The search covers these, in steps of √2.
-SCALES = [2 ** (step / 2) for step in range(-1, 6)]
+SCALES = [2 ** (step / 2) for step in range(-2, 6)]
 # Series that are simulated at a known scale, off that grid, to check the estimator.
-CHECKS = {"rectangle": 3.0, "circle": 1.7, "p = 0.2": 2.5, "1:2": 2.4}
+CHECKS = {"rectangle": 3.0, "circle": 1.2, "p = 0.2": 2.5, "1:2": 1.2}
 _TABLES = {"shapes": "1 and 3", "noise": "4 and 5", "sizes": "6"}
 # A row of Table 6 is described by its cell at the total of the other tables.
 _USUAL_TOTAL = 200
+# Ten folds need about so many training points.
+_FEWEST = 12
+# The training and test sizes that are tried for the two shapes whose reading is open.
+_CANDIDATES = (100, 100), (150, 150), (200, 200), (100, 300)
 
 
 @dataclass(frozen=True)
@@ -34,12 +39,14 @@ class Series:
         return next(one.n_train for one in settings if one.n_train + one.n_test == _USUAL_TOTAL)
 
     def grid(self) -> list[Setting]:
-        """Equal training and test sizes, from the least scale of its cells to the greatest."""
+        """Its split, from the least scale of its cells to the greatest."""
         sizes = [cell.setting.n_train for cell in self.cells]
-        low, high = min(sizes) * SCALES[0] / 1.4, max(sizes) * SCALES[-1] * 1.4
+        ratio = sum(cell.setting.n_test for cell in self.cells) / sum(sizes)
+        low, high = max(min(sizes) * SCALES[0] / 1.4, _FEWEST), max(sizes) * SCALES[-1] * 1.4
         steps = (round(100 * 2 ** (step / 2)) for step in range(-10, 20))
+        first = self.cells[0].setting
         return [
-            replace(self.cells[0].setting, n_train=n, n_test=n) for n in steps if low < n < high
+            replace(first, n_train=n, n_test=round(ratio * n)) for n in steps if low <= n < high
         ]
 
     def scaled(self, scale: float) -> list[Cell]:
@@ -61,9 +68,16 @@ def published_series(paper: Mapping[str, Any]) -> list[Series]:
     return [Series(name, design, own) for (name, design), own in found.items()]
 
 
+def candidate_settings() -> list[Setting]:
+    p = printed()["paper"]["shapes"]["p"]
+    return [Setting(shape, p, *sizes) for shape in ("circle", "triangle") for sizes in _CANDIDATES]
+
+
 def experiments_needed(series: list[Series], experiments: int, checks: int) -> dict[Setting, int]:
     needed = {setting: experiments for one in series for setting in one.grid()}
+    needed |= dict.fromkeys(candidate_settings(), 3 * experiments)
     for one in series:
         for cell in one.scaled(CHECKS[one.name]) if one.name in CHECKS else ():
-            needed[cell.setting] = checks * (cell.first + cell.experiments)
+            count = checks * (cell.first + cell.experiments)
+            needed[cell.setting] = max(count, needed.get(cell.setting, 0))
     return needed

@@ -11,14 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc, chdtri
 
-from foldwise.experiments.decomposition import with_test_size
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.regression import differences
 from foldwise.experiments.setting import Setting
-from foldwise.seeds import generator
 from foldwise.studies.sizes.design import SCALES, Series
 
-_TRIED = np.geomspace(SCALES[0], SCALES[-1], 601)
+_TRIED = np.geomspace(SCALES[0], SCALES[-1], 701)
 _MOST_DEGREE = 5
 
 
@@ -29,27 +27,17 @@ class Implied(NamedTuple):
     low: float
     high: float
     open_end: str
-    # The chance of values at least as far off, at the best scale and at twice the stated sizes.
+    # The chance of values at least as far off, at the best scale, and at the scales 1 and 2.
     fit_p: float
+    stated_p: float
     doubled_p: float
 
 
 class ScaleEstimator:
-    def __init__(self, series: Series, pools: Mapping[Setting, Columns], seed: int) -> None:
-        grid, first = series.grid(), series.cells[0].setting
-        # Table 6 has no R², and its test sizes differ from the grid's.
-        self._count = 1 if series.design == "sizes" else 2
-        ratio = sum(c.setting.n_test for c in series.cells) / sum(
-            c.setting.n_train for c in series.cells
-        )
-        measured = []
-        for setting in grid:
-            rows = pools[setting]
-            if ratio != 1:
-                rng = generator(seed, "sizes", series.name, setting.name)
-                rows = with_test_size(rows, first.p, round(ratio * setting.n_train), rng)
-            measured.append(_law(*differences(rows)))
-
+    def __init__(self, series: Series, pools: Mapping[Setting, Columns]) -> None:
+        # Table 6 has no R².
+        grid, self._count = series.grid(), 1 if series.design == "sizes" else 2
+        measured = [_law(*differences(pools[setting])) for setting in grid]
         degree = min(len(grid) // 2, _MOST_DEGREE)
         curves = np.polynomial.polynomial.polyfit(
             np.log([s.n_train for s in grid]), measured, degree
@@ -80,7 +68,7 @@ class ScaleEstimator:
             _TRIED[kept][-1],
             ends.get((kept[0], kept[-1]), ""),
             chdtrc(values - 1, distance[best]),
-            chdtrc(values, distance[np.abs(_TRIED - 2).argmin()]),
+            *(chdtrc(values, distance[np.abs(_TRIED - scale).argmin()]) for scale in (1, 2)),
         )
 
 

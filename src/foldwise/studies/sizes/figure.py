@@ -6,7 +6,6 @@ from matplotlib.figure import Figure
 from foldwise.output.style import BLUE, GREY, INK, VERMILION, new_figure, styled
 from foldwise.studies.sizes.design import SCALES
 from foldwise.studies.sizes.tables import MISFIT
-from foldwise.studies.tree_paper.design import READINGS
 
 _GROUPS = {
     "1 and 3": "Tables 1 and 3: by shape",
@@ -22,10 +21,11 @@ def plot_sizes(sizes: pd.DataFrame) -> Figure:
     axes = figure.subplots(len(groups), sharex=True, height_ratios=groups.size() + 0.5)
     for ax, (tables, rows) in zip(axes, groups, strict=True):
         rows = rows.reset_index()
-        for (reading, scale), dashes in zip(READINGS.items(), ("--", ":"), strict=True):
-            ax.axvline(
-                scale, color=GREY, linestyle=dashes, linewidth=0.8, label=f"{reading} reading"
-            )
+        ax.axvline(1, color=GREY, linestyle=":", linewidth=0.8, label="Stated")
+        read = rows["reading_n"] / rows["stated_n"]
+        ax.vlines(
+            read, rows.index - 0.5, rows.index + 0.5, color=INK, linewidth=1, label="The reading"
+        )
         ends = (rows[end] / rows["stated_n"] for end in ("low", "high"))
         ax.hlines(rows.index, *ends, color=BLUE, label="95% interval")
         known = rows[rows["open_end"] != "both"]
@@ -40,7 +40,7 @@ def plot_sizes(sizes: pd.DataFrame) -> Figure:
         ax.set(ylim=(len(rows) - 0.4, -0.6), xscale="log", xlim=(SCALES[0], SCALES[-1]))
         ax.set_title(_GROUPS[str(tables)], loc="left")
     axes[0].text(1.01, 1.08, "Training\npoints", transform=axes[0].transAxes)
-    axes[-1].set_xticks([1, 1.5, 2, 3, 4, 5], ["1", "1.5", "2", "3", "4", "5"])
+    axes[-1].set_xticks([0.5, 1, 2, 3, 4, 5], ["0.5", "1", "2", "3", "4", "5"])
     axes[-1].minorticks_off()
     axes[-1].set_xlabel("Implied size ÷ stated size")
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)

@@ -16,20 +16,18 @@ _STEPS = "foldwise.studies.sizes.steps"
 def studies(config: Config) -> list[Study]:
     paper, seed, checks = printed(), config["seed"], config["sizes"]["checks"]
     needed = experiments_needed(published_series(paper["paper"]), **config["sizes"])
-    cases = [
-        Case(setting.name, setting.procedure(TREE, paper["folds"], seed), count, asdict(setting))
-        for setting, count in needed.items()
-    ]
-    rows = {"experiments": "sizes/experiments.parquet"}
+    procedures = {
+        setting: setting.procedure(TREE, paper["folds"], seed, fold_trees=True)
+        for setting in needed
+    }
+    cases = [Case(s.name, procedures[s], count, asdict(s)) for s, count in needed.items()]
+    rows, reading = {"experiments": "sizes/experiments.parquet"}, {"reading": config["reading"]}
     steps = [
         tabulated("sizes/experiments", cases, is_listed=False),
-        Step("plot", "audit/sizes", f"{_STEPS}:sizes", rows, {"seed": seed}),
+        Step("plot", "audit/sizes", f"{_STEPS}:sizes", rows, reading),
         Step(
-            "summarise",
-            "audit/sizes_check",
-            f"{_STEPS}:check",
-            rows,
-            {"seed": seed, "checks": checks},
+            "summarise", "audit/sizes_check", f"{_STEPS}:check", rows, reading | {"checks": checks}
         ),
+        Step("summarise", "audit/candidates", f"{_STEPS}:candidates", rows, {"seed": seed}),
     ]
     return [Study("sizes", steps, "sizes", "The sample sizes that the tree paper's values imply.")]

@@ -1,148 +1,212 @@
-"""Measured verdicts on the conclusions of section 5, under the reconciled reading."""
+"""Measured verdicts on the conclusions of section 5, in its own settings and in general."""
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
-from foldwise.output.claims import Claim, verdict
-from foldwise.studies.tree_paper.design import READINGS
-from foldwise.studies.tree_paper.evidence import levels, rejected, share, span
+from foldwise.output.claims import Ruling, claims_table, verdict
+from foldwise.studies.tree_paper.design import CLOSEST, shape_of
+from foldwise.studies.tree_paper.evidence import NO_TEST, levels, rejected, scores, share, span
+from foldwise.wording import listing
 
-_READING = "reconciled"
 _BEST_NOISE, _ENOUGH = (0.1, 0.2), 300
-_NO_TEST = "The config has no settings to compare."
+_MEASURES = ["p", "n_train", "n_test", "slope", "slope_mcse", "r2", "r2_mcse", "leaves"]
 
 
 def judge_conclusions(cells: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
-    cells, shapes = cells[cells["reading"] == _READING], by_shape_and_noise(summaries)
-    sizes = summaries[(summaries["reading"] == _READING) & (summaries["design"] == "sizes")]
-    return pd.DataFrame(
-        [
-            _number_of_experiments(cells[cells["design"] == "shapes"]),
-            _steepest_shape(shapes),
-            _alike_under_noise(shapes),
-            _best_noise(shapes),
-            _enough_points(cells[cells["design"] == "sizes"], sizes),
-        ]
+    def chosen(table: pd.DataFrame, design: str, reading: str = CLOSEST) -> pd.DataFrame:
+        return table[(table["design"] == design) & (table["reading"] == reading)]
+
+    def sizes(reading: str) -> pd.DataFrame:
+        return _rises(chosen(cells, "sizes", reading), chosen(summaries, "sizes", reading))
+
+    counted, shapes = cells[cells["design"] == "shapes"], by_shape_and_noise(summaries)
+    table1 = _named(summaries[summaries["design"] == "shapes"])
+    equal, as_printed = shapes[shapes["has_equal_area"]], shapes[shapes["is_printed"]]
+    return claims_table(
+        {
+            "Section 5.2": (
+                _number_of_experiments(chosen(cells, "shapes")),
+                _number_of_experiments(counted[counted["reading"] != CLOSEST]),
+            ),
+            "Section 5.3": (_steepest_in_table1(table1), _steepest_at_equal_areas(equal)),
+            "Section 5.4": (
+                _best_noise(_named(chosen(summaries, "noise")), "For the rectangle", False),
+                _best_noise(as_printed, "For every shape", True),
+            ),
+            "Section 5.4, other shapes": (
+                _best_noise(_named(chosen(summaries, "others")), "For the other shapes too", False),
+                _alike_under_noise(equal),
+            ),
+            "Section 5.5": (_levels_off(sizes(CLOSEST)), _stops_rising(sizes("as-stated"))),
+        }
     )
 
 
 def by_shape_and_noise(summaries: pd.DataFrame) -> pd.DataFrame:
-    """The settings that differ in their shape and noise alone, with a defined slope."""
-    chosen = (summaries["reading"] == _READING) & summaries["design"].isin(["noise", "geometry"])
-    columns = ["problem", "p", "n_train", "n_test", "slope", "slope_mcse", "r2", "r2_mcse"]
-    return summaries.loc[chosen, columns].dropna().reset_index(drop=True)
+    """Settings of one size and an honest test error, which differ in shape, area and noise."""
+    is_used = (summaries["reading"] == "reconciled") & summaries["design"].isin(
+        ["noise", "geometry"]
+    )
+    rows = _named(summaries[is_used]).drop(columns="reading")
+    is_printed = rows.pop("problem") == rows["shape"]
+    return rows.assign(
+        is_printed=is_printed, has_equal_area=~is_printed | (rows["shape"] == "rectangle")
+    )
 
 
-def _number_of_experiments(cells: pd.DataFrame) -> Claim:
+def _named(summaries: pd.DataFrame) -> pd.DataFrame:
+    """Those with a defined slope, each with its ``shape``."""
+    rows = summaries[["reading", "problem", *_MEASURES]].dropna().reset_index(drop=True)
+    rows.insert(0, "shape", rows["problem"].map(shape_of))
+    return rows
+
+
+def _number_of_experiments(cells: pd.DataFrame) -> Ruling:
     """A cell should differ from its setting's estimate by no more than its size explains."""
     cells = cells.dropna(subset=["slope", "r2"])
-    scores = []
-    for name in ("slope", "r2"):
-        gap = cells[name] - cells[f"{name}_estimate"]
-        edge = cells[f"{name}_high"].where(gap > 0, cells[f"{name}_low"])
-        scores.append(ndtri(0.975) * gap / (edge - cells[f"{name}_estimate"]))
-    passed = ~pd.concat(rejected(*scores))
+    tests = (
+        scores(*(cells[name + part] for part in ("", "_estimate", "_low", "_high")))
+        for name in ("slope", "r2")
+    )
+    passed = ~pd.concat(rejected(*tests))
     widths = ((cells["slope_high"] - cells["slope_low"]) / 2).groupby(cells["experiments"]).mean()
-    evidence = _NO_TEST
+    evidence = NO_TEST
     if len(cells):
         evidence = (
-            f"{share(passed, 'slopes and R²')} lie within sampling error of the value from all "
-            f"experiments. The number does set the precision: a slope is good to ± "
-            f"{widths.iloc[0]:.2f} from {widths.index[0]} experiments, and to ± "
-            f"{widths.iloc[-1]:.2f} from {widths.index[-1]}."
+            f"{share(passed, 'values')} are within sampling error of that from all experiments. "
+            f"A slope is good to ± {widths.iloc[0]:.2f} from {widths.index[0]} experiments, and to "
+            f"± {widths.iloc[-1]:.2f} from {widths.index[-1]}."
         )
     statement = "The number of experiments does not affect the slope or R²."
-    return Claim("Section 5.2", statement, verdict(passed), evidence)
+    return Ruling(statement, verdict(passed), evidence)
 
 
-def _against_the_rectangle(shapes: pd.DataFrame) -> pd.DataFrame:
-    """The rectangle's slope minus another shape's, at each noise that both have."""
-    is_box = shapes["problem"] == "rectangle"
-    pairs = shapes[~is_box].merge(shapes[is_box], on="p", suffixes=("", "_box"))
+def _against_the_rectangle(shapes: pd.DataFrame, key: str) -> pd.DataFrame:
+    """The rectangle's slope minus another shape's, at each value of the key that both have."""
+    is_box = shapes["shape"] == "rectangle"
+    pairs = shapes[~is_box].merge(shapes[is_box], on=key, suffixes=("", "_box"))
     error = np.hypot(pairs["slope_mcse"], pairs["slope_mcse_box"])
     return pairs.assign(lead=pairs["slope_box"] - pairs["slope"], error=error)
 
 
-def _steepest_shape(shapes: pd.DataFrame) -> Claim:
-    pairs = _against_the_rectangle(shapes)
+def _slopes(rows: pd.DataFrame) -> str:
+    order = rows.sort_values("slope", ascending=False)
+    return listing(f"{row.slope:z.2f} ({row.shape})" for row in order.itertuples())
+
+
+def _steepest_in_table1(shapes: pd.DataFrame) -> Ruling:
+    """The closest reading gives the rectangle more points, so the evidence has equal sizes too."""
+    pairs = _against_the_rectangle(shapes[shapes["reading"] == CLOSEST], "p")
+    (differs,) = rejected(pairs["lead"] / pairs["error"])
+    evidence = NO_TEST
+    if len(pairs):
+        equal = shapes[shapes["reading"] != CLOSEST].groupby(["n_train", "n_test"], sort=False)
+        others = (f"{_slopes(rows)} with {a} + {b} points" for (a, b), rows in equal)
+        evidence = (
+            f"The slopes are {_slopes(shapes[shapes['reading'] == CLOSEST])}. The pruned tree's "
+            f"are {'; '.join(others)}."
+        )
+    statement = "In Table 1 the slope is steepest for the rectangle."
+    return Ruling(statement, verdict(differs & (pairs["lead"] > 0), universal=False), evidence)
+
+
+def _steepest_at_equal_areas(shapes: pd.DataFrame) -> Ruling:
+    pairs = _against_the_rectangle(shapes, "p")
     (differs,) = rejected(pairs["lead"] / pairs["error"])
     behind, ahead = differs & (pairs["lead"] < 0), differs & (pairs["lead"] > 0)
     sentences = []
     if (first := ahead.groupby(pairs["p"]).all()).any():
-        sentences.append(f"It is the steepest at p = {levels(first.index[first])}.")
-    if behind.any():
-        row = pairs.loc[pairs["lead"].where(behind).idxmin()]
-        order = shapes[shapes["p"] == row["p"]].sort_values("slope", ascending=False)
-        slopes = ", ".join(f"{one.problem} {one.slope:.2f}" for one in order.itertuples())
         sentences.append(
-            f"At p = {row['p']:g} the order reverses, which the paper missed: {slopes} (each ± "
-            f"{order['slope_mcse'].max():.2f} at most)."
+            f"The rectangle is clearly the steepest at p = {levels(first.index[first])}."
         )
-    elif len(pairs):
-        sentences.append(f"No other shape is clearly steeper at p = {levels(pairs['p'])}.")
-    statement = "The slope is steepest when the classes meet along a rectangle."
-    return Claim("Section 5.3", statement, verdict(~behind), " ".join(sentences) or _NO_TEST)
+    if len(pairs):
+        closest = pairs.loc[pairs["lead"].idxmin(), "p"]
+        there = shapes[shapes["p"] == closest]
+        sentences.append(
+            f"At p = {closest:g} the slopes are {_slopes(there)}, each ± "
+            f"{there['slope_mcse'].max():.2f}."
+        )
+    statement = "At any noise, no shape of the same area has a steeper slope than the rectangle."
+    return Ruling(statement, verdict(~behind), " ".join(sentences) or NO_TEST)
 
 
-def _alike_under_noise(shapes: pd.DataFrame) -> Claim:
-    """Alike means that a change of noise moves every shape's slope by the same amount."""
-    pairs = _against_the_rectangle(shapes)
-    steps = pairs.merge(pairs, on="problem", suffixes=("", "_to")).query("p < p_to")
+def _alike_under_noise(shapes: pd.DataFrame) -> Ruling:
+    pairs = _against_the_rectangle(shapes, "p")
+    steps = pairs.merge(pairs, on="shape", suffixes=("", "_to")).query("p < p_to")
     change = steps["lead_to"] - steps["lead"]
     (unlike,) = rejected(change / np.hypot(steps["error"], steps["error_to"]))
-    evidence = _NO_TEST
+    evidence = NO_TEST
     if len(steps):
         row = steps.loc[change.abs().idxmax()]
         evidence = (
-            f"Another shape's slope moves as the rectangle's does in "
-            f"{share(~unlike, 'steps between two levels of noise')}. From p = {row['p']:g} to "
-            f"{row['p_to']:g} the rectangle's goes from {row['slope_box']:.2f} to "
-            f"{row['slope_box_to']:.2f}, and the {row['problem']}'s from {row['slope']:.2f} to "
-            f"{row['slope_to']:.2f}."
+            f"So it does in {share(~unlike, 'steps between two levels')}. From p = {row['p']:g} to "
+            f"{row['p_to']:g} the rectangle's slope changes by "
+            f"{row['slope_box_to'] - row['slope_box']:z.2f}, and the {row['shape']}'s by "
+            f"{row['slope_to'] - row['slope']:z.2f}."
         )
-    statement = "Label noise changes the slope in the same way for the other shapes."
-    return Claim("Section 5.4, other shapes", statement, verdict(~unlike), evidence)
+    statement = "At equal areas, noise moves every shape's slope by the same amount."
+    return Ruling(statement, verdict(~unlike), evidence)
 
 
-def _best_noise(shapes: pd.DataFrame) -> Claim:
-    inside, scores, peaks = shapes["p"].between(*_BEST_NOISE), [], []
-    for problem, rows in shapes[inside].groupby("problem", sort=False):
-        own = shapes[shapes["problem"] == problem]
+def _best_noise(shapes: pd.DataFrame, scope: str, universal: bool) -> Ruling:
+    inside, tests, peaks = shapes["p"].between(*_BEST_NOISE), [], []
+    for shape, rows in shapes[inside].groupby("shape", sort=False):
+        own = shapes[shapes["shape"] == shape]
         for name in ("slope", "r2"):
             best, others = rows.loc[rows[name].idxmax()], own[~inside[own.index]]
             error = np.hypot(others[f"{name}_mcse"], best[f"{name}_mcse"])
-            scores.append(((others[name] - best[name]) / error).clip(lower=0))
+            tests.append(((others[name] - best[name]) / error).clip(lower=0))
         slope, r2 = (own.loc[own[name].idxmax(), "p"] for name in ("slope", "r2"))
-        peaks.append(f"{slope:g} and {r2:g} for the {problem}")
-    beaten = pd.Series([one for tests in rejected(*scores) for one in tests], dtype=bool)
+        where = f"and R² peak at p = {r2:g}"
+        if slope != r2:
+            where = f"peaks at p = {slope:g}, and its R² at {r2:g}"
+        peaks.append(f"The {shape}'s slope {where}.")
+    beaten = pd.Series([test for series in rejected(*tests) for test in series], dtype=bool)
     evidence = (
-        f"Another level of noise is clearly stronger in {share(beaten, 'comparisons')}. The slope "
-        f"and R² are highest at p = {'; '.join(peaks)}."
+        f"{' '.join(peaks)} Another level is clearly stronger in {share(beaten, 'comparisons')}."
     )
-    statement = "The relation is strongest when 10 to 20% of the labels are flipped."
-    return Claim("Section 5.4", statement, verdict(~beaten), evidence if len(beaten) else _NO_TEST)
+    statement = f"{scope}, the relation is strongest at p = 0.1 to 0.2."
+    ruled = verdict(~beaten, universal=universal)
+    return Ruling(statement, ruled, evidence if len(beaten) else NO_TEST)
 
 
-def _enough_points(cells: pd.DataFrame, sizes: pd.DataFrame) -> Claim:
+def _rises(cells: pd.DataFrame, sizes: pd.DataFrame) -> pd.DataFrame:
+    """For each split, how the slope rises up to a total of `_ENOUGH`, and beyond it."""
     keys = ["n_train", "n_test"]
     rows = cells[["row", *keys]].merge(sizes.dropna(subset="slope"), on=keys)
-    rows["total"] = (rows["n_train"] + rows["n_test"]) // READINGS[_READING]
-    pairs = rows[rows["total"] == _ENOUGH].merge(rows, on="row", suffixes=("", "_to"))
-    pairs["rise"] = pairs["slope_to"] - pairs["slope"]
-    later = pairs[(pairs["total_to"] == rows["total"].max()) & (pairs["total_to"] > _ENOUGH)]
-    (moves,) = rejected(later["rise"] / np.hypot(later["slope_mcse"], later["slope_mcse_to"]))
-    earlier = pairs[(pairs["total_to"] == rows["total"].min()) & (pairs["total_to"] < _ENOUGH)]
-    evidence = _NO_TEST
-    if len(later):
+    rows = rows.assign(total=rows["n_train"] + rows["n_test"]).set_index("row")
+    totals = rows["total"].min(), _ENOUGH, rows["total"].max()
+    if not totals[0] < _ENOUGH < totals[2]:
+        return pd.DataFrame(columns=["least", "most", "before", "after", "error"], dtype=float)
+    first, middle, last = (rows[rows["total"] == total] for total in totals)
+    rises = {"before": middle["slope"] - first["slope"], "after": last["slope"] - middle["slope"]}
+    error = (last["slope_mcse"] ** 2 + middle["slope_mcse"] ** 2) ** 0.5
+    return pd.DataFrame(rises).assign(error=error, least=totals[0], most=totals[2]).dropna()
+
+
+def _levels_off(rises: pd.DataFrame) -> Ruling:
+    """The paper sets a slope that changes "a lot" against one that "stabilises"."""
+    pace_before = rises["before"] / (_ENOUGH - rises["least"])
+    pace_after = rises["after"] / (rises["most"] - _ENOUGH)
+    slower, evidence = pace_after.abs() < pace_before / 2, NO_TEST
+    if len(rises):
         evidence = (
-            f"From a stated total of {_ENOUGH} to {rows['total'].max()}, the slope rises by "
-            f"{span(later['rise'])}, beyond Monte Carlo error at {share(moves, 'splits')}."
+            f"From a total of {rises['least'].iloc[0]} to {_ENOUGH} it rises by "
+            f"{span(rises['before'])}, and from there to {rises['most'].iloc[0]} by "
+            f"{span(rises['after'])}: less than half as fast at {share(slower, 'splits')}."
         )
-    if len(later) and len(earlier):
-        evidence += (
-            f" From {rows['total'].min()} to {_ENOUGH} it rises by {span(-earlier['rise'])}"
-            f"{', so it does level off' * bool(-earlier['rise'].max() > later['rise'].max())}."
+    statement = f"The slope changes much up to {_ENOUGH} points, and then levels off."
+    return Ruling(statement, verdict(slower, universal=False), evidence)
+
+
+def _stops_rising(rises: pd.DataFrame) -> Ruling:
+    (moves,) = rejected(rises["after"] / rises["error"])
+    evidence = NO_TEST
+    if len(rises):
+        evidence = (
+            f"From a total of {_ENOUGH} to {rises['most'].iloc[0]} it rises by "
+            f"{span(rises['after'])}, beyond Monte Carlo error at {share(moves, 'splits')}."
         )
-    statement = f"A sample of {_ENOUGH} points is enough: beyond that, the slope is stable."
-    return Claim("Section 5.5", statement, verdict(~moves), evidence)
+    return Ruling(
+        f"Beyond {_ENOUGH} points the slope no longer changes.", verdict(~moves), evidence
+    )

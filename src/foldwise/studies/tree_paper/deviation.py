@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from foldwise.studies.tree_paper.design import READINGS
 from foldwise.studies.tree_paper.published import published_cells
 
 
@@ -35,17 +34,13 @@ def misprinted(cells: pd.DataFrame) -> pd.Series:
 
 def deviation_finding() -> str:
     median = published_deviations()["implied_deviation"].median()
-    settings = {reading: published_cells("shapes", reading).iloc[0] for reading in READINGS}
-    p = settings["as-stated"]["p"]
-    expected = " and ".join(
-        f"{np.sqrt(2 * p * (1 - p) / cell['n_train']):.4f} for "
-        f"{cell['n_train']} + {cell['n_test']} ({reading})"
-        for reading, cell in settings.items()
-    )
+    stated = published_cells("shapes", "as-stated").iloc[0]
+    p, n = stated["p"], stated["n_train"]
+    exact = (f"{np.sqrt(2 * p * (1 - p) / size):.4f} for {size} + {size}" for size in (n, 2 * n))
     return (
         f"The published intercepts, p-values and R² imply a standard deviation of D1 of "
         f"{median:.4f} (the median over cells), as for about {_size(p, median):.0f} training "
-        f"and as many test points. Its exact value is {expected}."
+        f"and as many test points. Its exact value is {' and '.join(exact)}."
     )
 
 

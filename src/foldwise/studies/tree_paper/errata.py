@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from foldwise.studies.tree_paper.design import CLOSEST
 from foldwise.studies.tree_paper.deviation import (
     deviation_finding,
     misprinted,
@@ -20,7 +21,16 @@ def list_errata(audit: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
         (
             "Section 5.1",
             "A sample of 200 is 100 training and 100 test points.",
-            f"The experiments seem to have had twice as many. {deviation_finding()}",
+            "The rectangle of Tables 1 to 5 seems to have had twice as many: its fourth run at "
+            "p = 0.1 in Table 4 is the cell 400, 1:1 of Table 6. So, it seems, had the "
+            "circle and the triangle, although the fold-trees reading keeps their size. "
+            f"{deviation_finding()}",
+        ),
+        (
+            "Equation (8)",
+            "e2B is the pruned tree's error on the test set.",
+            "Section 5.1 says that it came from 10-fold CV. The tables fit the least, over α, of "
+            f"the fold trees' mean error on the test set.{_test_error(stated)}",
         ),
         (
             "Section 5.1",
@@ -85,8 +95,19 @@ def _unfit() -> str:
     return ", ".join(f"the {cell.problem} at {cell.experiments}" for cell in unfit.itertuples())
 
 
+def _test_error(summaries: pd.DataFrame) -> str:
+    chosen = (summaries["design"] == "shapes") & (summaries["problem"] == "rectangle")
+    slopes = summaries[chosen].set_index("reading")["slope"]
+    if slopes.empty:
+        return ""
+    return (
+        f" That chooses α on the test set, and lifts the rectangle's slope from "
+        f"{slopes['reconciled']:.2f} to {slopes[CLOSEST]:.2f}."
+    )
+
+
 def _resubstitution(summaries: pd.DataFrame) -> str:
-    shapes = summaries[(summaries["design"] == "shapes") & (summaries["reading"] == "reconciled")]
+    shapes = summaries[(summaries["design"] == "shapes") & (summaries["reading"] == CLOSEST)]
     slopes = ", ".join(
         f"{row.resubstitution_slope_origin:.2f} instead of {row.slope_origin:.2f} ({row.problem})"
         for row in shapes.itertuples()
@@ -95,18 +116,18 @@ def _resubstitution(summaries: pd.DataFrame) -> str:
 
 
 def _signs(audit: pd.DataFrame) -> str:
-    cells = audit.query("statistic == 'intercept' and reading == 'reconciled'")
+    cells = audit.query(f"statistic == 'intercept' and reading == '{CLOSEST}'")
     if cells.empty:
         return ""
     negated = (-cells["published"]).between(cells["low"], cells["high"])
     return (
-        f" Under the reconciled reading {negated.sum()} of {len(cells)} fit with the sign changed, "
+        f" Under the {CLOSEST} reading {negated.sum()} of {len(cells)} fit with the sign changed, "
         f"and {cells['agrees'].sum()} as printed. The audit counts them as printed."
     )
 
 
 def _orientation(audit: pd.DataFrame) -> str:
-    chosen = "table == 6 and statistic == 'slope' and reading == 'reconciled'"
+    chosen = f"table == 6 and statistic == 'slope' and reading == '{CLOSEST}'"
     cells = audit.query(chosen)
     swapped = cells.assign(row=cells["row"].str.replace(r"(.*):(.*)", r"\2:\1", regex=True))
     both = cells.merge(swapped, on=["row", "column"], suffixes=("", "_swapped"))
@@ -114,16 +135,17 @@ def _orientation(audit: pd.DataFrame) -> str:
         return ""
     reverse = both["published"].between(both["low_swapped"], both["high_swapped"])
     return (
-        f" Under the reconciled reading {both['agrees'].sum()} of {len(both)} slopes fit that way, "
+        f" Under the {CLOSEST} reading {both['agrees'].sum()} of {len(both)} slopes fit that way, "
         f"and {reverse.sum()} the other way."
     )
 
 
 def _figure4(summaries: pd.DataFrame) -> str:
     chosen = "problem == 'rectangle' and n_train == n_test and n_train in (200, 400)"
+    summaries = summaries[summaries["reading"] == "reconciled"]
     measured = "; ".join(
         f"{row.n_train} + {row.n_test} points give a mean test error of {row.e2_test:.3f} and a "
         f"deviation of D2 of {np.sqrt(row.d2_variance):.3f}"
         for row in summaries.query(chosen).drop_duplicates("n_train").itertuples()
     )
-    return f" Here {measured}." if measured else ""
+    return f" For the pruned tree, {measured}." if measured else ""

@@ -11,6 +11,13 @@ from scipy.special import ndtri
 from foldwise.wording import listing
 
 _LEVEL = 0.01
+NO_TEST = "The config has no settings to compare."
+
+
+def scores(values: pd.Series, estimate: pd.Series, low: pd.Series, high: pd.Series) -> pd.Series:
+    """The z score of each value, from a 95% band that need not be symmetric."""
+    gap = values - estimate
+    return ndtri(0.975) * gap / (high.where(gap > 0, low) - estimate).abs()
 
 
 def rejected(*scores: pd.Series) -> list[pd.Series]:
@@ -32,16 +39,12 @@ def levels(values: pd.Series) -> str:
 
 
 def where_it_holds(settings: pd.DataFrame, passed: pd.Series) -> str:
-    """For each shape and noise, the training size from which on no setting contradicts it."""
+    """The shapes and levels of noise that no setting of the largest sizes contradicts."""
     if passed.all() or not passed.any():
         return ""
     keys = [settings["problem"], settings["p"]]
     last_failure = settings["n_train"].mask(passed, 0).groupby(keys).transform("max")
-    beyond = settings[settings["n_train"] > last_failure]
-    least = beyond.groupby(["problem", "p"], sort=False)["n_train"].min().reset_index()
-    places = [
-        f"the {problem} at p = {levels(rows['p'])} from {size} training points"
-        for (problem, size), rows in least.groupby(["problem", "n_train"], sort=False)
-    ]
-    throughout = f", among them all of {'; '.join(places)}" if places else ""
-    return f" It does hold in {share(passed)}{throughout}."
+    beyond = settings[settings["n_train"] > last_failure].groupby("problem", sort=False)["p"]
+    places = listing((f"the {problem} at p = {levels(noise)}" for problem, noise in beyond), 100)
+    large = f", among them the largest samples of {places}" if places else ""
+    return f" It holds in {passed.sum()}{large}."

@@ -8,6 +8,7 @@ from foldwise.experiments.setting import Setting
 from foldwise.learners.catalogue import TREE
 from foldwise.studies.study import Case, Config, Step, Study
 from foldwise.studies.tree_paper.design import (
+    DESIGNS,
     FIGURE_DESIGNS,
     TABLE_DESIGNS,
     experiments_needed,
@@ -62,18 +63,19 @@ def _experiments_file(setting: Setting) -> str:
 
 
 def _tabulations(config: Config) -> Iterator[Step]:
-    """Settings that the same regressions use share their jobs, so no table waits for another's."""
-    paper, users = config["paper"], defaultdict(list)
-    for regression in (*regressions(paper), ("normality", "as-stated")):
-        for setting in settings(paper, *regression):
-            users[setting].append(regression)
+    """Settings that the same tables use share their jobs, so no table waits for another's."""
+    paper, users = config["paper"], defaultdict[Setting, list[str]](list)
+    for design, reading in (*regressions(paper), ("normality", config["reading"])):
+        for setting in settings(paper, design, reading):
+            is_shown = reading == config["reading"] and design in (*DESIGNS, "normality")
+            users[setting] += [design] if is_shown else []
     groups = defaultdict(list)
     for setting, used_by in users.items():
         groups[tuple(used_by)].append(setting)
     needed = experiments_needed(paper)
 
     def case(setting: Setting) -> Case:
-        procedure = setting.procedure(TREE, config["folds"], config["seed"])
+        procedure = setting.procedure(TREE, config["folds"], config["seed"], fold_trees=True)
         count, labels = max(needed[setting], config["experiments"]), asdict(setting)
         return Case(setting.name, procedure, count, dict(sorted(labels.items())))
 
@@ -114,13 +116,14 @@ def _figures(config: Config) -> Iterator[Step]:
 
     paper, reading, folds, seed = (config[key] for key in ("paper", "reading", "folds", "seed"))
     shapes = [asdict(setting) for setting in settings(paper, "shapes", reading)]
-    yield figure(1, "diagram", {}, folds=folds)
+    yield figure(1, "diagram", {}, folds=folds, reading=reading)
     for number in (2, 3):
         yield figure(number, "pruning", {}, which=number, shape=shapes[0], folds=folds, seed=seed)
     (normal,) = _experiments_files(config, "normality", reading)
-    inputs: Config = {"experiments": normal, "others": _summaries_file("shapes", "reconciled")}
-    yield figure(4, "normality", inputs, design=paper["normality"], folds=folds)
-    yield figure(5, "samples", {}, shapes=shapes, seed=seed)
+    inputs: Config = {"experiments": normal, "others": _summaries_file("shapes", reading)}
+    yield figure(4, "normality", inputs, design=paper["normality"], folds=folds, reading=reading)
+    stated = [asdict(setting) for setting in settings(paper, "shapes", "as-stated")]
+    yield figure(5, "samples", {}, shapes=stated, seed=seed)
     experiments = _experiments_files(config, "shapes", reading)
     inputs = {"cells": cells_file("shapes", reading), "experiments": experiments}
     yield figure(6, "regressions", inputs)
@@ -143,4 +146,5 @@ def _audit(config: Config) -> Iterator[Step]:
     for name, inputs in tables.items():
         yield Step("summarise", f"audit/{name}", f"{_STEPS}:{name}", inputs)
     audited, reading = {"audit": "audit/cells.csv"}, {"reading": config["reading"]}
+    yield Step("summarise", "audit/misses", f"{_STEPS}:misses", audited, reading)
     yield Step("draw_figure", "audit/forest", f"{_FIGURES}:forest_plot", audited, reading)

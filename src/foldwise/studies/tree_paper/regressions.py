@@ -1,6 +1,6 @@
 """Regress each cell of a design, and place it among all experiments of its setting."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,18 +9,19 @@ import pandas as pd
 
 from foldwise.experiments.decomposition import decompose
 from foldwise.experiments.parquet import first_experiments, stream_experiments
+from foldwise.experiments.procedure import Columns
 from foldwise.experiments.regression import STATISTICS, differences, regress, spread
 from foldwise.experiments.setting import Setting
 from foldwise.experiments.summary import summarise
 from foldwise.seeds import generator
-from foldwise.studies.tree_paper.design import Cell
+from foldwise.studies.tree_paper.design import Cell, Reading
 
 # Enough rows to know a band's width to about 1%; more would only cost memory.
 _POOL = 50_000
 
 
 def regress_cells(
-    cells: Iterable[Cell], files: Mapping[Setting, Path], seed: int
+    cells: Iterable[Cell], files: Mapping[Setting, Path], reading: Reading, seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each cell, and a row for each setting.
 
@@ -28,12 +29,12 @@ def regress_cells(
     the setting, and the 95% band, ``_low`` to ``_high``, for a new regression of the cell's size.
     """
     cells = list(cells)
-    summaries = {setting: _summarise(setting, path) for setting, path in files.items()}
+    summaries = {setting: _summarise(setting, path, reading) for setting, path in files.items()}
     rows = {}
     for setting, summary in summaries.items():
         own = [cell for cell in cells if cell.setting == setting]
         needed = max(_POOL, *(cell.first + cell.experiments for cell in own))
-        d2, d1 = differences(first_experiments(files[setting], needed))
+        d2, d1 = differences(reading.applied(first_experiments(files[setting], needed)))
         bands = {
             count: _band(d2, d1, summary, count, generator(seed, "band", setting.name, count))
             for count in {cell.experiments for cell in own}
@@ -53,12 +54,15 @@ def regress_cells(
     return pd.DataFrame([rows[cell] for cell in cells]), pd.DataFrame(by_setting)
 
 
-def _summarise(setting: Setting, path: Path) -> dict[str, float]:
+def _summarise(setting: Setting, path: Path, reading: Reading) -> dict[str, float]:
     """With the line that equation (7) would give, which takes resubstitution for the CV error."""
-    literal = (rows | {"e2_train": rows["resubstitution"]} for rows in stream_experiments(path))
-    slope = summarise(literal)["slope_origin"]
-    parts = decompose(stream_experiments(path), setting.p, setting.n_test)
-    return summarise(stream_experiments(path)) | {"resubstitution_slope_origin": slope} | parts
+
+    def chunks() -> Iterator[Columns]:
+        return map(reading.applied, stream_experiments(path))
+
+    literal = summarise(rows | {"e2_train": rows["resubstitution"]} for rows in chunks())
+    parts = decompose(chunks(), setting.p, setting.n_test)
+    return summarise(chunks()) | {"resubstitution_slope_origin": literal["slope_origin"]} | parts
 
 
 def _band(

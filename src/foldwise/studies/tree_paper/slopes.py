@@ -4,6 +4,8 @@ import pandas as pd
 
 from foldwise.output.exhibit import Exhibit
 from foldwise.studies.tree_paper.conclusions import by_shape_and_noise
+from foldwise.studies.tree_paper.design import CLOSEST
+from foldwise.studies.tree_paper.evidence import span
 from foldwise.wording import plus_minus
 
 _HEADINGS = {
@@ -11,44 +13,52 @@ _HEADINGS = {
     "test_slope": "Test slope",
     "test_weight": "Test weight",
     "exact_slope": "Formula",
-    "slope": "Simulated",
+    "slope": "Pruned tree",
+    "fold_trees_slope": "Fold trees",
 }
 
 
 def geometry(summaries: pd.DataFrame) -> Exhibit:
     rows = by_shape_and_noise(summaries)
+    rows = rows[rows["p"].isin(rows.loc[rows["shape"] != "rectangle", "p"])]
+    area = rows["is_printed"].map({True: "as printed", False: "the rectangle's"})
     texts = [plus_minus(row.slope, row.slope_mcse, 2) for row in rows.itertuples()]
-    wide = rows.assign(text=texts).pivot(index="problem", columns="p", values="text")
-    wide = wide.loc[rows["problem"].unique()].rename(
-        columns="p = {:g}".format, index=str.capitalize
-    )
+    shown = rows.assign(Shape=rows["shape"].str.capitalize(), Area=area, text=texts)
+    wide = shown.pivot(index=["Shape", "Area"], columns="p", values="text")
+    wide = wide.loc[list(dict.fromkeys(zip(shown["Shape"], shown["Area"], strict=True)))]
     caption = (
-        "The slope of D1 on D2 by shape and label noise p, from all experiments under the "
-        "reconciled reading. Each ± is a Monte Carlo standard error."
+        "The slope of D1 on D2 by shape, area and label noise p, with the pruned tree's test error "
+        "at the reconciled sizes. Each ± is a Monte Carlo standard error. The printed circle and "
+        "triangle are smaller than the rectangle, so only the rows of one area compare shapes."
     )
-    table = wide.rename_axis(index="Shape", columns=None).reset_index()
-    return Exhibit(rows, table, caption, title="The slope by shape and noise")
+    table = wide.rename(columns="p = {:g}".format).rename_axis(columns=None).reset_index()
+    return Exhibit(rows, table, caption, title="The slope by shape, area and noise")
 
 
 def decomposition(cells: pd.DataFrame, summaries: pd.DataFrame) -> Exhibit:
-    """Every setting of Table 6. The table to read has its middle column."""
-    chosen, keys = "design == 'sizes' and reading == 'reconciled'", ["n_train", "n_test"]
+    """Every setting of Table 6, at its stated sizes. The table to read has its middle column."""
+    chosen, keys = "design == 'sizes' and reading == 'as-stated'", ["n_train", "n_test"]
+    closest = summaries[(summaries["design"] == "sizes") & (summaries["reading"] == CLOSEST)]
+    folds = closest.set_index(keys)[["slope", "slope_mcse"]].add_prefix("fold_trees_")
     rows = cells.query(chosen)[["row", "column", *keys]].merge(summaries.query(chosen), on=keys)
+    rows = rows.join(folds, on=keys)
     rows = rows[["row", "column", *keys, *(a + b for a in _HEADINGS for b in ("", "_mcse"))]]
     totals = rows["column"].unique()
     shown = rows[rows["column"] == totals[(len(totals) - 1) // 2]]
-    labels = {"row": "Train:test", "n_train": "Training points", "n_test": "Test points"}
+    labels = {"row": "Train:test", "n_train": "Training", "n_test": "Test"}
     table = shown[list(labels)].rename(columns=labels)
     for name, heading in _HEADINGS.items():
         table[heading] = shown[name].map("{:z.3f}".format, na_action="ignore")
     caption = (
-        "The slope is a weighted mean of a training slope and a test slope, and none of the three "
-        "needs a test set. The rows are those of Table 6 at a stated total of "
-        f"{shown['column'].iloc[0]}, under the reconciled reading."
+        "With an honest test error, the slope is a weighted mean of a training slope and a test "
+        "slope, and none of the three needs a test set. The rows are those of Table 6 at a total "
+        f"of {shown['column'].iloc[0]}."
     )
     if (gap := (rows["exact_slope"] - rows["slope"]).abs()).notna().any():
         caption += (
-            f" Over all {len(rows)} cells, the formula is within {gap.max():.3f} of the simulated "
-            f"slope, whose Monte Carlo error is up to {rows['slope_mcse'].max():.3f}."
+            f" Over all {len(rows)} cells, the formula is within {gap.max():.3f} of the pruned "
+            f"tree's simulated slope, whose Monte Carlo error is up to "
+            f"{rows['slope_mcse'].max():.3f}. It does not give the fold trees' slope, which "
+            f"exceeds it by {span(rows['fold_trees_slope'] - rows['exact_slope'])}."
         )
     return Exhibit(rows, table, caption, title="The slope's two parts")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from foldwise.output.claims import claims_exhibit
 from foldwise.output.exhibit import Exhibit
 from foldwise.output.tables import load_table
 from foldwise.studies.study import Config
@@ -14,6 +15,7 @@ from foldwise.studies.tree_paper.claims import judge_claims
 from foldwise.studies.tree_paper.conclusions import judge_conclusions
 from foldwise.studies.tree_paper.deviation import deviation_finding, published_deviations
 from foldwise.studies.tree_paper.errata import list_errata
+from foldwise.studies.tree_paper.misses import misses_exhibit
 from foldwise.studies.tree_paper.regressions import regress_cells
 from foldwise.studies.tree_paper.tables import caption, load_cells, make_table
 
@@ -24,7 +26,9 @@ def regress(
     """The cells and the settings of the one design in ``paper``."""
     (name,) = paper
     files = dict(zip(design.settings(paper, name, reading), experiments, strict=True))
-    tables = regress_cells(design.cells(paper, name, reading), files, seed)
+    tables = regress_cells(
+        design.cells(paper, name, reading), files, design.READINGS[reading], seed
+    )
     return [table.assign(reading=reading, design=name, folds=folds) for table in tables]
 
 
@@ -43,8 +47,12 @@ def agreement(cells: list[Path]) -> Exhibit:
 
 def claims(cells: list[Path], summaries: list[Path]) -> Exhibit:
     conclusions = judge_conclusions(load_cells(*cells), _load_all(summaries))
-    judged = pd.concat([judge_claims(_load_printed(summaries)), conclusions])
-    return Exhibit(judged, caption="The claims of the tree paper's sections 4 and 5.")
+    judged = pd.concat([judge_claims(_load_all(summaries)), conclusions])
+    return claims_exhibit(judged, "The claims of the tree paper's sections 4 and 5.")
+
+
+def misses(audit: Path, reading: str) -> Exhibit:
+    return misses_exhibit(load_cells(audit), reading)
 
 
 def errata(cells: list[Path], summaries: list[Path]) -> Exhibit:
@@ -70,4 +78,4 @@ def _load_all(summaries: list[Path]) -> pd.DataFrame:
 
 def _load_printed(summaries: list[Path]) -> pd.DataFrame:
     """The settings that the paper itself reports."""
-    return _load_all(summaries).query("design != 'geometry'")
+    return _load_all(summaries).loc[lambda rows: rows["design"].isin(design.DESIGNS)]

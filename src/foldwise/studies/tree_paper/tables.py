@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from foldwise.output.tables import load_table
+from foldwise.wording import listing
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,12 @@ class Layout:
     summary_rows: tuple[str, ...] = ()
 
 
+STATISTIC_NAMES = {
+    "slope": "slope",
+    "slope_origin": "through origin",
+    "intercept": "intercept",
+    "r2": "R²",
+}
 _SLOPES = ("slope", "slope_origin")
 _SLOPE = "Slope of D1 on D2 (through the origin)"
 _BY_SHAPE, _BY_NOISE = "by shape and number of experiments", "by label noise p"
@@ -71,6 +78,10 @@ def describe(cells: pd.DataFrame) -> str:
         facts.append(f"p = {one['p']:g}")
     if constant["n_train"] and constant["n_test"]:
         facts.append(f"{one['n_train']} training + {one['n_test']} test points")
+    elif one["design"] == "shapes":
+        sizes = cells.groupby(["n_train", "n_test"], sort=False)["problem"].unique()
+        each = (f"{a} + {b} for the {listing(shapes)}" for (a, b), shapes in sizes.items())
+        facts.append(f"training + test points {', and '.join(each)}")
     else:
         totals = cells["n_train"] + cells["n_test"]
         ends = " to ".join(map(str, sorted({totals.min(), totals.max()})))

@@ -89,6 +89,7 @@ def by_group(cells: pd.DataFrame, statistic: str, group: str, label: str, title:
 def contours(cells: pd.DataFrame) -> Exhibit:
     parts = cells["row"].str.split(":", expand=True).astype(float)
     cells = cells.assign(total=cells["n_train"] + cells["n_test"], ratio=parts[1] / parts[0])
+    is_scaled = (cells["total"].astype(str) != cells["column"]).any()
     panels = {"slope_origin": "Regenerated"}
     if _has_published(cells, "slope_origin"):
         panels["slope_origin_published"] = "Published"
@@ -108,13 +109,14 @@ def contours(cells: pd.DataFrame) -> Exhibit:
             ax.text(total, ratio, f"{value:z.2f}", **_CELL_LABEL)
         ax.use_sticky_edges = False
         ax.margins(0.08, 0.05)
-        ax.set(title=title, xlabel="Training + test points (true total)", yscale="log")
+        ax.set(title=title, xlabel="Training + test points", yscale="log")
         ax.set_xticks(values.columns)
         ax.set_yticks(values.index, [f"{ratio:.2g}" for ratio in values.index])
         ax.minorticks_off()
-        stated = cells.drop_duplicates("total")
-        top = ax.secondary_xaxis("top", xlabel="The total as the paper states it")
-        top.set_xticks(stated["total"], stated["column"])
+        if is_scaled:
+            stated = cells.drop_duplicates("total")
+            top = ax.secondary_xaxis("top", xlabel="The total as the paper states it")
+            top.set_xticks(stated["total"], stated["column"])
     axes[0].set_ylabel("Test size ÷ training size")
     figure.colorbar(scale, ax=axes, label="Slope through the origin")
     known = cells.dropna(subset="slope_origin_estimate").sort_values("slope_origin_estimate")
@@ -125,9 +127,10 @@ def contours(cells: pd.DataFrame) -> Exhibit:
     caption = (
         "From all experiments, the slope through the origin runs from "
         f"{' to '.join(ends) or 'nothing defined'}. "
-        "The labels are the cells of Table 6. The top axis is the paper's, and the bottom one has "
-        "the sizes that were simulated."
+        "The labels are the cells of Table 6."
     )
+    if is_scaled:
+        caption += " The top axis is the paper's, and the bottom one has the simulated sizes."
     return _drawn(figure, cells, "slope_origin", "The slope by sample size and split", caption)
 
 

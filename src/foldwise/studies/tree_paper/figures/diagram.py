@@ -5,6 +5,7 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
 from foldwise.output.exhibit import Exhibit
 from foldwise.output.style import BLUE, GREY, INK, VERMILION, new_figure, styled
+from foldwise.studies.tree_paper.design import CLOSEST
 
 _WIDTH, _HEIGHT = 1.42, 0.62
 # Name, centre in inches, colour and text.
@@ -30,7 +31,7 @@ _ARROWS = (
 
 
 @styled()
-def figure1(folds: int) -> Exhibit:
+def figure1(folds: int, reading: str) -> Exhibit:
     figure = new_figure(3.15)
     ax = figure.add_subplot(xlim=(0, 6.9), ylim=(0, 3.05), aspect="equal")
     ax.set_axis_off()
@@ -69,4 +70,10 @@ def figure1(folds: int) -> Exhibit:
         "chooses the penalty per leaf, α, and "
         "the test set is used once, on the pruned tree."
     )
+    if reading == CLOSEST:
+        caption = (
+            f"The method as the paper describes it. {caption} Its tables fit another step 5, which "
+            f"the {CLOSEST} reading follows: test the trees of the folds at every α, and keep "
+            "their least mean error."
+        )
     return Exhibit(boxes, caption=caption, figure=figure, title="The steps of one experiment")

@@ -27,7 +27,10 @@ _POINTS: dict[str, Any] = {
 
 @styled()
 def figure4(
-    rows: Mapping[str, np.ndarray], published: Mapping[str, Sequence[float]], others: pd.DataFrame
+    rows: Mapping[str, np.ndarray],
+    published: Mapping[str, Sequence[float]],
+    others: pd.DataFrame,
+    reading: str,
 ) -> Exhibit:
     """``published`` gives a mean and a deviation for each error, or is empty.
 
@@ -54,8 +57,8 @@ def figure4(
     figure.axes[0].set_ylabel("Standard normal quantile")
     figure.axes[2].set_xlabel("Difference of error rates")
     setting = (
-        f"{rows['problem'][0].capitalize()}; p = {rows['p'][0]:g}; {rows['n_train'][0]} training + "
-        f"{rows['n_test'][0]} test points; {count} experiments."
+        f"{reading.capitalize()} reading: {rows['problem'][0]}; p = {rows['p'][0]:g}; "
+        f"{rows['n_train'][0]} training + {rows['n_test'][0]} test points; {count} experiments."
     )
     _legend(figure)
     straight = min(np.corrcoef(quantiles, numbers[name])[0, 1] for name in errors)

@@ -4,8 +4,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from foldwise.output.exhibit import Exhibit
-from foldwise.output.style import BLUE, INK, ORANGE, new_figure, styled
+from foldwise.output.style import BLUE, GREEN, INK, ORANGE, new_figure, styled
 from foldwise.studies.tree_paper.design import READINGS, TABLE_DESIGNS
+from foldwise.wording import listing
 
 _NAMES = {
     "slope": "slope",
@@ -13,7 +14,8 @@ _NAMES = {
     "intercept": "intercept",
     "r2": "$R^2$",
 }
-_ROW_HEIGHT, _PANEL_MARGIN = 0.125, 0.75
+_ROW_HEIGHT, _PANEL_MARGIN = 0.15, 0.75
+_SHIFTS = (-0.26, 0, 0.26)
 
 
 @styled()
@@ -45,7 +47,7 @@ def forest(audit: pd.DataFrame, reading: str) -> Exhibit:
     caption = (
         f"Under the {reading} reading, {own.sum()} of {len(own)} published values lie in the 95% "
         "band for a regression on as many experiments. "
-        "The upper bar of a pair is the reconciled reading, the lower the as-stated one; a white "
+        f"From the top, the bars of a line are the readings {listing(READINGS)}; a white "
         "tick marks the estimate from all experiments."
     )
     return Exhibit(audit, caption=caption, figure=figure, title="All published values at once")
@@ -57,12 +59,13 @@ _ROWS = {"shapes": "Shape, experiments", "noise": "Noise", "sizes": "Training:te
 def _panel(ax: Axes, values: pd.DataFrame, reading: str) -> None:
     line, labels = pd.factorize(values["label"])
     values = values.assign(line=line)
-    for name, colour, shift in zip(READINGS, (BLUE, ORANGE), (-0.18, 0.18), strict=True):
+    for name, colour, shift in zip(READINGS, (BLUE, GREEN, ORANGE), _SHIFTS, strict=True):
         bands = values[values["reading"] == name].drop_duplicates("line")
         y, label = bands["line"] + shift, f"95% band, {name}"
-        ax.hlines(y, bands["low"], bands["high"], color=(colour, 0.7), linewidth=2.8, label=label)
-        ax.plot(bands["estimate"], y, "|", color="white", markersize=2.8)
+        ax.hlines(y, bands["low"], bands["high"], color=(colour, 0.7), linewidth=2.4, label=label)
+        ax.plot(bands["estimate"], y, "|", color="white", markersize=2.4)
     own = values[values["reading"] == reading]
+    own = own.assign(line=own["line"] + _SHIFTS[list(READINGS).index(reading)])
     for agrees, marker, where in ((True, "o", "inside"), (False, "x", "outside")):
         points = own[own["agrees"] == agrees]
         label = f"Published, {where} the {reading} band"

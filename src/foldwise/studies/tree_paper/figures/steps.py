@@ -11,6 +11,7 @@ from foldwise.output.exhibit import Exhibit
 from foldwise.output.tables import load_table
 from foldwise.splits.split import striped
 from foldwise.studies.study import Config
+from foldwise.studies.tree_paper.design import READINGS
 from foldwise.studies.tree_paper.figures.cells import FIGURES
 from foldwise.studies.tree_paper.figures.diagram import figure1
 from foldwise.studies.tree_paper.figures.errors import figure4, figure6
@@ -21,8 +22,8 @@ from foldwise.studies.tree_paper.published import with_published
 from foldwise.studies.tree_paper.tables import load_cells
 
 
-def diagram(folds: int) -> Exhibit:
-    return figure1(folds)
+def diagram(folds: int, reading: str) -> Exhibit:
+    return figure1(folds, reading)
 
 
 def pruning(which: int, shape: Config, folds: int, seed: int) -> Exhibit:
@@ -38,11 +39,12 @@ def pruning(which: int, shape: Config, folds: int, seed: int) -> Exhibit:
     return pruning_figure(which, table, chosen, Setting(**shape))
 
 
-def normality(experiments: Path, others: Path, design: Config, folds: int) -> Exhibit:
-    paper, rows = printed(), first_experiments(experiments, design["experiments"])
+def normality(experiments: Path, others: Path, design: Config, folds: int, reading: str) -> Exhibit:
+    paper = printed()
+    rows = READINGS[reading].applied(first_experiments(experiments, design["experiments"]))
     stated = paper["paper"]["normality"] | {"experiments": design["experiments"]}
     is_comparable = design == stated and folds == paper["folds"]
-    return figure4(rows, paper["figure4"] if is_comparable else {}, load_table(others))
+    return figure4(rows, paper["figure4"] if is_comparable else {}, load_table(others), reading)
 
 
 def samples(shapes: list[Config], seed: int) -> Exhibit:
@@ -56,7 +58,9 @@ def regressions(cells: Path, experiments: list[Path]) -> Exhibit:
     largest = every[every["experiments"] == every["experiments"].max()]
     regressed = []
     for path, cell in zip(experiments, largest.itertuples(), strict=True):
-        rows = first_experiments(path, cell.first + cell.experiments)
+        rows = READINGS[cell.reading].applied(
+            first_experiments(path, cell.first + cell.experiments)
+        )
         regressed.append({name: column[cell.first :] for name, column in rows.items()})
     return figure6(largest, regressed)
 

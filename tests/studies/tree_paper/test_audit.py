@@ -11,7 +11,14 @@ from foldwise.studies.tree_paper.claims import judge_claims
 from foldwise.studies.tree_paper.design import DESIGNS, READINGS, Cell
 from foldwise.studies.tree_paper.deviation import implied_deviations, published_deviations
 from foldwise.studies.tree_paper.errata import list_errata
-from foldwise.studies.tree_paper.misses import ALONE, CHANCE, SERIES, SIGN, explain_misses
+from foldwise.studies.tree_paper.misses import (
+    ALONE,
+    CHANCE,
+    SERIES,
+    SIGN,
+    explain_misses,
+    misses_exhibit,
+)
 from foldwise.studies.tree_paper.published import published_cells
 from foldwise.studies.tree_paper.regressions import regress_cells
 
@@ -56,7 +63,7 @@ def test_a_row_for_each_published_value(exact):
 @pytest.mark.parametrize("change", [{"p": 0.15}, {"n_train": 7}, {"folds": 5}])
 def test_another_design_is_not_compared(tmp_path, rows, exact, change):
     audit = audit_cells(exact.assign(**change))
-    assert audit.empty
+    assert audit.empty and misses_exhibit(audit, "fold-trees").numbers.empty
     summaries = regressed(tmp_path, rows, 1, 10)[1].assign(design="noise", reading="", folds=5)
     assert not list_errata(audit, summaries)["correction"].str.contains("Under|give ").any()
 

@@ -38,7 +38,7 @@ def explain_misses(audit: pd.DataFrame) -> pd.DataFrame:
         ALONE: is_far,
     }
     rows["cause"] = np.select(list(causes.values()), list(causes), CHANCE)
-    return rows[~rows["agrees"]].drop(columns=["regenerated", "agrees"])
+    return rows[~rows["agrees"].astype(bool)].drop(columns=["regenerated", "agrees"])
 
 
 def misses_exhibit(audit: pd.DataFrame, reading: str) -> Exhibit:
@@ -64,6 +64,8 @@ def misses_exhibit(audit: pd.DataFrame, reading: str) -> Exhibit:
 
 
 def _caption(misses: pd.DataFrame, values: int, reading: str) -> str:
+    if not values:
+        return "This config has none of the paper's own settings, so no value is compared."
     counts = misses["cause"].value_counts()
     off = misses[misses["cause"] == SERIES].drop_duplicates(["table", "series"])
     places = listing((f"{row.series} in Table {row.table}" for row in off.itertuples()), 100)

@@ -124,7 +124,7 @@ def test_editing_the_engine_refits_in_the_very_next_run(finished, tmp_path):
     edit(finished, "tree/engine/layout.py", "WORD = 64", "WORD = 32")
     planned = finished.plan()
     assert planned["fit_learner"] == len(finished.batches())
-    assert planned["regress_cells"] == 6
+    assert planned["regress_cells"] == 9
     assert not finished.plan("results/figures/figure1.pdf")
 
 

@@ -106,6 +106,8 @@ def _latex(table: pd.DataFrame, caption: str) -> str:
         *([rf"\caption{{{latex_text(cell_text(caption))}}}"] if caption else []),
         r"\ifdefined\foldwiselabel\label{\foldwiselabel}\fi",
         r"\footnotesize" if start else r"\small",
+        # A table that is too tall or too wide for its page is scaled down.
+        r"\resizebox*{!}{\ifdim\totalheight>.9\textheight.9\textheight\else\totalheight\fi}{%",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
@@ -113,7 +115,7 @@ def _latex(table: pd.DataFrame, caption: str) -> str:
         r"\midrule",
         *body,
         r"\bottomrule",
-        r"\end{tabular}}",
+        r"\end{tabular}}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
@@ -124,6 +126,9 @@ def has_sentences(table: pd.DataFrame) -> bool:
 
 
 def _paragraphs(texts: list[list[str]]) -> str:
-    """Columns that wrap, and share the line roughly as their longest cells do."""
-    needs = [max(map(len, column)) ** 0.6 + 2 for column in zip(*texts, strict=True)]
+    """Columns that wrap, and share the line roughly as their longest cells and words do."""
+    needs = [
+        max(map(len, column)) ** 0.6 + min(max(map(len, " ".join(column).split()), default=1), 12)
+        for column in zip(*texts, strict=True)
+    ]
     return "".join(rf"p{{\dimexpr{need / sum(needs):.3f}\linewidth-2\tabcolsep}}" for need in needs)

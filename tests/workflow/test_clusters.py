@@ -57,7 +57,8 @@ def test_slurm_retries_with_more_and_builds_the_same_bytes(one_table, tmp_path):
 
 def test_a_million_experiments_per_setting_make_few_jobs(tmp_path):
     planned = Project(tmp_path, config={}).plan("--configfile", "configs/high-precision.yaml")
-    assert 4 * 56 <= planned["fit_learner"] < 500
+    settings = 82  # Each needs four batches, and those with large samples a few more.
+    assert 4 * settings <= planned["fit_learner"] < 7 * settings
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux logs a job's peak memory")

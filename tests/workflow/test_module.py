@@ -17,9 +17,10 @@ def test_the_module_obeys_its_config_and_feeds_a_rule_of_the_user_s(tmp_path):
     first = (project / "slopes.txt").read_text()
     assert first == (project / TABLE1).read_text().splitlines()[1] + "\n"
     rows = first_experiments(
-        project / "results/experiments/circle_p0.1_train200_test200.parquet", 5
+        project / "results/experiments/circle_p0.1_train100_test100.parquet", 5
     )
-    assert list(rows["risk"]) == list(simulate("circle", experiments=5, seed=7)["risk"])
+    expected = simulate("circle", n_train=100, n_test=100, experiments=5, seed=7)
+    assert list(rows["risk"]) == list(expected["risk"])
     assert not project.plan()
 
     shutil.rmtree(project / ".snakemake")

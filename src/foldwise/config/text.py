@@ -17,6 +17,8 @@ from ruamel.yaml.error import MarkedYAMLError
 
 from foldwise.errors import InputError
 
+_MOST_VALUES = 100_000
+
 
 def read_file(path: Path) -> dict[str, Any]:
     """The keys in a config file. An empty file has none."""
@@ -70,7 +72,9 @@ def _parse(text: str | bytes, source: str) -> Any:
     reader = YAML(typ="safe", pure=True)
     reader.Constructor = _Constructor
     try:
-        return plain(reader.load(text))
+        keys = reader.load(text)
+        if _size(keys, {}) <= max(_MOST_VALUES, len(text)):
+            return plain(keys)
     except MarkedYAMLError as error:
         mark, problem = error.problem_mark, ", ".join(filter(None, [error.context, error.problem]))
         place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
@@ -82,6 +86,17 @@ def _parse(text: str | bytes, source: str) -> Any:
         raise InputError(f"{source} is not plain text. Save it as UTF-8.") from None
     except (TypeError, ValueError, RecursionError):
         raise InputError(f"{source} may hold only text, numbers, lists and keys.") from None
+    raise InputError(f"{source} has aliases that make over {_MOST_VALUES:,} values. Use fewer.")
+
+
+def _size(value: Any, known: dict[int, int]) -> int:
+    """The number of values once every alias is written out, found without doing so."""
+    if not isinstance(value, dict | list | tuple):
+        return 1
+    if id(value) not in known:
+        items = [*value, *value.values()] if isinstance(value, dict) else value
+        known[id(value)] = 1 + sum(_size(item, known) for item in items)
+    return known[id(value)]
 
 
 class _BareNone(str):

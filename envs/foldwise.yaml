@@ -90,6 +90,7 @@ dependencies:
       - "snakemake-interface-storage-plugins==4.4.1"
       - "sortedcontainers==2.4.0"
       - "sqlalchemy==2.0.59"
+      - "sqlglot==30.41.0"
       - "sqlmodel==0.0.37"
       - "tabulate==0.10.0"
       - "tenacity==9.2.1"

@@ -29,6 +29,7 @@ LAYERS = [
     "metrics",
     "splits",
     "output",
+    "meanings",
     "entries",
     "checks",
     "wording",

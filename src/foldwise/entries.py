@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from foldwise.checks import count
@@ -70,11 +71,16 @@ def listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
+def user_path(name: str) -> Path:
+    """With ``~`` for the home folder. As in a shell, ``~name`` stays if there is no such user."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def existing_paths(entry: Mapping[str, Any], key: str) -> list[str]:
     """The one or more paths under the key."""
     paths = listed(entry.get(key, []))
     for path in paths:
-        if not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111
+        if not os.path.exists(user_path(path)):  # noqa: PTH110
             raise InputError(
                 f"{key} names {path}, which is not there. Give it from the working folder."
             )

@@ -53,7 +53,7 @@ def test_rules_page_sql_and_predictions_are_of_one_tree(run, tmp_path):
     assert (out["probability of well"] == (TABLE["outcome"] == "well")).all()
 
 
-def test_new_rows_are_read_as_in_training_and_all_are_kept(run, tmp_path):
+def test_training_settles_what_a_new_file_leaves_open_and_all_rows_are_kept(run, tmp_path):
     run("tree train.csv --save tree.json")
     # Alone, these wards would be numbers and 1,250 might be a thousand and more.
     (tmp_path / "new.csv").write_text("ward;<b>dose\n01;1,250\n1;1,250\n;\n1;1,250\n7;9,000\n")

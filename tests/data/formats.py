@@ -15,6 +15,10 @@ import pyreadstat
 import xlwt
 
 
+def cells_of(table):
+    return pd.DataFrame({name: table.written(name) for name in table.names})
+
+
 def zipped(**files):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -94,7 +98,8 @@ def _stream(frame):
 def _arff(frame):
     kinds = {"f": "numeric", "M": "date yyyy-MM-dd"}
     head = [f"@ATTRIBUTE '{x}' {kinds.get(frame[x].dtype.kind, 'string')}\n" for x in frame]
-    body = frame.to_csv(index=False, header=False, na_rep="?", quotechar="'")
+    body = frame.to_csv(index=False, header=False, na_rep="?", quotechar="'", quoting=2)
+    body = body.replace("'?'", "?")
     return "% One, two\n@RELATION r\n" + "".join(head) + "@DATA\n" + body
 
 

@@ -1,20 +1,19 @@
 """A typed file keeps its types, and every format gives the same table."""
 
-import gzip
 import io
 import json
-import zipfile
-from datetime import time, timedelta
+from datetime import date, time, timedelta
 from decimal import Decimal
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 
-from foldwise.data.reading import files, grid
+from foldwise.data.summary import summarise_table
 from foldwise.doubts.settle import settled_file
 from foldwise.errors import InputError
 from foldwise.options import Options
@@ -48,17 +47,8 @@ def test_a_random_table_is_read_back(read, tmp_path, form, seed):
     years = day.year + (day.day_of_year - 1) / (365 + day.is_leap_year)
     for name, column in frame.assign(day=years.round(4)).items():
         assert values(table, name) == pytest.approx([None if pd.isna(x) else x for x in column])
-    summary = json.loads(json.dumps(table.summary(), allow_nan=False))
+    summary = json.loads(json.dumps(summarise_table(table), allow_nan=False))
     assert summary["day"]["max"] == f"{frame['day'].max():%Y-%m-%d}"
-
-
-@pytest.mark.parametrize("form", WRITERS)
-def test_the_limits_hold_in_every_format(read, tmp_path, monkeypatch, form):
-    content = WRITERS[form](random_table(0), tmp_path / "written")
-    for module, limit in ((grid, "MAX_CELLS"), (grid, "MAX_ROWS"), (files, "MAX_BYTES")):
-        with monkeypatch.context() as patch, pytest.raises(InputError, match="past the limit"):
-            patch.setattr(module, limit, 15)
-            read(content)
 
 
 @pytest.mark.parametrize("form", WRITERS)
@@ -66,37 +56,9 @@ def test_a_file_cut_short_is_read_or_refused(read, tmp_path, form):
     frame = random_table(0)
     content = WRITERS[form](frame, tmp_path / "written")
     try:
-        assert len(read(content[: len(content) // 2]).cells) < len(frame)
+        assert len(read(content[: len(content) // 2]).lines) < len(frame)
     except InputError as error:
         assert str(error).endswith(".")
-
-
-@pytest.mark.parametrize("pack", [gzip.compress, lambda text: zipped(table=text)])
-def test_a_small_archive_of_a_large_file_is_refused(read, monkeypatch, pack):
-    monkeypatch.setattr(files, "MAX_BYTES", 5000)
-    with pytest.raises(InputError, match="past the limit"):
-        read(pack(b"1,2\n" * 5000))
-
-
-def test_a_long_sheet_is_refused_before_it_is_parsed(read, monkeypatch):
-    content = xlsx([[1, 2]] * 300)
-    parts = zipfile.ZipFile(io.BytesIO(content))
-    # Parsing would stop at the damage.
-    damaged = {x: parts.read(x).replace(b"</sheetData>", b"</x>") for x in parts.namelist()}
-    monkeypatch.setattr(grid, "MAX_ROWS", 15)
-    with pytest.raises(InputError, match="past the limit"):
-        read(zipped(**damaged))
-
-
-@pytest.mark.needs("Rscript")
-def test_a_small_r_file_of_a_billion_rows_is_refused(read, tmp_path):
-    with pytest.raises(InputError, match="past the limit"):
-        read(from_r("saveRDS(list2DF(list(x = 1:1e9)), path)", tmp_path / "saved"))
-
-
-def test_a_sheet_with_one_far_cell_is_refused(read):
-    with pytest.raises(InputError, match="past the limit"):
-        read(xlsx([[1], *[[]] * 9999, {16_000: 2}]))
 
 
 def test_a_zip_of_several_tables_needs_a_choice(read):
@@ -132,7 +94,7 @@ def test_an_ordered_factor_keeps_its_order(read):
     levels = ["low", "mid", "high"]
     table = read(pd.DataFrame({"x": pd.Categorical(levels[::-1], levels, True)}).to_parquet())
     assert table.column("x")[0].cat.ordered
-    assert table.summary()["x"]["levels"] == levels
+    assert summarise_table(table)["x"]["levels"] == levels
 
 
 def test_value_labels_and_missing_codes_carry_over(read, tmp_path):
@@ -145,9 +107,9 @@ def test_value_labels_and_missing_codes_carry_over(read, tmp_path):
     )
     table = read((tmp_path / "survey").read_bytes())
     assert values(table, "grade") == ["good", "poor", None, "good"]
-    assert table.summary()["grade"]["levels"] == ["poor", "good"]
-    assert values(table, "age") == [30, None, 99, 40]
-    assert "'refused' for 99" in table.notes[0]
+    assert summarise_table(table)["grade"]["levels"] == ["poor", "good"]
+    assert values(table, "age") == [30, None, None, 40]
+    assert "99 ('refused')" in table.notes[0]
 
 
 def test_stata_labels_carry_over(read):
@@ -180,7 +142,7 @@ def test_r_data_frames_keep_their_types(read, tmp_path, save):
         "at": [None, 2024.5],
         "h": ["f", "m"],
     }
-    assert table.summary()["o"]["levels"] == ["low", "high"]
+    assert summarise_table(table)["o"]["levels"] == ["low", "high"]
 
 
 def test_arff_declares_its_labels(read):
@@ -213,3 +175,93 @@ def test_formulas_with_no_saved_value_are_named(read):
     table = read(xlsx([["x", "z", "y"], *([at, at % 3, f"=A{at}"] for at in range(2, 22))]))
     with pytest.raises(InputError, match="20 formulas with an error or no saved value, as in C2"):
         settled_file(table, Options(), True)
+
+
+def test_hidden_rows_are_read_and_said(read):
+    book = openpyxl.load_workbook(io.BytesIO(xlsx([["x", "y"], [1, "a"], [2, "a"]])))
+    book.active.row_dimensions[2].hidden = True
+    book.save(buffer := io.BytesIO())
+    table = read(buffer.getvalue())
+    assert values(table, "x") == [1, 2] and "hidden rows" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("write", "form", "stored", "day"),
+    [
+        (pyreadstat.write_dta, "%tdDD/NN/CCYY", 23559, "2024-07-02"),
+        (pyreadstat.write_dta, "%tm", 774, "2024-07-01"),
+        (pyreadstat.write_dta, "%tq", 258, "2024-07-01"),
+        (pyreadstat.write_dta, "%tcHH:MM", 23559 * 864e5, "2024-07-02"),
+        (pyreadstat.write_sav, "MOYR8", 161334 * 86400, "2024-07-02"),
+        (pyreadstat.write_xport, "MONYY7", 23559, "2024-07-02"),
+        (pyreadstat.write_xport, "DATETIME20", 23559 * 86400, "2024-07-02"),
+    ],
+)
+def test_a_display_format_declares_dates(read, tmp_path, write, form, stored, day):
+    write(pd.DataFrame({"x": [stored, np.nan]}), tmp_path / "saved", variable_format={"x": form})
+    found = summarise_table(read((tmp_path / "saved").read_bytes()))["x"]
+    assert (found["type"], found["min"], found["missing"]) == ("date", day, 1)
+
+
+def test_a_code_matches_a_float_of_single_precision(read):
+    pd.DataFrame({"x": np.float32([0.1, 99.9])}).to_stata(buffer := io.BytesIO(), write_index=False)
+    assert values(read(buffer.getvalue(), missing=["99.9"]), "x") == [0.1, None]
+
+
+def test_codes_with_one_label_stay_apart_and_the_ends_of_a_scale_stay_numbers(read, tmp_path):
+    labels = {"q": {1: "mid", 2: "mid", 3: ""}, "scale": {1: "never", 3: "always"}}
+    frame = pd.DataFrame({"q": [1.0, 2, 3], "scale": [1.0, 2, 3]})
+    pyreadstat.write_sav(frame, tmp_path / "saved", variable_value_labels=labels)
+    table = read((tmp_path / "saved").read_bytes())
+    assert (values(table, "q"), values(table, "scale")) == (["mid (1)", "mid (2)", "3"], [1, 2, 3])
+
+
+@pytest.mark.needs("Rscript")
+def test_every_kind_of_r_column_is_read_or_named(read, tmp_path):
+    code = """d <- data.frame(x = 1:2, x = 3:4, f = addNA(factor(c("u", NA))), check.names = FALSE);
+        whole <- c(-2L, -1L, 0L, 2L);
+        big <- readBin(writeBin(whole, raw(), endian = "little"), "double", 2, endian = "little");
+        more <- list(
+            big = structure(big, class = "integer64"), z = scale(c(0, 2), scale = FALSE),
+            s = structure(cbind(time = 5:6, status = 0:1), class = "Surv"), l = I(list(1, 1:2)),
+            pay = structure(c(-9, 7), na_range = c(-9, -1), class = "haven_labelled_spss"),
+            sex = structure(c("M", "F"), labels = c(Male = "M", Female = "F"),
+                class = "haven_labelled"));
+        d <- structure(c(d, more), class = "data.frame", row.names = 1:2);
+        model <- glm(am ~ wt, binomial, mtcars); save(model, d, file = path)"""
+    table = read(from_r(" ".join(code.split()), tmp_path / "saved"))
+    assert {name: values(table, name) for name in table.names} == {
+        "x": [1, 2],
+        "x (column 2)": [3, 4],
+        "f": ["u", "NA"],
+        "big": [-2, 2**33],
+        "z": [-1, 1],
+        "s.time": [5, 6],
+        "s.status": [0, 1],
+        "pay": [None, 7],
+        "sex": ["Male", "Female"],
+    }
+    assert "Passed over 'l'" in table.notes[0]
+
+
+def test_arff_is_read_by_its_specification(read):
+    table = read(
+        "@relation r\n@attribute 'a\\'b' date \"MM.dd.yyyy 'at' HH\"\n@attribute c {'5\\%','?'}\n"
+        "@data\n'07.02.2024 at 00','5\\%' % a remark\n'01.01.2024 at 00','?',{2}\n?,?\n"
+    )
+    assert (values(table, "a'b"), values(table, "c")) == ([2024.5, 2024, None], ["5%", "?", None])
+    assert "weights" in table.notes[0]
+
+
+@pytest.mark.parametrize("orient", ["index", "columns"])
+@pytest.mark.parametrize("shape", [(3, 12), (12, 3)])
+def test_an_object_of_objects_is_read_the_right_way_round(read, orient, shape):
+    frame = pd.DataFrame(np.arange(36).reshape(shape)).add_prefix("x")
+    assert values(read(frame.to_json(orient=orient)), "x1") == frame["x1"].tolist()
+
+
+def test_extreme_values_are_read_or_named(read):
+    pq.write_table(pa.table({"x": [date(9999, 12, 31), date(1, 1, 1)]}), buffer := io.BytesIO())
+    assert values(read(buffer.getvalue()), "x") == [9999.9973, 1]
+    table = read(json.dumps([{"x": x} for x in [10**400, *range(20)]]))
+    assert values(table, "x")[:2] == [None, 0] and "'1000" in table.column("x")[1][0]

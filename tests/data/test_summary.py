@@ -4,12 +4,12 @@ import pytest
 
 from foldwise.cli.describe import main
 from foldwise.data.reading.options import read_options
-from foldwise.data.summary import summary_frame
+from foldwise.data.summary import summarise_table, summary_frame
 from foldwise.errors import InputError
 
 
 def test_the_summary_gives_each_columns_type_gaps_and_values(read):
-    summary = read("size,kind\n1.5,b\nNA,a\n-2,b\n").summary()
+    summary = summarise_table(read("size,kind\n1.5,b\nNA,a\n-2,b\n"))
     assert json.loads(json.dumps(summary)) == {
         "size": {"type": "number", "missing": 1, "min": -2, "max": 1.5},
         "kind": {"type": "label", "missing": 0, "distinct": 2, "levels": ["a", "b"]},

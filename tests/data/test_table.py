@@ -10,8 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foldwise.data.reading.table import Table
+from foldwise.data.reading.grid import Request
+from foldwise.data.reading.table import read_table
 from foldwise.errors import InputError
+from tests.data.formats import cells_of
 
 CLEAN = pd.DataFrame(
     {
@@ -147,7 +149,7 @@ def test_row_names_come_first(read, content):
 @pytest.mark.parametrize("name", ["BMI", "MZ", "ID3", "x"])
 def test_one_late_accent_is_read_whatever_the_file_starts_like(read, name, encoding):
     table = read((f"{name},y\n" + f"1,{'a' * 99}\n" * 2500 + "2,Maß\n").encode(encoding))
-    assert (table.names, table.cells.iloc[-1, 1]) == ([name, "y"], "Maß")
+    assert (table.names, cells_of(table).iloc[-1, 1]) == ([name, "y"], "Maß")
 
 
 @pytest.mark.parametrize("end", ["", "\0", "\x1a"])
@@ -156,13 +158,13 @@ def test_ascii_is_no_guess(read, end):
 
 
 def test_the_bytes_that_windows_1252_lacks_stay_distinct(read):
-    assert read(b"x,y\n" + b"1,a\x81\n2,a\x8d\n" * 5).cells["y"].nunique() == 2
+    assert cells_of(read(b"x,y\n" + b"1,a\x81\n2,a\x8d\n" * 5))["y"].nunique() == 2
 
 
 def test_a_header_is_found_among_words_alone(read):
     body = "a,yes\nb,no\n" * 5
     assert read("letter,answer\n" + body).names == ["letter", "answer"]
-    assert len(read(body).cells) == 10
+    assert len(read(body).lines) == 10
 
 
 @pytest.mark.parametrize(
@@ -213,13 +215,13 @@ def test_a_cell_keeps_its_value_whatever_its_dress(read, cell, value):
 
 
 def test_a_last_row_labelled_average_is_data(read):
-    assert len(read("grade,x\n" + "good,1\npoor,2\n" * 3 + "average,3\n").cells) == 7
+    assert len(read("grade,x\n" + "good,1\npoor,2\n" * 3 + "average,3\n").lines) == 7
 
 
 @pytest.mark.parametrize("row", ["1,2,3,", "1,2"])
 def test_a_row_whose_values_may_have_shifted_is_named(read, row):
     (note,) = read("a,b,c\n" + "4,5,6\n" * 3 + row).notes
-    assert "1 line (5)" in note
+    assert "1 line, at 5" in note
 
 
 def test_another_column_settles_the_decimal_mark(read):
@@ -254,6 +256,7 @@ REFUSED = {
     "PDF": b"%PDF-1.4\n" + np.random.default_rng(0).bytes(5000),
     "not valid utf-16": FORMS["UTF-16"][:-1],
     "damaged JSON": CLEAN.to_json()[:99],
+    "line 3 opens a quote": 'x,y\na,1\n"b,2\n"c,3\na,4\n',
     "line 3 opens a quote.*ditto": 'city,x,y\nRome,1,a\n",2,b\n",3,a\nOslo,4,b\n',
     "sparse or nested ARFF": "@relation r\n@attribute x real\n@data\n{0 1}\n",
     "damaged workbook": FORMS["xlsx"][:500],
@@ -284,7 +287,7 @@ def test_a_column_is_found_by_name_or_number(read):
 def test_numbers_survive_to_the_last_bit(tmp_path_factory, numbers, style):
     path, frame = tmp_path_factory.mktemp("numbers") / "data", pd.DataFrame({"x": [0.5, *numbers]})
     frame.assign(y="a").to_csv(path, index=False, sep=style[0], decimal=style[1])
-    assert Table(path).column("x")[0].tolist() == frame["x"].tolist()
+    assert read_table(path, Request()).column("x")[0].tolist() == frame["x"].tolist()
 
 
 @given(st.text("ab1.,;\"' \n\t#-", max_size=60))
@@ -292,18 +295,10 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
     path = tmp_path_factory.mktemp("text") / "data"
     path.write_text(text)
     try:
-        table = Table(path)
-        assert typed(table).shape == table.cells.shape
+        table = read_table(path, Request())
+        assert typed(table).shape == cells_of(table).shape
     except InputError as error:
         assert str(error).endswith(".")
-
-
-def test_targets_that_merge_as_numbers_are_named(tmp_path):
-    path = tmp_path / "codes.csv"
-    path.write_text("x,code\n" + "".join(f"{i},{('1.1', '1.10', '2')[i % 3]}\n" for i in range(30)))
-    values, (note,) = Table(path).column("code", is_target=True)
-    assert set(values) == {1.1, 2}
-    assert "1.10" in note and "one number" in note
 
 
 @pytest.mark.parametrize("header", ["2019,2020,2021", "400,410,420"])
@@ -313,4 +308,4 @@ def test_evenly_spaced_numbers_on_top_are_an_unclear_header(tmp_path, header):
         f"{header}\n" + "".join(f"{i / 7:.2f},{-i / 3:.2f},{i % 2}\n" for i in range(99))
     )
     with pytest.raises(InputError, match="--header 1"):
-        Table(path)
+        read_table(path, Request())

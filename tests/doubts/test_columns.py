@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from foldwise.data.reading.table import Table
+from foldwise.data.reading.grid import Request
+from foldwise.data.reading.table import read_table
 from foldwise.doubts.settle import settled_file
 from foldwise.errors import InputError
 from foldwise.options import Options
@@ -21,7 +22,9 @@ def prepare(tmp_path):
     def prepare(frame, classes=True, header=True, **choices):
         frame.to_csv(tmp_path / "data.csv", index=False, header=header)
         return settled_file(
-            Table(tmp_path / "data.csv"), Options(interface="command", **choices), classes
+            read_table(tmp_path / "data.csv", Request()),
+            Options(interface="command", **choices),
+            classes,
         )
 
     return prepare
@@ -185,7 +188,9 @@ def test_ordered_factors_serve_as_feature_target_and_time(tmp_path):
     BASE.assign(when=when, grade=grade, y=grade[::-1].sort_values()).to_parquet(
         tmp_path / "a.parquet"
     )
-    data = settled_file(Table(tmp_path / "a.parquet"), Options(target="y", time="when"))
+    data = settled_file(
+        read_table(tmp_path / "a.parquet", Request()), Options(target="y", time="when")
+    )
     assert (data.labels, data.features) == (["high", "low", "mid"], ["u", "v", "grade"])
     assert data.dependence.unit.tolist() == np.repeat(range(12), 5).tolist()
     assert data.X["grade"].cat.ordered

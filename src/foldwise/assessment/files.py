@@ -5,6 +5,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ from foldwise.assessment.from_scores import assess_scores, known_name
 from foldwise.assessment.predictions import Given, as_given
 from foldwise.assessment.result import Assessment
 from foldwise.data import from_file
+from foldwise.data.reading.grid import MAX_PREDICTIONS, Request
 from foldwise.data.reading.options import read_options
-from foldwise.data.reading.table import Table
-from foldwise.doubts.settle import settled_file
+from foldwise.data.reading.table import Table, find_column, read_table
+from foldwise.data.summary import summarise_table
+from foldwise.doubts.settle import may_show_dependence, named_columns, read_cases, settled_file
 from foldwise.entries import from_keys, listed, under
 from foldwise.errors import InputError
 from foldwise.options import Options
@@ -27,7 +30,7 @@ from foldwise.wording import quote
 def assess_file(path: Path, given: Mapping[str, Any]) -> Assessment:
     options = from_keys(Options, given)
     with under(str(path)):
-        table = Table(path, read_options(given))
+        table = read_cases(path, read_options(given), options)
         from_file.with_names(table, options)
     # The engine takes seconds to load, so refuse a bad file or column first.
     from foldwise.assessment.from_fits import assess_fits
@@ -37,7 +40,7 @@ def assess_file(path: Path, given: Mapping[str, Any]) -> Assessment:
     classes = task_of(entries, options.task, options.seed)
     with under(str(path)):
         data = settled_file(table, options, classes)
-    data.source |= {"file": path.name, "columns": table.summary(data.source["target"])}
+    data.source |= {"file": path.name, "columns": summarise_table(table, data.source["target"])}
     del table
     learners = make_fitters(entries, options.seed, options.n_jobs, bool(data.labels))
     return assess_fits(learners, data, options, ranked=len(learners) > 1, describe_all=True)
@@ -46,14 +49,14 @@ def assess_file(path: Path, given: Mapping[str, Any]) -> Assessment:
 def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessment:
     options = from_keys(Options, given)
     with under(str(path)):
-        table = Table(path, read_options(given))
+        needed = partial(_columns_of_predictions, given)
+        table = read_table(path, Request(read_options(given), MAX_PREDICTIONS, needed))
         truth = table.find(given["truth"], "--truth")
         options = from_file.with_names(table, replace(options, target=truth))
         y, notes = from_file.target_column(table, truth)
         used, candidates = {truth, options.group, options.time}, {}
         for wanted in given["prediction"]:
-            parts = [wanted] if wanted in table.names else wanted.split(",")
-            names = [table.find(part, "--prediction") for part in parts]
+            names = _columns_of_a_model(table.names, wanted)
             if repeated := used & set(names):
                 raise InputError(f"{quote(min(repeated))} is given twice. Give it one role.")
             used |= set(names)
@@ -77,7 +80,7 @@ def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessme
 def assess_file_of_scores(path: Path, given: Mapping[str, Any]) -> Assessment:
     options = from_keys(Options, {**given, "metric": None})  # Fold scores may be of any metric.
     with under(str(path)):
-        table = Table(path, read_options(given))
+        table = read_table(path, Request(read_options(given)))
         name = table.find(given["scores"], "--scores")
         said = name.removeprefix("test_")
         metric = given["metric"] or (said if known_name(said) else None)
@@ -87,13 +90,26 @@ def assess_file_of_scores(path: Path, given: Mapping[str, Any]) -> Assessment:
         )
 
 
+def _columns_of_a_model(names: list[str], wanted: str) -> list[str]:
+    parts = [wanted] if wanted in names else wanted.split(",")
+    return [find_column(names, part, "--prediction") for part in parts]
+
+
+def _columns_of_predictions(given: Mapping[str, Any], names: list[str]) -> set[str]:
+    """Those that are kept of a large file."""
+    needed = {x for wanted in given["prediction"] for x in _columns_of_a_model(names, wanted)}
+    needed |= named_columns(names, given, ["truth", "group", "time"])
+    return needed | set(filter(may_show_dependence, names))
+
+
 def _predictions(table: Table, names: list[str], truth: str, notes: list[str]) -> Given:
     """Percentages become fractions, unless the truth is in per cent too. Adds to ``notes``."""
     columns = []
     for name in names:
         values, read = from_file.target_column(table, name)
-        unit, truths = (table.reading(x, is_target=True).get("unit") for x in (name, truth))
-        is_binary = table.text(truth).nunique() == 2 or len(names) > 1
-        columns.append(values / 100 if unit == "%" != truths and is_binary else values)
+        unit, truths = (table.read(x, is_target=True).how.get("unit") for x in (name, truth))
+        if unit == "%" != truths and (len(names) > 1 or table.text(truth).nunique() == 2):
+            values = values / 100
+        columns.append(values)
         notes += read
     return Given(as_given(np.column_stack(columns)).values, names)

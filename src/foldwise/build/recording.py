@@ -75,7 +75,7 @@ class Recording:
         self._results = os.path.abspath(results)
         self._own |= {name.partition(".")[0] for name in own_code} - {"sklearn"}
         for name in own_data:
-            path = Path(name).expanduser()
+            path = Path(os.path.expanduser(name))
             for file in (path, *path.rglob("*")):
                 inside = Path(os.path.abspath(file))
                 if file == path or not (_NO_DATA.search(str(inside)) or self._is_result(inside)):

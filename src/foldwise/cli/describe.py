@@ -16,12 +16,13 @@ def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
     options = read_options(vars(given))
     # Imported late, so that --help and mistyped flags are answered at once.
-    from foldwise.data.reading.table import Table
-    from foldwise.data.summary import summary_frame
+    from foldwise.data.reading.grid import MAX_PREDICTIONS, Request
+    from foldwise.data.reading.table import read_table
+    from foldwise.data.summary import summarise_table, summary_frame
     from foldwise.doubts.columns import UNREAD, why_not_a_feature
 
     with under(str(given.file)):
-        table = Table(given.file, options)
+        table = read_table(given.file, Request(options, MAX_PREDICTIONS))
     warnings = list(table.notes)
     for name in table.names:
         try:
@@ -31,7 +32,7 @@ def main(arguments: list[str]) -> int:
             continue
         reason = "" if notes or values.dtype.kind == "f" else why_not_a_feature(values) or ""
         warnings += [f"{name!r} holds {reason}."] if reason.startswith(UNREAD) else notes
-    rows, columns = len(table.written(table.names[0])), table.summary()
+    rows, columns = len(table.lines), summarise_table(table)
 
     escape_unprintable()
     if given.json:

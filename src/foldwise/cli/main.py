@@ -7,6 +7,7 @@ from importlib import import_module
 
 from foldwise import __version__
 from foldwise.errors import InputError
+from foldwise.wording import quote
 
 # Each is a module of this package with ``main(arguments: list[str]) -> int``, imported on demand.
 _COMMANDS = {
@@ -39,9 +40,15 @@ def main(arguments: list[str] | None = None) -> int:
     except InputError as error:
         print(f"foldwise {command}: {error}", file=sys.stderr)
         return 2
-    except BrokenPipeError:
-        # The reader, such as head, has gone. Python would flush again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    except OSError as error:
+        if (
+            error.filename is None
+        ):  # Python would flush standard output again at exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):  # The reader, such as head, has gone.
+            return 141
+        place = f"cannot use {quote(error.filename)}" if error.filename else "cannot go on"
+        print(f"foldwise {command}: {place}: {error.strerror or error}.", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130

@@ -1,12 +1,15 @@
 """``foldwise predict``: what a saved tree says of each row of a file."""
 
 import argparse
+import os
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 from foldwise.cli.outputs import check_output, print_utf8, warn
 from foldwise.cli.reading import FILE_HELP, add_reading_flags, read_options
 from foldwise.entries import under
+from foldwise.errors import InputError
 from foldwise.output.files import write_whole
 from foldwise.wording import count
 
@@ -15,19 +18,26 @@ def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
     reading = read_options(vars(given))
     check_output("--output", given.output, data=given.file, model=given.model)
+    if given.file.is_file() and os.path.samestat(given.file.stat(), os.fstat(1)):
+        raise InputError(
+            "the output would be added to the data as they are read. Name another file."
+        )
     # Imported late, so that --help and mistyped flags are answered at once.
-    from foldwise.modelling.predict import as_csv, predict_file
+    from foldwise.data.reading.files import opened
+    from foldwise.modelling.predict import Predictions
     from foldwise.tree.loading import load_tree
 
     model = load_tree(given.model)
-    with under(str(given.file)):
-        rows, warnings = predict_file(model, given.file, reading)
-    warn(warnings)
-    if given.output:
-        write_whole(given.output, as_csv(rows))
-        print(f"Wrote {count(len(rows), 'row')} to {given.output}", file=sys.stderr)
-    else:
-        print_utf8(as_csv(rows))
+    with ExitStack() as stack:
+        with under(str(given.file)):
+            predictions = Predictions(model, stack.enter_context(opened(given.file)), reading)
+        warn(predictions.warnings)
+        if given.output:
+            write_whole(given.output, predictions.csv())
+            print(f"Wrote {count(predictions.rows, 'row')} to {given.output}", file=sys.stderr)
+        else:
+            for part in predictions.csv():
+                print_utf8(part.decode())
     return 0
 
 
@@ -35,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="foldwise predict",
         description="Write a file's rows as CSV, in their order, with a tree's predictions added. "
-        "Columns are found by name, and read as they were in training.",
+        "Columns are found by name, and may be spelt otherwise than in training.",
         epilog="example: foldwise predict tree.json new.csv --output predicted.csv",
         allow_abbrev=False,
     )

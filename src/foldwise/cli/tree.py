@@ -17,6 +17,7 @@ from foldwise.cli.reading import (
 from foldwise.entries import from_keys, under
 from foldwise.options import TASKS, Options
 from foldwise.output.files import write_whole
+from foldwise.tree.dialects import DIALECTS, find_dialect
 
 
 def main(arguments: list[str]) -> int:
@@ -25,6 +26,7 @@ def main(arguments: list[str]) -> int:
     reading = read_options(vars(given))
     options = from_keys(Options, vars(given) | {"interface": "command"})
     leaves = None if given.leaves is None else count(given.leaves, "--leaves")
+    find_dialect(given.dialect)
     check_output("--save", given.save, data=given.file)
     check_output("--html", given.html, data=given.file, model=given.save)
     # Imported late, so that --help and mistyped flags are answered at once.
@@ -38,8 +40,8 @@ def main(arguments: list[str]) -> int:
         from foldwise.modelling.page import tree_page
 
         write_whole(given.html, tree_page(fitted))
-    if given.sql:
-        print_utf8(fitted.model.to_sql() + "\n")
+    if given.sql or given.dialect:
+        print_utf8(fitted.model.to_sql(given.dialect) + "\n")
     else:
         print_utf8(f"{fill(' '.join(fitted.sentences()), 100)}\n\n{fitted.model.rules()}\n")
     sys.stdout.flush()
@@ -64,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--leaves", type=int, metavar="N", help="the most leaves (default: chosen by CV)")
     add("--save", type=Path, metavar="MODEL.json", help="save the tree, for foldwise predict")
     add("--sql", action="store_true", help="print one SQL expression in place of the rules")
+    add("--dialect", metavar="ENGINE", help=f"for --sql: {', '.join(DIALECTS)} (default: standard)")
     add("--html", type=Path, metavar="PAGE", help="also write a page with figures")
     add_dependence_flags(add)
     add_check_flags(add)

@@ -54,7 +54,7 @@ def from_table(table: Table, asked: Options, classes: bool | None = None) -> Dat
     """``classes`` says what the target holds, if the learner does."""
     options = with_names(table, asked)
     y, notes = target_column(table, options.target)
-    known, left_out = y.notna(), _no_target(table.written(options.target)[y.isna()])
+    known, left_out = y.notna(), _no_target(table, options.target, y.isna())
     unused = {options.target, options.group, *options.drop} | ({options.time} - {*options.keep})
     names = [name for name in table.names if name not in unused]
     X = pd.DataFrame({name: table.column(name)[0] for name in names}, y.index)[known]
@@ -76,7 +76,7 @@ def from_table(table: Table, asked: Options, classes: bool | None = None) -> Dat
     data.notes = reading_notes(table.notes + notes) + [Note("no_target", x) for x in left_out]
     data.dropped, data.is_ours = dict.fromkeys(options.drop, "as asked, by --drop"), True
     add_evidence(data, table, options.drop, known)
-    data.dates |= {name for name in names if table.reading(name)["type"] == "date"}
+    data.dates |= {name for name in names if table.read(name).how["type"] == "date"}
     data.source |= source_of(options) | {"target_is_default": asked.target is None}
     return data
 
@@ -115,10 +115,10 @@ def role_columns(table: Table, options: Options, known: pd.Series) -> dict[str, 
 
 def add_evidence(data: Dataset, table: Table, names: list[str], known: Any) -> None:
     """Columns that are only searched for signs of dependence, and so must stop nothing."""
-    for name in names:
+    for name in [name for name in names if name in table.columns]:
         try:
             values = table.column(name)[0]
-            if table.reading(name)["type"] == "date":
+            if table.read(name).how["type"] == "date":
                 data.dates |= {name}
         except InputError:
             values = table.text(name)
@@ -133,9 +133,10 @@ def reading_notes(sentences: list[str]) -> list[Note]:
     return [Note("reading", sentence) for sentence in sentences]
 
 
-def _no_target(cells: pd.Series) -> list[str]:
-    if cells.empty:
+def _no_target(table: Table, name: str, is_gap: pd.Series) -> list[str]:
+    if not is_gap.any():
         return []
+    cells = table.written(name)[is_gap]
     cure = "Fill them in to use them."
     if written := sorted(set(cells) - {""}):
         cure = f"If {listing(map(quote, written))} is a value, list the real gaps with --missing."

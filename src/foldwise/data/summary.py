@@ -6,12 +6,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from foldwise.data.reading.table import Table
+from foldwise.errors import InputError
 from foldwise.wording import count, listing, quote
 
 _MOST_LEVELS = 100
 
 
-def summarise(values: Any, reading: Mapping[str, Any]) -> dict[str, Any]:
+def summarise_table(table: Table, target: str | None = None) -> dict[str, dict[str, Any]]:
+    """For each column that was kept, its type, its gaps, and its range or levels."""
+    summary = {}
+    for name in [name for name in table.names if name in table.columns]:
+        try:
+            read = table.read(name, name == target)
+            summary[name] = _summarise(read.values, read.how)
+        except InputError:
+            summary[name] = _summarise(table.text(name), {"type": "unclear"})
+    return summary
+
+
+def _summarise(values: Any, reading: Mapping[str, Any]) -> dict[str, Any]:
     """One column's type, its number of gaps, and its range or its first levels."""
     kind, present = reading["type"], values[pd.notna(values)]
     summary = {"type": kind, "missing": len(values) - len(present)}
@@ -35,7 +49,7 @@ def _day(years: float) -> str:
 
 
 def summary_frame(columns: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
-    """A row for each column of `Table.summary`: its name, type, gaps and values."""
+    """A row for each column of `summarise_table`: its name, type, gaps and values."""
     rows = [(name, one["type"], one["missing"], _values(one)) for name, one in columns.items()]
     return pd.DataFrame(rows, columns=["Column", "Type", "Missing", "Values"])
 

@@ -26,7 +26,7 @@ _ID_NAME = re.compile(
     r"|index|rownames|patient|subject|participant"
 )
 _TEXT_NAME = re.compile(r"(.* )?(comments?|notes?|remarks?)")
-_MEASUREMENT = re.compile(r"(\W{0,3}|[A-Z]{3} |Rs\.? ?)(\d[\d.,:]*+\D{0,12}+){1,2}")
+_MEASUREMENT = re.compile(r"(\W{0,3}|[A-Z]{3} |[a-złč]{2}\.? |Rs\.? ?)(\d[\d.,:]*+\D{0,12}+){1,2}")
 _PREDICTION = re.compile(
     r"(.* )?(pred|preds|predicted|predictions?|y? ?hat|oof)( .*)?"
     r"|(y )?(score|prob|proba|probability)"
@@ -45,8 +45,16 @@ def no_feature(data: Dataset, options: Options) -> Dataset:
         reason = why_not_a_feature(column, is_first=at == 0)
         if reason is None and copies_target(column, data):
             reason = COPY
-        if reason and column.name not in listed(options.keep):
-            reasons[column.name] = reason
+        if reason is None or column.name in listed(options.keep):
+            continue
+        if reason.startswith(UNREAD):
+            raise Doubt(
+                "unread_numbers",
+                f"{quote(column.name)} holds {reason}. To leave it out, add "
+                f"{options.flag('drop', column.name)}; to use it as labels, "
+                f"{options.flag('keep', column.name)}.",
+            )
+        reasons[column.name] = reason
     if len(reasons) == len(data.columns):  # The only column is what the user wants to learn from.
         reasons = {name: why for name, why in reasons.items() if why not in (RUNNING, COPY)}
     data = data.without(list(reasons))

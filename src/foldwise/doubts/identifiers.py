@@ -36,6 +36,7 @@ _CLUSTER = re.compile(
     + _NUMBERED
     + r"|\w{1,4}id|seqn"
 )
+NAMES_OF_UNITS = _SUBJECT, _CREATURE, _ANY_ID, _CLUSTER
 _CODE = re.compile(r"[^\W\d_]*[\W_]?\d+")
 _FEWEST_TO_ASK, _MANY, _MOST_ROWS_EACH = 8, 20, 30
 

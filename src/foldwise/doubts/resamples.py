@@ -18,6 +18,7 @@ from foldwise.wording import count, listing
 _FOLD = re.compile(r"(cv |test |outer )?(k? ?fold|split|resample)( id| no| number| index)?")
 _REPEAT = re.compile(r"(cv )?(rep|repeat|repetition)( id| no| number| index)?")
 _PERHAPS_A_REPEAT = re.compile(r"(random |cv )?(seed|state|run|iter|iteration)( id| no| number)?")
+NAMES_OF_RESAMPLES = _FOLD, _REPEAT, _PERHAPS_A_REPEAT
 # As caret and tidymodels write them.
 _RESAMPLE_LABEL = r"(?i)(fold|rep|repeat|resample|bootstrap)[ _]?\d+.*"
 _REPEAT_IN_LABEL = r"(?i)(?:rep|repeat|resample|bootstrap)[ _]?(\d+)"

@@ -1,12 +1,47 @@
 """Put a data set through the doubts that come before any fit."""
 
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
 from foldwise.data.dataset import Dataset
 from foldwise.data.from_file import from_table, reading_notes, with_names
-from foldwise.data.reading.table import Table
+from foldwise.data.reading.grid import Request
+from foldwise.data.reading.options import ReadOptions
+from foldwise.data.reading.table import Table, find_column, read_table
 from foldwise.doubts import columns, leaks, rows
-from foldwise.doubts.identifiers import identifier
-from foldwise.doubts.order import order
+from foldwise.doubts.evidence import words
+from foldwise.doubts.identifiers import NAMES_OF_UNITS, identifier
+from foldwise.doubts.order import CLOCK, order
+from foldwise.doubts.resamples import NAMES_OF_RESAMPLES
+from foldwise.entries import listed
 from foldwise.options import Options
+
+
+def read_cases(path: Path, reading: ReadOptions, options: Options) -> Table:
+    """Of a large file, a dropped column is not even kept, unless it may show dependence."""
+
+    def needed(names: list[str]) -> set[str]:
+        dropped = named_columns(names, vars(options), ["drop"])
+        kept = {name for name in names if name not in dropped or may_show_dependence(name)}
+        return kept | named_columns(names, vars(options), ["group", "time"])
+
+    return read_table(path, Request(reading, needed=needed))
+
+
+def named_columns(names: list[str], given: Mapping[str, Any], flags: list[str]) -> set[str]:
+    return {
+        find_column(names, wanted, f"--{flag}")
+        for flag in flags
+        for wanted in listed(given.get(flag) or [])
+        if (flag, wanted) != ("time", "rows") or "rows" in names
+    }
+
+
+def may_show_dependence(name: str) -> bool:
+    """Whether a column is named like a subject, a time or a fold."""
+    patterns = [*NAMES_OF_UNITS, CLOCK, *NAMES_OF_RESAMPLES]
+    return any(pattern.fullmatch(words(name)) for pattern in patterns)
 
 
 def settled(data: Dataset, options: Options, order_counts: bool = True) -> Dataset:

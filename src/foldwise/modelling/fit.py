@@ -9,7 +9,8 @@ import numpy as np
 
 from foldwise.data.reading.options import ReadOptions
 from foldwise.data.reading.table import Table
-from foldwise.doubts.settle import settled_file
+from foldwise.doubts.settle import read_cases, settled_file
+from foldwise.modelling.columns import reading_to_keep
 from foldwise.options import Options
 from foldwise.wording import count, quote, significant
 
@@ -48,7 +49,7 @@ class FileTree:
 
 def fit_file(path: Path, reading: ReadOptions, options: Options, leaves: int | None) -> FileTree:
     """The tree that CV picks, or the best with at most so many leaves."""
-    table = Table(path, reading)
+    table = read_cases(path, reading, options)
     data = settled_file(table, options)
     # The engine takes seconds to load, so a bad file is refused first.
     from foldwise.tree.estimator import CVTreeClassifier, CVTreeRegressor
@@ -61,7 +62,8 @@ def fit_file(path: Path, reading: ReadOptions, options: Options, leaves: int | N
         # The doubts about the file have said all of this, in the command's own words.
         warnings.simplefilter("ignore", UserWarning)
         model.fit(data.X, data.y, groups=dependence.unit if dependence.noun == "group" else None)
-    target, readings = data.source["target"], {name: table.reading(name) for name in data.features}
+    target = data.source["target"]
+    readings = {name: reading_to_keep(table, name) for name in data.features}
     model._origin = {"file": {"target": target, "readings": readings}}
     model = model if leaves is None else model.prune(leaves=leaves)
     notes = [note.text for note in data.notes if note.code != "few_units"]

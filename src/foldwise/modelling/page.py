@@ -1,6 +1,6 @@
 """The page of a tree that was fitted to a file."""
 
-from foldwise.data.summary import summary_frame
+from foldwise.data.summary import summarise_table, summary_frame
 from foldwise.modelling.fit import FileTree
 from foldwise.output.page import render_page
 from foldwise.tree import plots
@@ -26,6 +26,6 @@ def tree_page(fitted: FileTree) -> str:
         fitted=fitted,
         plots=plots,
         sizes=sizes.iloc[shown][list(names)].map(significant).rename(columns=names),
-        columns=summary_frame(fitted.table.summary(fitted.target)),
+        columns=summary_frame(summarise_table(fitted.table, fitted.target)),
         all_sizes=len(sizes),
     )

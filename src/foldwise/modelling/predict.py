@@ -1,58 +1,94 @@
-"""Predict every row of a file."""
+"""Predict every row of a file of any length, part by part."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
+from typing import IO, Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 
+from foldwise.data.reading.files import read_grids
+from foldwise.data.reading.grid import Request
 from foldwise.data.reading.options import ReadOptions
 from foldwise.data.reading.table import Table
 from foldwise.errors import InputError
-from foldwise.output.tables import _csv
-from foldwise.tree.features import encode
-from foldwise.wording import count, listing, nearest, quote
+from foldwise.modelling.columns import NewLabels, NewNumbers
+from foldwise.output.cells import csv_lines
+from foldwise.tree.matching import find_columns
+
+_MOST_CELLS = 1_000_000  # in the engine's matrix, or in the output, at one time
 
 
-def as_csv(rows: pd.DataFrame) -> str:
-    """Numbers keep every digit, and no cell becomes a formula."""
-    return _csv(rows.map(lambda cell: repr(cell) if isinstance(cell, float) else cell), "")
+class Predictions:
+    """It first reads the whole file, so that all its evidence counts and any fault comes first."""
+
+    def __init__(self, model: Any, file: IO[bytes], options: ReadOptions) -> None:
+        self._model, self._file, self._meanings = model, file, model._meanings()
+        self._request = Request(options, None, known=[feature.name for feature in model._features])
+        self._columns: dict[int, NewLabels | NewNumbers] = {}
+        table = self._study()
+        numbers = [column for column in self._columns.values() if isinstance(column, NewNumbers)]
+        settled = [column.settle_spelling() for column in numbers]
+        if any(settled):  # Only now can those columns be read.
+            self._columns |= {
+                at: NewLabels(column.name, column.meaning)
+                for at, column in self._columns.items()
+                if isinstance(column, NewLabels)
+            }
+            self._study()
+        self.warnings = list(table.notes)
+        for column in self._columns.values():
+            column.settle(column.name in table.named_types)
+            self.warnings += column.notes
+
+    def _tables(self) -> Iterator[Table]:
+        for grid in read_grids(self._file, self._request):
+            yield Table(grid, self._request.options)
+
+    def _study(self) -> Table:
+        """Gives the last part, which has all the notes."""
+        self.rows, filled = 0, set()
+        for table in self._tables():
+            if not self._columns:
+                for at, name in find_columns(self._meanings, list(table.columns)).items():
+                    kind = NewLabels if self._meanings[at].kind == "label" else NewNumbers
+                    self._columns[at] = kind(name, self._meanings[at])
+            for column in self._columns.values() if len(table.lines) else ():
+                column.study(table)
+            self.rows += len(table.lines)
+            filled |= set(table.names)
+        if not self.rows:
+            raise InputError("it has no data rows. Export the table again.")
+        self._copied = [name for name in table.columns if name in filled]
+        return table
+
+    def csv(self) -> Iterator[bytes]:
+        """The file's cells as written, then the prediction and any probabilities."""
+        added, width = _answers(self._model), len(self._model._features)
+        while set(self._copied) & set(added):
+            added = {f"new {name}": texts for name, texts in added.items()}
+        yield csv_lines([pa.array([name]) for name in [*self._copied, *added]])
+        step = _MOST_CELLS // max(width, len(self._copied) + len(added)) + 1
+        for table in (table for table in self._tables() if len(table.lines)):
+            values = {at: column.values(table) for at, column in self._columns.items()}
+            copied = [table.raw(name) for name in self._copied]
+            for start in range(0, len(table.lines), step):
+                rows = slice(start, start + step)
+                x = np.full((len(table.lines[rows]), width), np.nan)
+                for at, numbers in values.items():
+                    x[:, at] = numbers[rows]
+                leaves = self._model._tree.apply(x)
+                answers = [texts.take(leaves) for texts in added.values()]
+                yield csv_lines([cells[rows] for cells in copied] + answers)
 
 
-def predict_file(model: Any, path: Path, options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
-    """The file's cells as written, then the prediction and any probabilities; and warnings."""
-    origin, features = model._origin.get("file", {}), model._features
-    # A tree that was fitted in Python knows only whether a column holds numbers.
-    readings = {one.name: {"type": "number" if one.levels is None else "label"} for one in features}
-    table = Table(path, options, readings | origin.get("readings", {}))
-    used = [features[at] for at in model._tree.features_used()]
-    if absent := [feature.name for feature in used if feature.name not in table.names]:
-        hint = nearest(absent[0], table.names) or nearest(absent[0].swapcase(), table.names)
-        raise InputError(
-            f"the tree needs the column{'s' * (len(absent) > 1)} {listing(map(quote, absent))}, "
-            f"and the file has {listing(map(quote, table.names), 20)}.{hint} "
-            "Name the columns as in training."
-        )
-    cells, warnings = table.cells, list(table.notes)
-    columns: dict[str, Any] = {feature.name: np.nan for feature in features}
-    for feature in used:
-        values, notes = table.column(feature.name)
-        columns[feature.name], warnings = values, warnings + notes
-        if feature.levels is not None:
-            codes = encode(values.to_frame(), [feature._replace(ordered=False)])[:, 0]
-            if len(unseen := values[codes < 0]):
-                warnings.append(
-                    f"{quote(feature.name)} has {listing(map(quote, unseen.unique()), 4)} in "
-                    f"{count(len(unseen), 'row')}, which training never saw. Check the spelling."
-                )
-    x = pd.DataFrame(columns, cells.index)
-    x = x if hasattr(model, "feature_names_in_") else x.to_numpy(object)
-    added = {
-        f"predicted {origin['target']}" if "target" in origin else "predicted": model.predict(x)
-    }
+def _answers(model: Any) -> dict[str, pa.Array]:
+    """Each added column, as text for each node. Numbers keep every digit."""
+    tree, target = model._tree, model._origin.get("file", {}).get("target")
+    name = "predicted" if target is None else f"predicted {target}"
+    answers = {name: tree.nodes["value"]}
     if hasattr(model, "classes_"):
-        shares = zip(model.classes_, model.predict_proba(x).T, strict=True)
-        added |= {f"probability of {label}": share for label, share in shares}
-    while cells.columns.isin(list(added)).any():
-        added = {f"new {name}": values for name, values in added.items()}
-    return pd.concat([cells, pd.DataFrame(added, cells.index)], axis=1), warnings
+        shares = tree.class_weights / tree.class_weights.sum(axis=1, keepdims=True)
+        answers = {name: model.classes_[tree.nodes["label"]]}
+        for label, share in zip(model.classes_, shares.T, strict=True):
+            answers[f"probability of {label}"] = share
+    return {name: pa.array(map(str, values.tolist())) for name, values in answers.items()}

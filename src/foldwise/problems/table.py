@@ -1,7 +1,6 @@
 """A real table as the population: draw some rows, and score their model on the others."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,8 @@ import pandas as pd
 from sklearn import datasets
 
 from foldwise.data.reading.options import read_options
-from foldwise.data.reading.table import Table
-from foldwise.doubts.settle import settled_file
-from foldwise.entries import from_keys, under
+from foldwise.doubts.settle import read_cases, settled_file
+from foldwise.entries import from_keys, under, user_path
 from foldwise.options import Options
 from foldwise.problems.population import Rows
 from foldwise.problems.spec import BUNDLED, ProblemSpec
@@ -49,7 +47,7 @@ def table_population(spec: ProblemSpec) -> TablePopulation:
         return TablePopulation(x, y, np.arange(len(y)), bool(BUNDLED[spec.name][1]))
     options = from_keys(Options, {**spec.options, "interface": "config"})
     with under(spec.name):
-        table = Table(Path(spec.name).expanduser(), read_options(spec.options))
+        table = read_cases(user_path(spec.name), read_options(spec.options), options)
         # Rows are drawn at random, so the table's order cannot flatter an estimate of the others.
         data = settled_file(table, options, order_counts=False)
     numeric = all(map(pd.api.types.is_float_dtype, data.X.dtypes))

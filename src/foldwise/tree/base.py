@@ -17,11 +17,13 @@ from foldwise.checks import count
 from foldwise.errors import InputError
 from foldwise.output.files import write_whole
 from foldwise.tree.crossval import cross_validate
+from foldwise.tree.dialects import find_dialect
 from foldwise.tree.engine.layout import MOST_ROWS, Growth
 from foldwise.tree.features import InputTypeError, Tabular, as_table, encode, learn_features
 from foldwise.tree.folds import make_splits, warn_of_duplicates, warn_of_rare_classes
 from foldwise.tree.frontier import alpha_ranges, best_subtree, least_losses
 from foldwise.tree.grown import Tree
+from foldwise.tree.matching import Meaning, encode_frame, meanings_of
 from foldwise.tree.options import TreeOptions, either
 from foldwise.tree.rules import Branch, branches, node_table, rules_text
 from foldwise.tree.sql import tree_sql
@@ -99,13 +101,20 @@ class CVTree(BaseEstimator):
         """The leaf of each row, as its number in ``nodes_``."""
         check_is_fitted(self)
         table = as_table(X)
+        if isinstance(table, pd.DataFrame) and "file" in getattr(self, "_origin", {}):
+            return self._tree.apply(encode_frame(table, self._meanings(), len(self._features)))
         self._match_columns(table, reset=False)
         return self._tree.apply(encode(table, self._features))
 
-    def to_sql(self) -> str:
-        """One expression to put after SELECT, which gives what `predict` does. A gap is NULL."""
+    def to_sql(self, dialect: str | None = None) -> str:
+        """One expression to put after SELECT, which gives what `predict` does or else fails.
+
+        ``dialect`` is sqlite, duckdb, postgres, mysql, spark, bigquery, snowflake or sqlserver.
+        With none it is standard SQL, which runs in the first three.
+        """
         check_is_fitted(self)
-        return tree_sql(self._tree, self._features, getattr(self, "classes_", None))
+        classes = getattr(self, "classes_", None)
+        return tree_sql(self._tree, self._meanings(), classes, find_dialect(dialect))
 
     def to_json(self, path: str | os.PathLike[str] | None = None) -> str:
         """The model as text that `foldwise.load_tree` reads. With a path, it is also saved."""
@@ -202,6 +211,10 @@ class CVTree(BaseEstimator):
         for alpha in self._chosen_alphas:
             alphas[np.searchsorted(starts, alpha, side="right") - 1] = alpha
         return alphas
+
+    def _meanings(self) -> dict[int, Meaning]:
+        readings = getattr(self, "_origin", {}).get("file", {}).get("readings", {})
+        return meanings_of(self._tree, self._features, readings)
 
     def _branches(self, digits: int) -> list[Branch]:
         check_is_fitted(self)

@@ -9,6 +9,7 @@ from foldwise.tree.estimator import CVTreeClassifier, CVTreeRegressor
 from foldwise.tree.stored import FORMAT, VERSION, restore
 
 _MODELS = {"classification": CVTreeClassifier, "regression": CVTreeRegressor}
+_MOST_BYTES = 2_000_000_000
 
 
 def load_tree(source: str | os.PathLike[str]) -> CVTreeClassifier | CVTreeRegressor:
@@ -21,9 +22,11 @@ def load_tree(source: str | os.PathLike[str]) -> CVTreeClassifier | CVTreeRegres
     text = source if isinstance(source, str) and source.lstrip().startswith("{") else None
     name = "This text" if text else os.fspath(source)
     try:
-        record = json.loads(text or Path(source).read_bytes())
+        record = json.loads(text or _content(Path(source)))
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}.") from None
+    except InputError:
+        raise
     except (ValueError, RecursionError):
         record = None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
@@ -42,3 +45,14 @@ def load_tree(source: str | os.PathLike[str]) -> CVTreeClassifier | CVTreeRegres
         fault = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
         raise InputError(f"{name} is damaged ({fault}). Save the tree again.") from None
     return model
+
+
+def _content(path: Path) -> bytes:
+    """A file that does not start as a tree does is read no further."""
+    with path.open("rb") as file:
+        start = file.read(100_000)
+        if b"{" not in start[:1000]:
+            return start
+        if os.fstat(file.fileno()).st_size > _MOST_BYTES:
+            raise InputError(f"{path} is past the limit of 2 GB for a tree. Name a saved tree.")
+        return start + file.read()

@@ -12,7 +12,22 @@ from foldwise.tree.engine.layout import LEAF, NODE, RULE
 from foldwise.tree.features import Feature, plain_value
 from foldwise.tree.grown import Tree
 
-FORMAT, VERSION = "foldwise tree", 1
+FORMAT, VERSION = "foldwise tree", 2
+# What a column's reading may hold: a choice of words, a type, or a list of a type.
+_READING: dict[str, Any] = {
+    "type": ("number", "label", "date"),
+    "decimal": ("point", "comma"),
+    "dates": ("dmy", "mdy"),
+    "clock": ("hours", "minutes"),
+    "time": ("hours", "seconds"),
+    "unit": str,
+    "first_year": int,
+    "timed": bool,
+    "grouped": bool,
+    "missing": [str],
+    "levels": [str],
+    "range": [float],
+}
 
 
 def to_record(model: Any) -> dict[str, Any]:
@@ -80,8 +95,17 @@ def restore(model: Any, record: dict[str, Any]) -> None:
     )
     model._select(tree, np.nan if record["alpha"] is None else float(record["alpha"]))
     model._origin = {"file": record["file"]} if "file" in record else {}
-    readings = record.get("file", {}).get("readings", {}).values()
-    _require(all(isinstance(reading, dict) for reading in readings), "a reading is malformed")
+    _require(_fits(model._columns or [], [str]), "the columns are malformed")
+    _require(isinstance(record.get("file", {}).get("target", ""), str), "the target is malformed")
+    for reading in record.get("file", {}).get("readings", {}).values():
+        fits = (_fits(value, _READING[key]) for key, value in reading.items() if key in _READING)
+        _require(all(fits) and len(reading.get("range", "..")) == 2, "a reading is malformed")
+
+
+def _fits(value: Any, form: Any) -> bool:
+    if isinstance(form, list):
+        return isinstance(value, list) and all(isinstance(item, form[0]) for item in value)
+    return value in form if isinstance(form, tuple) else isinstance(value, form)
 
 
 def _parameters(model: Any, classes: np.ndarray | None) -> dict[str, Any]:
@@ -106,11 +130,11 @@ def _node_records(tree: Tree, means: bool) -> list[dict[str, Any]]:
         record = {
             "mean" if means else "class": node["value" if means else "label"].item(),
             "rows": int(tree.rows[at]),
-            "weights": tree.class_weights[at].tolist(),
+            "weights": _by_class(tree.class_weights[at]),
             "loss": float(node["loss"]),
         }
         if tree.class_rows is not None and not means:
-            record["class_rows"] = tree.class_rows[at].tolist()
+            record["class_rows"] = _by_class(tree.class_rows[at])
         if node["feature"] != LEAF:
             record |= _test(tree, node) | {
                 "missing_left": bool(node["missing_left"]),
@@ -125,6 +149,14 @@ def _node_records(tree: Tree, means: bool) -> list[dict[str, Any]]:
             ]
         records.append(record)
     return records
+
+
+def _by_class(values: np.ndarray) -> list[Any] | dict[str, Any]:
+    """Of many classes, only those that the node holds, by their position."""
+    if len(values) <= 20:
+        return values.tolist()
+    held = np.flatnonzero(values)
+    return dict(zip(map(str, held), values[held].tolist(), strict=True))
 
 
 def _test(tree: Tree, split: Any) -> dict[str, Any]:
@@ -180,12 +212,18 @@ def _tree(records: list[dict[str, Any]], features: list[Feature], classes: int) 
             node["rule_end"] = ruled
     _require(nodes[0]["end"] == count, "the nodes are not a tree")
 
-    def table(name: str, kind: type) -> np.ndarray:
-        return np.array([record[name] for record in records], kind).reshape(count, -1)
+    def by_class(name: str, kind: type) -> np.ndarray:
+        table: Any = np.zeros((count, classes), kind)
+        for row, values in zip(table, (record[name] for record in records), strict=True):
+            if isinstance(values, dict):
+                row[list(map(int, values))] = list(values.values())
+            else:
+                row[:] = np.array(values, kind).reshape(classes)
+        return table
 
-    weights, rows = table("weights", float).reshape(count, classes), table("rows", int)[:, 0]
+    weights, rows = by_class("weights", float), np.fromiter((x["rows"] for x in records), int)
     _require((weights.sum(axis=1) > 0).all() and (rows > 0).all(), "a node is empty")
-    counts = table("class_rows", int).reshape(weights.shape) if "class_rows" in records[0] else None
+    counts = by_class("class_rows", int) if "class_rows" in records[0] else None
     return Tree(nodes, np.array(subsets, np.int32), weights, rows, rules, counts)
 
 

@@ -1,200 +1,157 @@
-"""Give one column its type. Each doubt is settled by the column's evidence, and said."""
+"""Give one column its type. Each doubt is settled by evidence, or asked."""
 
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Callable
+from collections import defaultdict
+from contextlib import suppress
 from datetime import time
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from foldwise.data.reading import values as cell
+from foldwise.data.reading.dates import to_dates
+from foldwise.data.reading.numbers import FEW_VALUES, far_codes, plain_numbers, to_numbers
 from foldwise.errors import InputError
+from foldwise.meanings import as_instants, spelling, to_years
 from foldwise.wording import count, listing, quote
 
-# With more distinct numbers than this, a column is a measurement whatever else it holds.
-_FEW_VALUES = 10
-_DOUBTFUL = r"^[-+]?[1-9]\d?\d?\.\d{3}$|^0\d"  # 1.200 or 007
-_CLEAR_POINT = re.compile(r"\.(\d\d?|\d{4,})$|^-?0\.")
-_UNIT, _SIGN = re.compile(r"[-+\d.,]*\d ?([^\d:]{1,10})"), re.compile(r"[%$€£¥₹]")
 
+class Column(cell.Reading):
+    """One of the ``take`` methods gives it its ``values``. The first two may decline."""
 
-class Column:
-    """``how`` holds what is settled, as JSON values, and gains what reading finds out.
-
-    ``marks`` gives the decimal marks of the whole file. Each note follows the column's name.
-    """
-
-    def __init__(self, how: dict[str, Any], is_target: bool, marks: Callable[[], set[str]]) -> None:
-        self.how, self.is_target, self.marks = how, is_target, marks
-        self.notes: list[str] = []
-        self.codes = cell.numeric_codes(tuple(how["missing"]))
-        self.may_be_plain = how.get("type", "number") == "number" and not how.get("unit")
+    values: Any
+    strays: pd.Series | None = None  # its cells that are neither a value nor a gap, by line
 
     def take_typed(self, typed: pd.Series, is_sheet: bool) -> bool:
-        """Keep a file's own numbers, dates and times. False for anything else."""
-        kind, is_label = pd.api.types.infer_dtype(typed), self.how.get("type") == "label"
-        if kind in ("datetime64", "datetime", "date") and not (self.is_target or is_label):
-            return self._take("date", cell.to_years(pd.to_datetime(typed, utc=True)))
+        """Keep a file's own numbers, dates and times."""
+        kind, wanted = pd.api.types.infer_dtype(typed), self.how.get("type")
+        if kind in ("datetime64", "datetime", "date") and wanted in (None, "date"):
+            return not self.is_target and self._take_dates(as_instants(typed))
+        if wanted not in (None, "number"):
+            return False
         if kind == "time":
-            typed = pd.to_timedelta(typed.map(time.isoformat, "ignore")) / pd.Timedelta(hours=1)
-        elif kind in ("timedelta", "timedelta64"):
-            typed = pd.to_timedelta(typed).dt.total_seconds() / (3600 if is_sheet else 1)
+            typed = pd.to_timedelta(typed.map(time.isoformat, "ignore"))
+        if kind in ("time", "timedelta", "timedelta64"):
+            self.how["time"] = "hours" if is_sheet or kind == "time" else "seconds"
+            typed = pd.to_timedelta(typed) / pd.Timedelta(**{self.how["time"]: 1})
         elif typed.dtype == "float32":  # So that 0.1 stays 0.1.
             typed = pa.array(typed).cast(pa.string()).cast(pa.float64()).to_pandas()
         elif kind not in ("floating", "integer", "mixed-integer-float", "decimal"):
             return False
         numbers = typed.to_numpy(float, na_value=np.nan)
-        return self.may_be_plain and not np.isinf(numbers).any() and self._take("number", numbers)
+        return not np.isinf(numbers).any() and self._take_numbers(numbers)
 
-    def take_plain(self, text: pa.Array) -> bool:
-        """Many times faster than `take_text`, for cells like ``-1.5e3`` that leave no doubt."""
-        if self.is_target or self.how.get("decimal") == "comma" or not self.may_be_plain:
+    def take_plain(self, text: pa.ChunkedArray) -> bool:
+        """Plain numbers and ISO dates, at Arrow's speed. A target of few values may be classes."""
+        wanted = self.how.get("type")
+        if self.how.get("unit") or (self.is_target and len(text[:1000].unique()) <= 100):
             return False
-        if (numbers := _finite(text)) is None:
-            is_gap = pc.is_in(text, pa.array(["", *self.how["missing"]]))
-            if (numbers := _finite(pc.if_else(is_gap, None, text))) is None:
-                return False
-        if any(_CLEAR_POINT.search(one.as_py()) for one in text[:20]):
-            self.how["decimal"] = "point"
-        elif pc.any(pc.match_substring_regex(text, _DOUBTFUL)).as_py():
-            return False
-        return self._take("number", numbers)
+        if wanted in (None, "number") and (numbers := plain_numbers(text, self)) is not None:
+            return self._take_numbers(numbers)
+        if wanted in (None, "date") and not (self.is_target or "format" in self.how):
+            with suppress(pa.ArrowInvalid):
+                text[:100].cast(pa.timestamp("us"))
+                return self._take_dates(text.cast(pa.timestamp("us")).to_numpy())
+        return False
 
-    def _take(self, kind: str, values: np.ndarray) -> bool:
-        self.how |= {"type": kind, "unit": self.how.get("unit", "")}
-        self.values: Any = np.where(np.isin(values, self.codes), np.nan, values)
+    def _take_dates(self, instants: np.ndarray) -> bool:
+        self.how.setdefault("timed", bool((instants > instants.astype("datetime64[D]")).any()))
+        self.how |= {"type": "date", "unit": ""}
+        self.values = to_years(instants, self.how["timed"])
         return True
 
-    def take_text(self, text: pd.Series, separator: str) -> None:
+    def _take_numbers(self, numbers: np.ndarray) -> bool:
+        if codes := cell.numeric_codes(tuple(self.how["missing"])):
+            numbers = np.where(np.isin(numbers, codes), np.nan, numbers)
+        low, high = self.how.get("range", (np.inf, -np.inf))  # what training saw, if there was any
+        codes = [] if self.is_named else far_codes(numbers, self.is_target)
+        if codes := [code for code in codes if not low <= code <= high]:
+            is_code, written = np.isin(numbers, codes), list(map(cell.as_text, codes))
+            numbers = np.where(is_code, np.nan, numbers)
+            self.how["missing"] = [*self.how["missing"], *written]
+            self.notes.append(
+                f"has {listing(written)} in {count(is_code.sum(), 'row')}, far outside its other "
+                "values, taken as missing. If that is measured: --type COLUMN=number."
+            )
+        self.how |= {"type": "number", "unit": self.how.get("unit", "")}
+        self.values = numbers
+        return True
+
+    def take_text(self, text: pd.Series) -> None:
         """Read each distinct cell once, and let the cells that can be read decide the type."""
         at, distinct = pd.factorize(text)
         cells, sizes = distinct.tolist(), np.bincount(at + 1)[1:]
         kind, given = self.how.get("type"), dict(self.how)
-        dated = sum(size for one, size in zip(cells, sizes, strict=True) if cell.is_date(one))
+        dated = sum(
+            size for one, size in zip(cells, sizes, strict=True) if cell.DATE.fullmatch(one)
+        )
         if kind == "date" or (not (kind or self.is_target) and dated > sizes.sum() / 2):
-            guess, numbers = "date", cell.to_years(cell.to_dates(cells, self.how, self.notes))
+            guess, found = "date", as_instants(to_dates(cells, self))
         else:
-            guess, numbers = "number", self._numbers(cells, separator)
-        known = ~np.isnan(numbers)
+            guess, found = "number", to_numbers(cells, self)
+        known = ~np.isnan(found)
         odd = [one for one in np.flatnonzero(~known) if not cell.is_gap(cells[one])]
-        read, strays, kinds = sizes[known].sum(), sizes[odd].sum(), len(set(numbers[known]))
-        if kind or kinds > _FEW_VALUES:  # The same few words, such as "<2.5", may be frequent.
+        read, strays, kinds = sizes[known].sum(), sizes[odd].sum(), len(np.unique(found[known]))
+        if kind or kinds > FEW_VALUES:  # The same few words, such as "<2.5", may be frequent.
             fits = bool(kind or strays <= read / 4 or len(odd) <= kinds / 4)
         else:
             fits = known.all() if self.is_target else read and strays <= max(read / 50, read >= 10)
         examples = listing(quote(cells[one]) for one in odd[:3])
-        if kind and odd and not read and "unit" not in given:  # An earlier reading has a unit.
+        if odd and not read and self.is_named:
             raise InputError(f"it holds no {kind}, only text like {examples}. Correct --type.")
-        if fits:
-            self._take(guess, np.append(numbers, np.nan)[at])
-        else:
+        if not fits:
             self.how, self.notes = given, []
             self.take_labels(text)
-        has_units = sum(bool(_UNIT.fullmatch(x)) for x in cells) > max(len(cells) / 2, _FEW_VALUES)
-        if odd and (fits or read > strays or has_units):
+        elif guess == "date":
+            self._take_dates(np.append(found, np.datetime64("NaT", "us"))[at])
+        else:
+            if not kind and kinds < known.sum():
+                self._ask_about_twins(distinct[known], found[known], kinds <= min(read / 2, 20))
+            self._take_numbers(np.append(found, np.nan)[at])
+        if odd and (fits or read > strays):
+            self.strays = text[np.isin(at, odd)]
             self.notes.append(
                 f"has {count(strays, 'cell')} that cannot be read as a {guess}, such as {examples} "
-                f"on line {text.index[np.argmax(at == odd[0])]}{' and below' * int(strays > 1)}, "
+                f"on line {self.strays.index[0]}{' and below' if strays > 1 else ''}, "
                 + ("taken as missing." if fits else "so all its values are taken as labels.")
                 + " Mend the file, or settle it with --type or --missing."
             )
-        if fits and not kind and kinds < known.sum():
-            twins = distinct[pd.Series(numbers).duplicated(keep=False).to_numpy() & known]
-            if twins.str.fullmatch(r"0\d+").any() or (self.is_target and kinds <= read / 2):
-                same = listing(map(quote, distinct[numbers == numbers[cells.index(twins[0])]]))
-                self.notes.append(f"has {same}, read as one number. Else: --type COLUMN=label.")
 
-    def _numbers(self, cells: list[str], separator: str) -> np.ndarray:
-        """On one scale, as far as the cells' units and clock times allow."""
-        how = self.how
-        ends = (_UNIT.fullmatch(one) for one in cells if not cell.is_number(one))
-        words = Counter(end[1] for end in ends if end and end[1] != "-")
-        is_evident = len(words) == 1 and _FEW_VALUES < len(cells) < 2 * words.total()
-        if words and (is_evident or "type" in how):
-            how.setdefault("unit", words.most_common(1)[0][0])
-        bare = [one.removesuffix(how.get("unit", "")).strip() for one in cells]
-        numbers = self._by_decimal_mark(bare, separator)
-        units = {}
-        for at in np.flatnonzero(~np.isnan(numbers) & ~np.isin(numbers, self.codes)):
-            sign = _SIGN.search(cells[at])
-            units[at] = cells[at][len(bare[at]) :].strip() or (sign[0] if sign else "")
-        examples = {unit: quote(cells[at]) for at, unit in units.items()}
-        if examples.keys() - {how.setdefault("unit", next(filter(None, examples), ""))}:
-            plain = [at for at, unit in units.items() if not unit]
-            if scaled := how["unit"] == "%" and plain and np.abs(numbers[plain]).max() <= 1:
-                numbers[plain] = (numbers[plain] * 100).round(10)
-            self.notes.append(
-                f"mixes units, as in {listing(examples.values(), 3)}. "
-                + ("Fractions are taken as per cent." if scaled else "Nothing is converted.")
-                + " Write all in one unit, or use --type or --drop."
+    def _ask_about_twins(self, cells: pd.Index, numbers: np.ndarray, are_few: bool) -> None:
+        """01 beside 1, or the classes 1.1 and 1.10, may be different codes."""
+        is_twin = pd.Series(numbers).duplicated(keep=False).to_numpy()
+        pattern = r"0\d+|\d+\.\d*[1-9]0+" if self.is_target and are_few else r"0\d+"
+        if len(padded := numbers[is_twin & cells.str.fullmatch(pattern)]):
+            raise InputError(
+                f"it has {listing(map(quote, cells[numbers == padded[0]]))}, which may be one "
+                "number or different codes. Say which with --type COLUMN=number or COLUMN=label."
             )
-        clocks = {at: match for at in units if (match := cell.CLOCK.match(cells[at]))}
-        short = [at for at, match in clocks.items() if not (match[3] or match[4])]
-        if short and "clock" not in how and any(match[3] for match in clocks.values()):
-            how["clock"] = "minutes" if numbers[short].max() >= 24 else "hours"
-            self.notes.append(
-                f"has times with and without seconds. {quote(cells[short[0]])} is taken to start "
-                f"with {how['clock']}. Else write all as h:mm:ss, or use --type or --drop."
-            )
-        numbers[short] /= 60 if how.get("clock") == "minutes" else 1
-        return numbers
-
-    def _by_decimal_mark(self, cells: list[str], separator: str) -> np.ndarray:
-        """By the mark that the column or else the file shows."""
-        point, comma = (np.array([cell.to_number(one, mark) for one in cells]) for mark in ".,")
-        if "decimal" not in self.how and not np.array_equal(point, comma, equal_nan=True):
-            lead, has_comma = np.isnan(point).sum() - np.isnan(comma).sum(), "," in "".join(cells)
-            marks = {"," if lead > 0 else "."} if lead else self.marks()
-            # Other columns say nothing against a comma that separates, or about a sheet's text.
-            if len(marks) != 1 or not (lead or has_comma or separator != "," * ("," in marks)):
-                example = cells[np.argmax(np.nan_to_num(point) != np.nan_to_num(comma))]
-                doubt = f"has {quote(example)}, where the mark may set off decimals or thousands."
-                cure = "Name the decimal mark with --decimal point or --decimal comma."
-                if has_comma or separator == ";":
-                    raise InputError(f"it {doubt} {cure}")
-                if separator != "," or any(one.isdecimal() for one in cells):
-                    self.notes.append(f"{doubt} It is taken for decimals. {cure}")
-                marks = {"."}
-            self.how["decimal"] = "comma" if "," in marks else "point"
-        return comma if self.how.get("decimal") == "comma" else point
 
     def take_labels(self, text: pd.Series) -> None:
-        """Read a rare ``YES`` as the usual ``Yes``. Short codes, as ``Aa`` and ``AA``, differ."""
-        counts = Counter({} if "type" in self.how else text.value_counts(sort=False).to_dict())
-        if len(counts) > 2 and all(map(cell.is_number, counts)):
-            self.notes.append(f"is text, so {quote(min(counts))} is a label. Override: --type.")
-        usual: dict[str, str] = {}
-        merged, apart = {}, []
-        for label, size in counts.most_common():
-            common = usual.setdefault(key := spelling(label), label)
-            if common != label and (len(key) > 2 or key == "no") and 5 * size <= counts[common]:
-                merged[label] = common
-            elif common != label:
-                apart.append(f"has {quote(label)} and {quote(common)}, taken as different labels.")
+        """``YES`` is ``Yes``, unless the column's letter case has a meaning, as in ``AaBb``."""
+        counts = {} if "type" in self.how else text.value_counts().to_dict()
+        forms = defaultdict(list)
+        for label in counts:
+            forms[spelling(label)].append(label)
+        twins = {key: labels for key, labels in forms.items() if len(labels) > 1}
+        has_meaning = any(
+            (len(key) <= 2 and key != "no")
+            or any(x[1:] not in (x[1:].lower(), x[1:].upper(), x.title()[1:]) for x in labels[1:])
+            for key, labels in twins.items()
+        )
+        if has_meaning and self.is_target:
+            raise InputError(
+                f"it has {listing(map(quote, next(iter(twins.values()))))}, which may be one "
+                "class. If so, mend the file. If not, add --type COLUMN=label."
+            )
+        merged = {odd: usual for usual, *odds in twins.values() for odd in odds if not has_meaning}
         if merged:
             pairs = listing((f"{quote(odd)} as {quote(same)}" for odd, same in merged.items()), 3)
             self.notes.append(f"is read with {pairs}. If they differ: --type COLUMN=label.")
-        self.notes += [f"{note} Mend the file if they are one." for note in apart[:1]]
-        self.how = {"spellings": merged} | self.how | {"type": "label"}
-        self.values = text = text.replace(self.how["spellings"])
+            text = text.mask(text.isin(merged), text.map(merged))
+        self.how |= {"type": "label"}
+        self.values = text
         if "levels" in self.how:
-            levels = dict.fromkeys([*self.how["levels"], *text.dropna()])
+            levels = dict.fromkeys([*self.how["levels"], *text.dropna().unique()])
             self.values = pd.Categorical(text, list(levels), ordered=True)
-
-
-def _finite(text: pa.Array) -> np.ndarray | None:
-    try:
-        numbers = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    except pa.ArrowInvalid:
-        return None
-    return numbers if np.isfinite(numbers).sum() == len(text) - text.null_count > 0 else None
-
-
-def spelling(text: str) -> str:
-    """What is left of a word without its letter case, character width and final full stop."""
-    return re.sub(r"(?<=\w)\.$", "", unicodedata.normalize("NFKC", text).casefold())

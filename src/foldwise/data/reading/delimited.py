@@ -1,73 +1,112 @@
-"""Text tables: find the separator, then let the csv module split the lines."""
+"""Text tables, block by block. Arrow splits a regular block, and the csv module any other."""
 
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
 
-from foldwise.data.reading.grid import TOP_ROWS, Grid, Rows, check_size, clean
-from foldwise.data.reading.values import is_number
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from foldwise.data.reading import grid
+from foldwise.data.reading.grid import Grid, Request, Rows
+from foldwise.data.reading.layout import Layout
+from foldwise.data.reading.values import is_measure
 from foldwise.errors import InputError
 
+BLOCK = 2_000_000  # characters
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _UNSPLIT = re.compile(r'[\t;|,"]|\d +\d')
-_ATTRIBUTE = re.compile(r"""(?im)^[ \t]*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(\{|\w+)""")
-_ARFF_TYPES = {"numeric": "number", "real": "number", "integer": "number", "date": "date"}
 
 
-def read_text(text: str, separator: str | None) -> Grid:
-    """A text table. In Weka's ARFF it lies below a list of its columns and their types."""
-    if not re.match(r"(?i)(\s|%.*)*+@relation\s", text):
-        return _split(text, separator)
-    head, *body = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
-    if not body or re.search(r"(?m)^[ \t]*\{", body[0]) or re.search(r"(?im)^\s*@end\b", head):
-        raise InputError("it is a sparse or nested ARFF file, or has no @data. Save it as CSV.")
-    rows = "\n" * head.count("\n") + re.sub(r"(?m)^ *%.*", "", body[0])
-    grid = _split(rows, separator or "," * ("," in rows))
-    for *name, kind in _ATTRIBUTE.findall(head):
-        grid.types[clean("".join(name))] = _ARFF_TYPES.get(kind.lower(), "label")
-    return grid
-
-
-def _split(text: str, separator: str | None) -> Grid:
-    """The cells of the text, split at ``separator`` or else at the one that fits best."""
-    lines = re.sub("\r\n?", "\n", text.rstrip("\x1a").replace("\0", "")).split("\n")
-    if declared := re.fullmatch(r'"?sep=(.)"?[,;\t ]*', lines[0], re.IGNORECASE):
-        separator, lines[0] = separator or declared[1], ""
-    lines = ["" if line.startswith("```") else line for line in lines]
-    separator, *rivals = [_NAMED.get(separator, separator)] if separator else _separators(lines)
+def read_delimited(file: IO[str], request: Request, notes: list[str]) -> Iterator[Grid]:
+    """The first lines decide the separator and the layout."""
+    text, separator = _block(file, BLOCK), request.options.separator
+    top = text.split("\n", min(max(20, text.count("\n", 0, 250_000) + 1), 5000))
+    top = top[:-1] if "\n" in top[-1] else top
+    if declared := re.fullmatch(r'"?sep=(.)"?[,;\t ]*', top[0], re.IGNORECASE):
+        separator, top[0] = separator or declared[1], ""
+    separator, *rivals = [_NAMED.get(separator, separator)] if separator else _separators(top)
     if len(separator) != 1 or separator in "\"'\r\n":
         raise InputError("--separator takes one character other than a quote, or tab or space.")
-    notes = [f"Split at {separator!r}, but {x!r} fits too. Override: --separator." for x in rivals]
-    rows, start, filled, joined = Rows(), 1, 0, 0
+    notes += [f"Split at {separator!r}, but {x!r} fits too. Override: --separator." for x in rivals]
+    layout = Layout(_split(top, 1, separator), separator, request, notes)
+    first, size = layout.start, BLOCK * (1 + len(layout.names) // 500)
+    text = "".join(text.split("\n", first - 1)[first - 1 :])
+    while text:
+        following = _block(file, size)
+        if len(following) < size:  # So that the lines below the table are in one block.
+            text, following = text + following, ""
+        count = text.count("\n") + (text[-1] != "\n")
+        if request.most_rows:  # Twice, since every other line may be blank.
+            grid.check_limit((first + count) / 2 - 1000, request.most_rows, "rows")
+        columns, lines = _regular(text, separator, len(layout.names)), np.arange(count) + first
+        if not columns or len(columns[0]) != count:
+            columns, lines = layout.squared(_split(text.split("\n"), first, separator))
+        yield layout.grid(columns, lines, is_last=not following)
+        text, first = following, first + count
+
+
+def _block(file: IO[str], size: int) -> str:
+    """Whole lines, and more of them while a quote is open, unless it never closes."""
+    parts = [file.read(size) + file.readline(grid.SMALL_BYTES)]
+    grid.check_limit(len(parts[0]) - size + 1, grid.SMALL_BYTES, "characters in a line", "Mend it.")
+    quotes = parts[0].count('"')
+    while quotes % 2 and len(parts) < 1000:
+        parts.append(file.readline(size))
+        quotes += parts[-1].count('"')
+    return "".join(parts).replace("\0", "").rstrip("\x1a")
+
+
+def _regular(text: str, separator: str, width: int) -> list[Any] | None:
+    """The columns, if every line has that width and only standard quotes."""
+    if separator == " " or ('"' in text and ('\\"' in text or f'{separator} "' in text)):
+        return None
+    if "'" in text and (text[0] == "'" or re.search(f"[\n{re.escape(separator)}] *'", text)):
+        return None
+    names, content = list(map(str, range(width))), text.encode()
+    with suppress(ValueError):
+        return pa.csv.read_csv(
+            pa.py_buffer(content),
+            pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
+            pa.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        ).columns
+    return None
+
+
+def _split(lines: list[str], first: int, separator: str) -> Rows:
+    rows, done = {}, 0
     reader = _records(lines, separator)
     try:
         for cells in reader:
-            if reader.line_num > start and separator != " ":
-                spanned = filter(None, lines[start - 1 : reader.line_num])
+            spanned = list(filter(None, lines[done : reader.line_num]))
+            if len(spanned) > 1 and separator != " ":
+                # A stray quote joins lines that are whole rows by themselves.
                 whole = [line.count(separator) >= max(len(cells) - 1, 1) for line in spanned]
                 is_ditto = all(whole) and any(cell.startswith((separator, "\n")) for cell in cells)
-                if len(whole) > 1 and (is_ditto or (len(whole) > 3 and all(whole[1:-1]))):
+                if is_ditto or (len(whole) > 3 and all(whole[1:-1])):
                     raise csv.Error
-                joined = joined or start * (len(whole) > 1 and all(whole))
-            if len(cells) > 1 or any(cells):
-                rows[start] = cells
-                check_size(filled := filled + any(cells), len(cells), TOP_ROWS)
-            start = reader.line_num + 1
+                if all(whole):
+                    list(_records(spanned, separator, strict=True))
+            if cells and not cells[0].startswith("```") and lines[done].strip(" "):
+                rows[first + done] = cells
+            done = reader.line_num
     except csv.Error:
         raise InputError(
-            f"line {start} opens a quote that runs on over the rows below, or holds a "
+            f"line {first + done} opens a quote that runs on over the rows below, or holds a "
             "huge cell. Close or remove it, and write ditto marks out."
         ) from None
-    if joined:
-        notes.append(f"A quote joins line {joined} to the next. If they are two rows, remove it.")
-    return Grid(rows, separator=separator, notes=notes)
+    return rows
 
 
-def _records(lines: list[str], separator: str) -> Any:
+def _records(lines: list[str], separator: str, strict: bool = False) -> Any:
+    is_padded = separator == " " or any(f'{separator} "' in line for line in lines)
     plain = (_requote(line, separator) + "\n" for line in lines)
-    return csv.reader(plain, delimiter=separator, skipinitialspace=True)
+    return csv.reader(plain, delimiter=separator, skipinitialspace=is_padded, strict=strict)
 
 
 def _requote(line: str, separator: str) -> str:
@@ -108,7 +147,7 @@ def _separators(lines: list[str]) -> list[str]:
         if lengths.total() > len(sample) / 2 or (lengths and mark != " "):
             regularity[mark] = max(lengths.values()) / len(sample)
             cells = (cell.strip() for row in rows[-50:] for cell in row[:50])
-            odd = (x for x in cells if _UNSPLIT.search(x) and not is_number(x))
+            odd = (x for x in cells if _UNSPLIT.search(x) and not is_measure(x))
             unsplit[mark] = sum(f'"{x}"' not in last for x in odd)
     regular = [key for key, share in regularity.items() if share >= max(regularity.values()) - 0.25]
     best = min(regular, key=unsplit.__getitem__, default=",")

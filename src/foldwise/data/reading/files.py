@@ -3,20 +3,22 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
 import re
-import warnings
+import shutil
+import tempfile
 import zipfile
-from io import BytesIO
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import chardet
 
-from foldwise.data.reading import typed
-from foldwise.data.reading.delimited import read_text
-from foldwise.data.reading.grid import MAX_BYTES, MAX_CELLS, Grid, check_size, choose
-from foldwise.data.reading.options import ReadOptions
+from foldwise.data.reading import statistical, typed
+from foldwise.data.reading.delimited import read_delimited
+from foldwise.data.reading.grid import Grid, Request, check_small, choose, read_whole
 from foldwise.data.reading.workbook import read_workbook
 from foldwise.errors import InputError
 
@@ -43,76 +45,93 @@ _NO_TABLE = {
 _NO_DATA = re.compile(r"(?i)/$|(^|/)(\.|__MACOSX|readme|licen[sc]e)|\.(md|pdf|names|docx?)$")
 _ENCODINGS = ["ascii", "utf-8", "cp1252"]
 _ENCODINGS += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
+_SAMPLE = 16_000_000  # bytes that show the encoding
 
 
-def _as_cp1252(error: Any) -> tuple[str, int]:
-    # The five bytes that Windows-1252 leaves out must stay distinct, or labels would merge.
-    return error.object[error.start : error.end].decode("cp1252", "backslashreplace"), error.end
-
-
-codecs.register_error("foldwise", _as_cp1252)
-
-
-def read_grid(path: Path, options: ReadOptions) -> Grid:
-    kind = "text"
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """The file, or for a pipe a copy that can be read twice."""
     try:
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            content, sheet = _bounded(file), options.sheet
-            for _ in range(4):  # An archive may hold a packed file.
-                starts = (key for key in _STARTS if re.match(_STARTS[key], content[:9999], re.S))
-                if (kind := next(starts, "text")) in _PACKED:
-                    content = _bounded(_PACKED[kind](BytesIO(content)))
-                elif kind == "workbook or zip":
-                    archive = zipfile.ZipFile(BytesIO(content)) if content[:2] == b"PK" else None
-                    names = archive.namelist() if archive else []
-                    if not archive or {"[Content_Types].xml", "mimetype"} & set(names):
-                        return read_workbook(content, archive, sheet, options.decimal)
-                    tables = [name for name in names if not _NO_DATA.search(name)] or names
-                    content, sheet = _bounded(archive.open(choose(tables, sheet, "file"))), None
-            if kind == "R":
-                return typed.read_r(content, sheet)
-            if sheet is not None:
-                raise InputError("--sheet is for workbooks, and this is not one. Leave it out.")
-            if kind != "text":
-                read = typed.read_arrow if kind in ("Parquet", "Arrow") else typed.read_statistical
-                return read(content, kind, options.encoding)
-            text, notes = _decode(content, options.encoding)
-            del content
-            if re.match(r'(\s|```.*|//.*)*+(\[\s*[\[{]|\{\s*")', text):
-                kind = "JSON"
-            grid = typed.read_json(text) if kind == "JSON" else read_text(text, options.separator)
-            grid.notes += notes
-            return grid
+        file = path.open("rb")
     except FileNotFoundError:
         raise InputError("there is no such file. Check the path.") from None
     except IsADirectoryError:
         raise InputError("it is a folder. Name a file in it.") from None
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror}). Check the path.") from None
+    with file, tempfile.SpooledTemporaryFile(_SAMPLE) as copy:
+        if not file.seekable():
+            shutil.copyfileobj(file, copy)
+        yield file if file.seekable() else copy
+
+
+def read_grids(file: Any, request: Request) -> Iterator[Grid]:
+    """The table, part by part where its format allows."""
+    kind, sheet = "text", request.options.sheet
+    try:
+        for _ in range(4):  # An archive may hold a packed file.
+            start = _start(file, 9999)
+            kind = next((key for key in _STARTS if re.match(_STARTS[key], start, re.S)), "text")
+            if kind in _PACKED:
+                file = _PACKED[kind](file)
+            elif kind == "workbook or zip":
+                archive = zipfile.ZipFile(file) if start[:2] == b"PK" else None
+                names = archive.namelist() if archive else []
+                if not archive or {"[Content_Types].xml", "mimetype"} & set(names):
+                    yield read_workbook(file, archive, sheet, request)
+                    return
+                tables = [name for name in names if not _NO_DATA.search(name)] or names
+                file, sheet = archive.open(choose(tables, sheet, "file")), None
+        if kind == "R":
+            yield statistical.read_r(read_whole(file), sheet)
+        elif sheet is not None:
+            raise InputError("--sheet is for workbooks, and this is not one. Leave it out.")
+        elif kind in ("Parquet", "Arrow"):
+            yield from typed.read_arrow(file, start, request)
+        elif kind != "text":
+            yield statistical.read_statistical(file, kind, request)
+        else:
+            text, kind, notes = _as_text(file, request.options.encoding)
+            try:
+                if kind == "text":
+                    yield from read_delimited(text, request, notes)
+                else:
+                    read = typed.read_json if kind == "JSON" else typed.read_arff
+                    yield read(read_whole(text), notes)
+            finally:
+                text.detach()  # It would close the file.
     except (InputError, ImportError):
         raise
+    except UnicodeError as error:
+        encoding = getattr(error, "encoding", "Unicode")
+        raise InputError(f"it is not valid {encoding} text. Set --encoding.") from None
     except Exception as error:  # Each library passes on whatever its parsers raise.
         cause = str(getattr(error, "strerror", None) or error).partition("\n")[0][:120]
         if "Cell limit" in cause:  # calamine's own, which is above ours.
-            check_size(1, MAX_CELLS + 1)
-        what = "cannot be read" if kind == "text" else f"is a damaged {kind} file, or an odd one"
+            check_small(float("inf"))
+        is_damaged = kind != "text" and not isinstance(error, NotImplementedError | MemoryError)
+        what = f"is a damaged {kind} file, or an odd one" if is_damaged else "cannot be read"
         raise InputError(f"it {what} ({cause}). {_CURE}") from error
 
 
-def _bounded(file: Any) -> bytes:
-    if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
-        limit = f"{MAX_BYTES // 10**6} MB"
-        raise InputError(f"it is past the limit of {limit}. Assess a random sample of its rows.")
-    return content
+def _start(file: IO[bytes], size: int) -> bytes:
+    file.seek(0)
+    start = file.read(size)
+    file.seek(0)
+    return start
 
 
-def _decode(content: bytes, named: str | None) -> tuple[str, list[str]]:
-    content = content.removeprefix(codecs.BOM_UTF8)
-    # chardet takes a header that starts "BMI" for a bitmap. Dropping pairs keeps UTF-16 in step.
-    rest = re.sub(rb"\A(?:[ -~]{2})++", b"", content)
-    # Given more candidates, or only the start, it misreads a lone ß or a late accent.
-    limits: Any = {"include_encodings": _ENCODINGS, "max_bytes": MAX_BYTES, "compat_names": False}
+def _as_text(file: IO[bytes], named: str | None) -> tuple[io.TextIOWrapper, str, list[str]]:
+    """The text, its format and notes on its encoding."""
+    sample = _start(file, _SAMPLE)
+    # chardet takes "BMI" for a bitmap, and colours for binary. Dropping pairs keeps UTF-16 in step.
+    rest = re.sub(rb"\A(\xef\xbb\xbf)?([ -~]{2})*+", b"", sample, count=1).replace(b"\x1b[", b"")
+    # Given more candidates, it misreads a lone ß.
+    limits: Any = {"include_encodings": _ENCODINGS, "max_bytes": _SAMPLE, "compat_names": False}
+    found = named or chardet.detect(rest, **limits)["encoding"] or "utf-8"
     try:
-        encoding = codecs.lookup(named or chardet.detect(rest, **limits)["encoding"] or "utf8").name
-        start = content[:20_000].decode(encoding, "replace")
+        encoding = codecs.lookup(found.replace("ascii", "utf-8")).name
+        start = sample[:200_000].removeprefix(codecs.BOM_UTF8).decode(encoding, "replace")
     except LookupError:
         raise InputError(f"--encoding {named!r} is unknown. Try utf-8 or cp1252.") from None
     kinds = [kind for kind, pattern in _NO_TABLE.items() if re.match(pattern, start)]
@@ -120,13 +139,15 @@ def _decode(content: bytes, named: str | None) -> tuple[str, list[str]]:
         kinds.append("a binary file")
     if kinds:
         raise InputError(f"it is {kinds[0]}, not a table. {_CURE}")
-    is_guess = encoding == "cp1252" and not (named or content.isascii())
-    said = ["Not UTF-8, so read as Windows-1252."] * is_guess
-    try:
-        text = content.decode(encoding, "foldwise" if encoding == "cp1252" else "strict")
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8":
-            raise InputError(f"it is not valid {encoding} text. Set --encoding.") from None
-        text, line = content.decode(encoding, "foldwise"), content.count(b"\n", 0, error.start) + 1
-        said = [f"Read as UTF-8, and as Windows-1252 where it is not, as on line {line}."]
-    return text.removeprefix("\ufeff"), [f"{x} If it looks garbled, set --encoding." for x in said]
+    kind = "text"
+    if re.match(r'(\s|```.*|//.*)*+(\[\s*[\[{]|\{\s*")', start):
+        kind = "JSON"
+    elif re.match(r"(?i)(\s|%.*)*+@relation\s", start):
+        kind = "ARFF"
+    notes = []
+    if encoding == "cp1252" and not (named or sample.isascii()):
+        notes.append("Not UTF-8, so read as Windows-1252. If it looks garbled, set --encoding.")
+    file.seek(3 if sample.startswith(codecs.BOM_UTF8) else 0)
+    # The five bytes that Windows-1252 leaves out must stay distinct, or labels would merge.
+    errors = "backslashreplace" if encoding == "cp1252" else "strict"
+    return io.TextIOWrapper(file, encoding, errors), kind, notes

@@ -1,61 +1,89 @@
-"""What the readers produce, and the limits that they share."""
+"""What a reader is asked for, what it gives, and the limits that all share."""
 
-import re
-import unicodedata
-from collections import UserDict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+from typing import IO, Any
 
+import numpy as np
+import pandas as pd
+
+from foldwise.data.reading.options import ReadOptions
 from foldwise.errors import InputError
+from foldwise.meanings import clean
 from foldwise.wording import listing, quote
 
-MAX_BYTES, MAX_CELLS = 100_000_000, 10_000_000
-MIN_ROWS, MAX_ROWS = 10, 200_000
-TOP_ROWS = 200  # Title rows and the header count toward no limit.
+MIN_ROWS, MAX_ROWS, MAX_PREDICTIONS = 10, 2_000_000, 10_000_000
+MAX_CELLS, MAX_BYTES = 100_000_000, 3_000_000_000
+# For what is parsed all at once. Up to this size, columns that no one needs are kept as well.
+SMALL_CELLS, SMALL_BYTES = 10_000_000, 100_000_000
 ROW_NAMES = "row names"
-JOINT = "\x1f"  # No clean cell holds it.
-_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff]")
+Rows = dict[int, list[str]]  # cells by line
 
 
-class Rows(UserDict):
-    """Cells by line. Each row is kept as one string, in a tenth of the memory of a list."""
+@dataclass(frozen=True)
+class Request:
+    options: ReadOptions = field(default_factory=ReadOptions)
+    most_rows: int | None = MAX_ROWS  # None where the rows are not kept
+    needed: Callable[[list[str]], Collection[str]] = set  # picks from the columns' names
+    known: Collection[str] = ()  # A model's columns: the rows are new cases, and none may be lost.
 
-    def __getitem__(self, line: int) -> list[str]:
-        return self.data[line].split(JOINT)
-
-    def __setitem__(self, line: int, cells: list[str]) -> None:
-        whole = "".join(cells)
-        is_clean = whole.isascii() and " " not in whole and whole.isprintable()
-        self.data[line] = JOINT.join(cells if is_clean else map(clean, cells))
+    def kept(self, names: list[str], rows: int, size: int = 0) -> list[bool]:
+        """Which columns to keep of so many rows and bytes. Refuses a table past the limits."""
+        if self.most_rows is None:
+            return [True] * len(names)
+        check_limit(rows, self.most_rows, "rows")
+        check_limit(size, MAX_BYTES, "bytes")
+        names = distinct_names(names)
+        needed = set(self.needed(names) if rows * len(names) > SMALL_CELLS else names)
+        check_limit(rows * len(needed), MAX_CELLS, "cells")
+        return [name in needed for name in names]
 
 
 @dataclass
 class Grid:
-    """A text file has rows, a typed file has a frame, and a workbook has both."""
+    """Some rows of a table. A column is Arrow text, a typed Series, or None if it is not kept."""
 
-    rows: Rows = field(default_factory=Rows)
-    frame: Any = None
-    separator: str = ""
-    notes: list[str] = field(default_factory=list)
-    types: dict[str, str] = field(default_factory=dict)  # as a text file declares them
-
-
-@lru_cache(maxsize=4096)
-def clean(text: str) -> str:
-    """A cell without the differences that nobody sees: padding, control codes, split accents."""
-    if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    return " ".join(text.split())
+    names: list[str]
+    columns: list[Any]
+    lines: np.ndarray
+    separator: str = ""  # Only a text file has one.
+    is_sheet: bool = False
+    notes: list[str] = field(default_factory=list)  # The last grid of a file has them all.
+    declared: dict[int, dict[str, Any]] = field(default_factory=dict)  # by position, as `how`
 
 
-def check_size(rows: int, columns: int, allowance: int = 0) -> None:
-    """Refuse a table past the limits, of which ``allowance`` rows may not be data."""
-    if rows - allowance > MAX_ROWS or (rows - allowance) * columns > MAX_CELLS:
-        raise InputError(
-            f"the table is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. "
-            "Assess a random sample of it, or call foldwise.assess from Python, which has no limit."
-        )
+def typed_grid(columns: list[tuple[str, pd.Series]], notes: list[str] | None = None) -> Grid:
+    lines = np.arange(1, len(columns[0][1]) + 1 if columns else 0)
+    names = [clean(str(name)) for name, _ in columns]
+    return Grid(names, [column for _, column in columns], lines, notes=notes or [])
+
+
+def check_limit(found: float, limit: int, unit: str, cure: str = "") -> None:
+    if found > limit:
+        cure = cure or "Take a random sample of it, or call foldwise from Python, with no limit."
+        raise InputError(f"it is past the limit of {limit:,} {unit}. {cure}")
+
+
+def check_small(found: float, unit: str = "cells") -> None:
+    limit = SMALL_CELLS if unit == "cells" else SMALL_BYTES
+    check_limit(found, limit, f"{unit} for its format", "Save it as CSV or Parquet.")
+
+
+def read_whole(file: IO[Any]) -> Any:
+    check_small(len(content := file.read(SMALL_BYTES + 1)), "bytes")
+    return content
+
+
+def distinct_names(names: list[str]) -> list[str]:
+    if any(names) and names[0] in ("", "Unnamed: 0"):
+        names = [ROW_NAMES, *names[1:]]
+    taken: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        name = name or f"column {number}"
+        while name in taken:
+            name = f"{name} (column {number})"
+        taken[name] = None
+    return list(taken)
 
 
 def choose(names: list[str], wanted: str | int | None, what: str) -> str:

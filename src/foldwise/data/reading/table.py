@@ -1,6 +1,8 @@
 """A user's file as named columns. A column gets its type only when it is asked for."""
 
-from functools import cached_property
+import re
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,174 +11,199 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldwise.data.reading.column import Column, spelling
-from foldwise.data.reading.files import read_grid
-from foldwise.data.reading.grid import JOINT, ROW_NAMES, check_size, clean
-from foldwise.data.reading.layout import find_table, square
+from foldwise.data.reading.column import Column
+from foldwise.data.reading.dates import orders_shown
+from foldwise.data.reading.files import opened, read_grids
+from foldwise.data.reading.grid import Grid, Request, distinct_names
+from foldwise.data.reading.numbers import marks_shown
 from foldwise.data.reading.options import ReadOptions
-from foldwise.data.reading.values import MISSING, is_date, numeric_codes, shown, to_number
-from foldwise.data.summary import summarise
+from foldwise.data.reading.values import DATE, as_text, is_number, numeric_codes, to_number
 from foldwise.errors import InputError
+from foldwise.meanings import MISSING, clean, spelling
 from foldwise.wording import listing, nearest, quote
+
+
+def read_table(path: Path, request: Request) -> "Table":
+    """All the rows of a file, within the limits."""
+    parts: list[Grid] = []
+    rows = size = 0
+    with opened(path) as file:
+        for part in read_grids(file, request):
+            parts.append(part)
+            rows += len(part.lines)
+            size += sum(column.nbytes for column in part.columns if column is not None)
+            kept = request.kept(part.names, rows, size)
+            for at in np.flatnonzero(np.logical_not(kept)):
+                for earlier in parts:
+                    earlier.columns[at] = None
+    if not rows:
+        raise InputError("it has no data rows. Export the table again.")
+    columns = [_joined(pieces) for pieces in zip(*(part.columns for part in parts), strict=True)]
+    lines = np.concatenate([part.lines for part in parts])
+    return Table(replace(parts[-1], columns=columns, lines=lines), request.options)
+
+
+def find_column(names: list[str], wanted: str | int, flag: str) -> str:
+    """The column with this name, in any letter case, or with this number from 1."""
+    text = clean(str(wanted))
+    for key in (str, str.casefold, spelling):
+        found = [name for name in names if key(name) == key(text)]
+        if len(found) == 1:
+            return found[0]
+    if text.isdecimal() and 1 <= int(text) <= len(names):
+        return names[int(text) - 1]
+    hint = nearest(text, names) or nearest(text.swapcase(), names)
+    raise InputError(
+        f"{flag}: there is no column {quote(wanted)}.{hint} Give a number from 1 to "
+        f"{len(names)}, or one of {listing(map(quote, names), 20)}."
+    )
 
 
 class Table:
     """The cells of a file, indexed by line. ``notes`` say all that reading did unasked.
 
-    With an earlier table's `reading` of some columns, they are read that way, and no row is lost.
+    ``settled`` holds, by name, what is known of a column before it is read.
     """
 
-    def __init__(
-        self, path: Path, options: ReadOptions | None = None, readings: dict[str, Any] | None = None
-    ) -> None:
-        self._options = options = options or ReadOptions()
-        grid, readings = read_grid(path, options), readings or {}
-        rows, frame, self.notes, self._separator = grid.rows, grid.frame, grid.notes, grid.separator
-        self._is_sheet = bool(rows) and frame is not None
-        if grid.types:
-            names = square(list(grid.types), rows, 0, ",", self.notes)
-        elif rows or frame is None:
-            names = find_table(rows, options.header, grid.separator, readings, self.notes)
-        else:
-            names = [clean(str(name)) for name in frame]
-        self._lines = pd.Index(list(rows) if self._is_sheet or frame is None else frame.index)
-        if self._lines.empty or not names:
-            raise InputError("it has no data rows. Export the table again.")
-        if frame is None:
-            flat = pc.split_pattern(pa.array(rows.data.values(), pa.string()), JOINT).flatten()
-            rows.data.clear()
-            columns = [flat.take(np.arange(at, len(flat), len(names))) for at in range(len(names))]
-        else:
-            columns = [one for _, one in frame.loc[self._lines].items()]
-        used = [at for at, name in enumerate(names) if name or any(_written(columns[at]).tolist())]
-        check_size(len(self._lines), len(used))
-        self.names = _distinct([names[at] for at in used])
-        self._columns = dict(zip(self.names, (columns[at] for at in used), strict=True))
-        self._given = {name: {"type": kind, "missing": ["?"]} for name, kind in grid.types.items()}
-        self._given |= readings
-        self._given |= {self.find(name, "--type"): {"type": kind} for name, kind in options.type}
+    def __init__(self, grid: Grid, options: ReadOptions) -> None:
+        self._grid, self._options, self.notes = grid, options, grid.notes
+        self.lines = pd.Index(grid.lines)
+        named = list(enumerate(distinct_names(grid.names)))
+        self.columns = {
+            name: grid.columns[at] for at, name in named if grid.columns[at] is not None
+        }
+        # One with neither a name nor a value is no column.
+        self.names = [name for at, name in named if grid.names[at] or _has_text(grid.columns[at])]
+        self.settled = {name: grid.declared.get(at, {}) for at, name in named}
+        self.named_types = {self.find(name, "--type"): kind for name, kind in options.type}
         self._read: dict[tuple[str, bool], Column] = {}
+        self._elsewhere = cache(self._shown)
 
     def find(self, wanted: str | int, flag: str) -> str:
-        """The column with this name, in any letter case, or with this number from 1."""
-        text = clean(str(wanted))
-        for key in (str, str.casefold, spelling):
-            found = [name for name in self.names if key(name) == key(text)]
-            if len(found) == 1:
-                return found[0]
-        if text.isdecimal() and 1 <= int(text) <= len(self.names):
-            return self.names[int(text) - 1]
-        hint = nearest(text, self.names) or nearest(text.swapcase(), self.names)
-        raise InputError(
-            f"{flag}: there is no column {quote(wanted)}.{hint} Give a number from 1 to "
-            f"{len(self.names)}, or one of {listing(map(quote, self.names), 20)}."
-        )
+        return find_column(self.names, wanted, flag)
 
-    @cached_property
-    def cells(self) -> pd.DataFrame:
-        """Every column as written."""
-        return pd.DataFrame({name: self.written(name) for name in self.names})
+    def raw(self, name: str) -> pa.ChunkedArray:
+        """A column's cells exactly as the file has them. A typed file's gaps are null."""
+        return _raw(self.columns[name])
 
     def written(self, name: str, decimal: str | None = None) -> pd.Series:
-        text = _written(self._columns[name], decimal)
-        return text.to_pandas().set_axis(self._lines).rename(name)
+        """A column's cells without padding and invisible characters."""
+        return (
+            _cleaned(_raw(self.columns[name], decimal))
+            .to_pandas()
+            .set_axis(self.lines)
+            .rename(name)
+        )
 
     def text(self, name: str) -> pd.Series:
         """A column as written, with NaN where a value is missing."""
-        how = self._how(name)
+        how = self.how(name)
         text, codes = self.written(name, how.get("decimal")), how["missing"]
         if numbers := numeric_codes(tuple(codes)):
             codes = codes + [x for x in text.unique() if to_number(x, ".") in numbers]
+        if self._options.missing is None and "NA" in codes and self._na_is_a_code(text):
+            codes = [code for code in codes if code != "NA"]
         return text.mask(text.isin(["", *codes]))
 
     def column(self, name: str, is_target: bool = False) -> tuple[pd.Series, list[str]]:
         """A column as numbers or else as labels, and notes on how it was read."""
-        read = self._column(name, is_target)
+        read = self.read(name, is_target)
         if is_target and self.notes and pd.isna(read.values).all():
             raise InputError(f"in {quote(name)}, no row has a value. {' '.join(self.notes)}")
-        values = pd.Series(read.values, self._lines, name=name, copy=False)
+        values = pd.Series(read.values, self.lines, name=name, copy=False)
         return values, [f"{quote(name)} {note}" for note in read.notes]
 
-    def reading(self, name: str, is_target: bool = False) -> dict[str, Any]:
-        """How a column is read, as plain JSON values."""
-        return dict(self._column(name, is_target).how)
-
-    def summary(self, target: str | None = None) -> dict[str, dict[str, Any]]:
-        """For each column its type, how many values are missing, and its range or levels."""
-        summary = {}
-        for name in self.names:
-            try:
-                read = self._column(name, name == target)
-                summary[name] = summarise(read.values, read.how)
-            except InputError:
-                summary[name] = summarise(self.text(name), {"type": "unclear"})
-        return summary
-
-    def _how(self, name: str) -> dict[str, Any]:
-        """The flags overrule an earlier reading, and that the defaults."""
-        is_text = self._separator or self._is_sheet
-        how = {"missing": list(MISSING if is_text else ())} | self._given.get(name, {})
+    def how(self, name: str) -> dict[str, Any]:
+        """The flags overrule what is settled, and that the defaults."""
+        is_text = self._grid.separator or self._grid.is_sheet
+        how = {"missing": MISSING if is_text else ()} | self.settled[name]
         flags = {key: getattr(self._options, key) for key in ("decimal", "dates", "missing")}
+        flags["type"] = self.named_types.get(name)
         how |= {key: value for key, value in flags.items() if value is not None}
-        return how | {"missing": list(how["missing"])}
+        return how | {"missing": [*how["missing"], *how.pop("codes", ())]}
 
-    def _column(self, name: str, is_target: bool) -> Column:
+    def read(self, name: str, is_target: bool = False) -> Column:
         if (name, is_target) in self._read:
             return self._read[name, is_target]
-        own, read = self._columns[name], Column(self._how(name), is_target, lambda: self._marks)
+        is_named = name in self.named_types
+        read = Column(self.how(name), is_target, is_named, self._grid.separator, self._elsewhere)
         try:
-            self._take(name, own, read)
+            self._take(name, read)
         except InputError as error:
-            raise InputError(f"column {quote(name)}: {error}") from None
+            error.args = (*error.args[:-1], f"column {quote(name)}: {error}")
+            raise
         if read.how["type"] == "date":
             read.notes.append("holds dates, used as years with a fraction. Override: --drop.")
         return self._read.setdefault((name, is_target), read)
 
-    def _take(self, name: str, own: Any, read: Column) -> None:
-        if read.take_plain(own) if self._separator else read.take_typed(own, self._is_sheet):
+    def _take(self, name: str, read: Column) -> None:
+        own, is_sheet, how = self.columns[name], self._grid.is_sheet, read.how
+        if read.take_plain(own) if read.separator else read.take_typed(own, is_sheet):
             return
-        text, how = self.text(name), read.how
-        kind = "" if self._separator else pd.api.types.infer_dtype(own)
+        text, kind = self.text(name), "" if read.separator else pd.api.types.infer_dtype(own)
         if kind == "categorical" and "type" not in how:
-            levels = list(dict.fromkeys(map(shown, own.cat.categories)))
+            levels = list(dict.fromkeys(clean(as_text(level)) for level in own.cat.categories))
             how |= {"type": "label"} | ({"levels": levels} if own.cat.ordered else {})
+        elif kind not in ("", "string") and any(isinstance(x, float) and x % 1 > 0 for x in own):
+            how.setdefault("decimal", "point")  # The file's own numbers were written with one.
         # A typed file's text is labels, though JSON has no other way to write a date.
-        is_typed = kind == "string" and not (self._is_sheet or "type" in how)
-        if how.get("type") == "label" or (is_typed and not all(map(is_date, text.dropna()))):
+        is_typed = kind == "string" and not (is_sheet or "type" in how)
+        if how.get("type") == "label" or (is_typed and not all(map(DATE.fullmatch, text.dropna()))):
             read.take_labels(text)
         else:
-            read.take_text(text, self._separator or ("" if kind == "string" else ","))
-        if read.how["type"] == "label" and "NA" in how["missing"] and not read.is_target:
-            cells = set(self.written(name).unique())
-            if "NA" in cells and ("" in cells or all(len(x) == 2 and x.isupper() for x in cells)):
-                read.notes.append("has 'NA', taken as missing. If it is a label: --missing ''.")
+            read.take_text(text)
+        is_guess = read.is_target and "NA" in how["missing"] and (text == "NA").any()
+        if is_guess and not (self.written(name) == "").any():
+            raise InputError(
+                "'NA' may be a class like the other codes, or a gap. If it is a class, add "
+                "--missing '', and if it is a gap, --missing NA."
+            )
 
-    @cached_property
-    def _marks(self) -> set[str]:
-        """The decimal marks of the columns that can be read in only one way."""
-        marks = set()
-        for column in list(self._columns.values())[:1000]:
-            cells = _written(column[:1000]).unique().to_pylist()
-            point, comma = (sum(np.isfinite([to_number(x, mark) for x in cells])) for mark in ".,")
-            if point != comma and max(point, comma) > len(cells) / 2:
-                marks.add("." if point > comma else ",")
-        return marks
+    def _na_is_a_code(self, text: pd.Series) -> bool:
+        """Whether NA stands among codes like EU, in a file that writes no gap that way."""
+        if not (text == "NA").any() or len(cells := set(text.unique()) - {""}) < 2:
+            return False
+        return all(re.fullmatch("[A-Z]{2}", x) for x in cells) and not self._elsewhere("NA")
+
+    def _shown(self, what: str) -> set[str]:
+        """What the first rows of all columns show of the file's way to write something."""
+        found: set[str] = set()
+        for column in list(self.columns.values())[:1000]:
+            if self._grid.is_sheet:  # Its own numbers say nothing of its text.
+                column = column[[isinstance(value, str) for value in column]]
+            cells = _cleaned(_raw(column[:1000])).unique().to_pylist()
+            if what == "NA":
+                found |= {"NA"} & set(cells) if any(map(is_number, cells)) else set()
+            else:
+                found |= marks_shown(cells) if what == "decimal" else set(orders_shown(cells))
+        return found
 
 
-def _written(column: Any, decimal: str | None = None) -> pa.Array:
+def _joined(pieces: tuple[Any, ...]) -> Any:
+    if isinstance(pieces[0], pa.ChunkedArray):
+        return pa.chunked_array([chunk for piece in pieces for chunk in piece.chunks], pa.string())
+    if pieces[0] is not None and pieces[0].dtype == "category":
+        return pd.Series(pd.api.types.union_categoricals(pieces))
+    return pieces[0] if pieces[0] is None else pd.concat(pieces, ignore_index=True)
+
+
+def _raw(column: Any, decimal: str | None = None) -> pa.ChunkedArray:
     if not isinstance(column, pd.Series):
         return column
-    pairs = zip(column.astype(object), column.isna(), strict=True)
-    return pa.array(["" if absent else shown(one, decimal) for one, absent in pairs], pa.string())
+    if isinstance(column.dtype, pd.StringDtype):
+        return pa.chunked_array(pa.table({"cells": column})[0]).cast(pa.large_string())
+    pairs = zip(column.array, column.isna(), strict=True)
+    cells = [None if is_gap else as_text(value, decimal) for value, is_gap in pairs]
+    return pa.chunked_array([cells], pa.large_string())
 
 
-def _distinct(names: list[str]) -> list[str]:
-    if any(names) and names[0] in ("", "Unnamed: 0"):
-        names = [ROW_NAMES, *names[1:]]
-    taken: dict[str, None] = {}
-    for number, name in enumerate(names, 1):
-        name = name or f"column {number}"
-        while name in taken:
-            name = f"{name} (column {number})"
-        taken[name] = None
-    return list(taken)
+def _cleaned(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    text = text.fill_null("")
+    if not pc.any(pc.match_substring_regex(text, "[^ -~]|^ | $|  ")).as_py():
+        return text
+    distinct = text.unique()
+    return pa.array(map(clean, distinct.to_pylist()), text.type).take(pc.index_in(text, distinct))
+
+
+def _has_text(column: Any) -> bool:
+    return column is None or any(_cleaned(_raw(column)).unique().to_pylist())

@@ -1,128 +1,171 @@
-"""Files that record their columns' types. Each library is loaded only for its own format."""
+"""Files that record their columns' types: Parquet, Arrow, JSON and ARFF."""
 
 import base64
 import json
 import re
-from io import BytesIO
-from typing import Any
+from collections.abc import Iterator
+from itertools import compress
+from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from foldwise.data.reading.grid import MAX_ROWS, Grid, check_size, choose
-from foldwise.data.reading.values import shown
+from foldwise.data.reading import grid
+from foldwise.data.reading.grid import Grid, Request, check_limit, check_small, typed_grid
 from foldwise.errors import InputError
-from foldwise.wording import quote
+from foldwise.meanings import clean
+
+_QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
+_ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{|\w+)[ \t]*(.*)")
+_ARFF_TYPES = {"numeric": "number", "real": "number", "integer": "number", "date": "date"}
+# Java's letters in a date's format, and Python's.
+_JAVA = {"yyyy": "Y", "yy": "y", "MMMM": "B", "MMM": "b", "M+": "m", "d+": "d", "H+": "H"}
+_JAVA |= {"h+": "I", "m+": "M", "s+": "S", "S+": "f", "a": "p", "[XZ]+": "z", "E+": "a"}
 
 
-def read_arrow(content: bytes, kind: str, encoding: str | None) -> Grid:
-    from pyarrow import dataset, feather, parquet
+def read_arrow(file: IO[bytes], start: bytes, request: Request) -> Iterator[Grid]:
+    """Batch by batch. Repeated text stays packed until its size is known."""
+    from pyarrow import feather, parquet
 
-    if kind == "Parquet":
-        file = parquet.ParquetFile(pa.BufferReader(content))
-        check_size(file.metadata.num_rows, file.metadata.num_columns)
-        table, stored = file.read(), (file.metadata.metadata or {}).get(b"ARROW:schema")
-        # Only this says which columns of numbers are codes. Ordered ones stay numbers.
-        schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(stored))) if stored else []
-        for at, field in enumerate(schema):
-            if getattr(field.type, "ordered", None) is False and field.type != table[at].type:
-                table = table.set_column(at, field.name, table[at].dictionary_encode())
-    elif content.startswith(b"\xff"):
-        batches, rows = [], 0
-        for batch in pa.ipc.open_stream(content):
-            check_size(rows := rows + len(batch), batch.num_columns)
-            batches.append(batch)
-        table = pa.Table.from_batches(batches)
+    batches: Any
+    if start.startswith(b"PAR1"):
+        about = parquet.read_metadata(file)
+        schema = about.schema.to_arrow_schema()
+        if stored := (about.metadata or {}).get(b"ARROW:schema"):
+            # Only this says which columns of numbers are codes.
+            schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(stored)))
+    elif start.startswith(b"ARROW1"):
+        reader = pa.ipc.open_file(file)
+        schema, batches = reader.schema, map(reader.get_batch, range(reader.num_record_batches))
     else:
-        if content.startswith(b"ARROW1"):
-            part = dataset.IpcFileFormat().make_fragment(pa.py_buffer(content))
-            check_size(part.count_rows(), len(part.physical_schema))
-        table = feather.read_table(pa.BufferReader(content))
-    for at, field in enumerate(table.schema):
-        if field.type == pa.time64("ns"):  # Python's times stop at microseconds.
-            table = table.set_column(at, field.name, table[at].cast(pa.time64("us"), safe=False))
-    return _grid(table.to_pandas(integer_object_nulls=True))
+        whole = feather.read_table(file) if start.startswith(b"FEA1") else None
+        batches = pa.ipc.open_stream(file) if whole is None else whole.to_reader()
+        schema = batches.schema
+    # pandas stores its index last. It comes first, where CSV would have it.
+    index = [x for x in (schema.pandas_metadata or {}).get("index_columns", []) if type(x) is str]
+    order = sorted(range(len(schema)), key=lambda at: schema[at].name not in index)
+    names = [clean(re.sub(r"__index_level_\d+__", "", schema[at].name)) for at in order]
+    places = {at: at for at in order}
+    if start.startswith(b"PAR1"):
+        kept = list(compress(order, request.kept(names, about.num_rows)))
+        wanted = [schema[at].name for at in kept] if len(kept) < len(order) else None
+        places = {at: place for place, at in enumerate(kept)} if wanted else places
+        sizes = [about.row_group(at).total_byte_size for at in range(about.num_row_groups)]
+        unpacked = sum(sizes) if request.most_rows and not wanted else max(sizes, default=0)
+        check_limit(unpacked, grid.MAX_BYTES, "bytes, once it is unpacked")
+        packed = [x.name for x in schema if x.type in (pa.string(), pa.large_string(), pa.binary())]
+        reader = parquet.ParquetFile(file, read_dictionary=packed, buffer_size=2**16)
+        batches = reader.iter_batches(max(1000, 2_000_000 // len(names)), columns=wanted)
+    done, size = 0, 0
+    for batch in batches:
+        size = _text_size(batch) + (size if request.most_rows else 0)
+        check_limit(size, grid.MAX_BYTES, "bytes, once it is unpacked")
+        columns = [_series(batch[places[at]], schema[at]) if at in places else None for at in order]
+        yield Grid(names, columns, np.arange(len(batch)) + done + 1)
+        done += len(batch)
 
 
-def read_statistical(content: bytes, kind: str, encoding: str | None) -> Grid:
-    """Stata, SPSS or SAS. Declared missing codes come as gaps."""
-    import pyreadstat
-
-    suffix = {"Stata": "dta", "SPSS": "sav", "SAS": "sas7bdat", "SAS transport": "xport"}[kind]
-    read = getattr(pyreadstat, f"read_{suffix}")
-    about = read(BytesIO(content), metadataonly=True, encoding=encoding)[1]
-    check_size(about.number_rows or 0, about.number_columns)
-    # Some files do not record their rows.
-    frame, about = read(BytesIO(content), encoding=encoding, row_limit=MAX_ROWS + 1)
-    notes = []
-    for name, labels in about.variable_value_labels.items():
-        ordered = about.variable_measure.get(name) == "ordinal"
-        frame[name] = _labelled(frame[name], labels, ordered)
-        if frame[name].dtype != "category" and (seen := labels.keys() & set(frame[name])):
-            notes.append(
-                f"Only some values of {quote(name)} have labels, such as {quote(labels[min(seen)])}"
-                f" for {shown(min(seen))}, so its codes are used. Name any gap with --missing."
-            )
-    return _grid(frame, notes)
+def _text_size(batch: pa.RecordBatch) -> int:
+    packed = [column for column in batch.columns if pa.types.is_dictionary(column.type)]
+    texts = [x for x in packed if re.search("string|binary", str(x.type.value_type))]
+    return sum(pc.sum(pc.binary_length(x.dictionary).take(x.indices)).as_py() or 0 for x in texts)
 
 
-def _labelled(codes: pd.Series, labels: dict[Any, str], ordered: bool = False) -> Any:
-    if not codes.dropna().isin([*labels, ""]).all():
-        return codes
-    levels = dict.fromkeys(labels[code] for code in sorted(codes.dropna().unique()) if code != "")
-    return pd.Categorical(codes.map(labels), list(levels), ordered)
+def _series(column: pa.Array, declared: pa.Field) -> pd.Series:
+    is_packed = pa.types.is_dictionary(column.type)
+    if is_packed and not pa.types.is_dictionary(declared.type):
+        column = column.dictionary.cast(pa.large_binary()).cast(declared.type).take(column.indices)
+    elif not is_packed and getattr(declared.type, "ordered", None) is False:
+        column = column.dictionary_encode()  # Ordered codes stay numbers.
+    elif column.type == pa.time64("ns"):  # Python's times stop at microseconds.
+        column = column.cast(pa.time64("us"), safe=False)
+    return column.to_pandas(integer_object_nulls=True, date_as_object=False)
 
 
-def read_r(content: bytes, wanted: str | int | None) -> Grid:
-    import rdata
-
-    def labelled(codes: Any, about: Any) -> Any:
-        labels = about["labels"].to_series()
-        values = pd.Series(codes).replace(list(about.get("na_values", [])), float("nan"))
-        return pd.Series(_labelled(values, dict(zip(labels, labels.index, strict=True)))).array
-
-    # rdata parses all or nothing, and slowly. Row numbers are stored as c(NA, -rows).
-    rows = re.findall(rb"(?s)\0\0\0\r\0\0\0\x02\x80\0\0\0(....)", content)
-    check_size(min((abs(int.from_bytes(one, signed=True)) for one in rows), default=0), 1)
-    classes = dict(rdata.conversion.DEFAULT_CLASS_MAP) | {
-        "Date": lambda days, _: pd.to_datetime(pd.Series(days), unit="D").array,
-        "POSIXct": lambda seconds, _: pd.to_datetime(pd.Series(seconds), unit="s").array,
-        "haven_labelled": labelled,
-    }
-    parsed = rdata.parser.parse_data(content)
-    found = rdata.conversion.convert(parsed, classes, default_encoding="utf8")
-    found = found if isinstance(found, dict) else {"data": found}
-    frames = {str(name): one for name, one in found.items() if isinstance(one, pd.DataFrame)}
-    if not frames:
-        raise InputError("it holds no data frame. Save as.data.frame() of the table.")
-    return _grid(frames[choose(list(frames), wanted, "data frame")])
-
-
-def read_json(text: str) -> Grid:
-    """Records, in a list or one to a line, or an object of columns, as pandas writes them."""
-    text = re.sub(r"(?m)^(```|//).*", "", text.replace("\r", "\n")).strip()
-    data, end = json.JSONDecoder().raw_decode(text)
+def read_json(text: str, notes: list[str]) -> Grid:
+    """Records, in a list or one to a line, or an object of columns or of rows."""
+    # A number too long for a float stays text, and is named as any such cell is.
+    decoder = json.JSONDecoder(parse_int=lambda digits: digits if digits[300:] else int(digits))
+    text = re.sub(r"(?m)^(```|//).*", "", text).strip("\ufeff \t\n")
+    data, end = decoder.raw_decode(text)
     if end < len(text):
-        lines = list(filter(str.strip, text.split("\n")))
-        check_size(len(lines) - 1, len(data))
-        data = [json.loads(line) for line in lines]
+        data = [decoder.decode(line) for line in text.split("\n") if line.strip()]
+    if isinstance(data, dict) and {"columns", "data"} <= data.keys():
+        return typed_grid(list(pd.DataFrame(data["data"], None, data["columns"], object).items()))
     if isinstance(data, dict):
-        if {"columns", "data"} <= data.keys():
-            return _grid(pd.DataFrame(data["data"], columns=data["columns"], dtype=object))
-        inner = [x for x in data.values() if isinstance(x, list) and x and isinstance(x[0], dict)]
-        if len(inner) != 1 and all(isinstance(x, list | dict) for x in data.values()):
-            check_size(max(map(len, data.values())), len(data))
-            return _grid(pd.DataFrame(data, dtype=object).reset_index(drop=True))
-        data = inner[0] if len(inner) == 1 else [data]
+        parts = list(data.values())
+        inner = [x for x in parts if isinstance(x, list) and x and isinstance(x[0], dict)]
+        if all(isinstance(x, dict) for x in parts) and _are_rows(data):
+            data = parts
+        elif len(inner) != 1 and all(isinstance(x, list | dict) for x in parts):
+            rows = set().union(*(x if isinstance(x, dict) else range(len(x)) for x in parts))
+            check_small(len(rows) * len(parts))
+            return typed_grid(list(pd.DataFrame(data, dtype=object).items()), notes)
+        else:
+            data = inner[0] if len(inner) == 1 else [data]
     if not all(isinstance(record, dict) for record in data):
         raise InputError("its JSON names no columns. Write an object for each row.")
-    check_size(len(data), len(set().union(*data)))
-    return _grid(pd.json_normalize(data))
+    records = [dict(_flattened(record, "")) for record in data]
+    check_small(len(records) * len(set().union(*records)))
+    return typed_grid(list(pd.DataFrame(records, dtype=object).items()), notes)
 
 
-def _grid(frame: pd.DataFrame, notes: list[str] | None = None) -> Grid:
-    """With a stored index first, where CSV would have it."""
-    if any(frame.index.names) or not isinstance(frame.index, pd.RangeIndex):
-        names = [name or "" for name in frame.index.names]
-        frame = frame.reset_index(names=names, allow_duplicates=True)
-    return Grid(frame=frame.set_axis(range(1, len(frame) + 1)), notes=notes or [])
+def _are_rows(parts: dict[str, dict[str, Any]]) -> bool:
+    """A row mixes text and numbers. Else rows are what is numbered, or what there is more of."""
+    first = next(iter(parts.values()))
+    if len({isinstance(value, str) for value in first.values() if value is not None}) > 1:
+        return all(part.keys() == first.keys() for part in parts.values()) and not _numbered(first)
+    return (_numbered(parts), len(parts)) > (_numbered(first), len(first))
+
+
+def _numbered(keys: dict[str, Any]) -> bool:
+    return all(map(str.isdecimal, keys))
+
+
+def _flattened(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    check_limit(len(prefix), 200, "characters in the name of a nested key", "Flatten its records.")
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def read_arff(text: str, notes: list[str]) -> Grid:
+    """Weka's format: the columns and their types, then the rows."""
+    head, *body = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
+    if not body or re.search(r"(?m)^[ \t]*\{", body[0]) or re.search(r"(?im)^\s*@end\b", head):
+        raise InputError("it is a sparse or nested ARFF file, or has no @data. Save it as CSV.")
+    attributes, rows, weights = _ATTRIBUTE.findall(head), {}, set()
+    for line, content in enumerate(body[0].split("\n"), head.count("\n") + 1):
+        bare = r"[^,%\s][^,%]*" if "," in content else r"[^%\s]+"
+        cells = [x.strip() for x in re.findall(rf"%.*|({_QUOTED}|{bare})", content) if x]
+        if cells:
+            weights.add(cells.pop() if re.fullmatch(r"\{.*\}", cells[-1]) else "{1}")
+            if len(cells) != len(attributes):
+                raise InputError(f"line {line} has not one value for each attribute. Mend it.")
+            rows[line] = ["" if x == "?" else _unquoted(x) for x in cells]
+    if len(weights) > 1:
+        notes.append("Its rows have weights, which are not used.")
+    declared = {}
+    for at, (_, kind, rest) in enumerate(attributes):
+        declared[at] = {"type": _ARFF_TYPES.get(kind.lower(), "label"), "missing": ()}
+        if kind.lower() == "date" and (java := re.match(rf"{_QUOTED}|[^\s%]+", rest)):
+            pattern = "'(.*?)'|" + "|".join(f"({letters})" for letters in _JAVA)
+            declared[at]["format"] = re.sub(pattern, _python_letter, _unquoted(java[0]))
+        declared[at]["decimal"] = "point"
+    columns = [pa.chunked_array([cells], pa.string()) for cells in zip(*rows.values(), strict=True)]
+    names = [clean(_unquoted(name)) for name, *_ in attributes]
+    return Grid(names, columns, np.array(list(rows)), ",", notes=notes, declared=declared)
+
+
+def _python_letter(java: Any) -> str:
+    return java[1] if java.lastindex == 1 else "%" + list(_JAVA.values())[java.lastindex - 2]
+
+
+def _unquoted(text: str) -> str:
+    if not re.fullmatch(_QUOTED, text):
+        return text
+    return re.sub(r"\\(.)", lambda at: " " if at[1] in "nrt" else at[1], text[1:-1])

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from foldwise.entries import existing_paths, is_import_path, listed, under
+from foldwise.entries import existing_paths, is_import_path, listed, under, user_path
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import read_learner
 from foldwise.options import Options
@@ -44,7 +43,7 @@ def _check(name: str, entry: Config, seed: int) -> None:
     with under(f"datasets.{name}.learner"):
         _check_learners(listed(entry.get("learner", [])), seed, entry.get("task"))
     try:
-        Path(entry["file"]).expanduser().open("rb").close()
+        user_path(entry["file"]).open("rb").close()
     except OSError as error:
         raise InputError(
             f"datasets.{name}: cannot read {error.filename}: {error.strerror}. "

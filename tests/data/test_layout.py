@@ -1,0 +1,95 @@
+"""One rule finds the rows that are no data, wherever they stand and however a file is cut up."""
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from foldwise.data.reading import delimited
+from foldwise.data.reading.grid import Request
+from foldwise.data.reading.table import read_table
+from foldwise.errors import InputError
+from tests.data.formats import cells_of, xlsx
+
+HEAD = ["when", "dose", "arm", "pill", "outcome"]
+ROWS = [
+    [
+        f"2024-05-{at + 1:02} 08:00:00",
+        f"{at}.5",
+        "ab"[at % 2],
+        "pill"[: at % 3 // 2 * 4],
+        "nyy"[at % 3],
+    ]
+    for at in range(24)
+]
+QUESTIONS = ["When did you start?", "How much?", "Which arm?", "A pill?", "Did it help?"]
+KEYS = [f'{{"key":"{name}"}}' for name in HEAD]
+FORMS = {
+    "joined": [HEAD, *ROWS[:8], HEAD, *ROWS[8:16], HEAD, *ROWS[16:]],
+    "questions": [HEAD, QUESTIONS, KEYS, *ROWS],
+    "joined with questions": [HEAD, QUESTIONS, *ROWS[:9], HEAD, QUESTIONS, *ROWS[9:]],
+    "types and flags": [HEAD, ["t", "c", "d", "d", "d"], ["", "", "meta", "", "class"], *ROWS],
+    "tick boxes": [HEAD, ["", "", "Response", "pill", "Response"], *ROWS],
+    "a note within": [HEAD, *ROWS[:9], ["", "", "the second week", "", ""], *ROWS[9:]],
+    "notes below": [HEAD, *ROWS, ["", "", "Checked by", "", ""], ["", "see", "page two", "", ""]],
+    "a total and a note": [HEAD, *ROWS, ["Total", "288", "", "", ""], ["Source: lab", *[""] * 4]],
+}
+
+
+def as_csv(rows):
+    return pd.DataFrame(rows).to_csv(index=False, header=False)
+
+
+@pytest.mark.parametrize("write", [as_csv, xlsx])
+@pytest.mark.parametrize("form", FORMS)
+def test_rows_that_are_no_data_are_skipped_and_counted(read, form, write):
+    table = read(write(FORMS[form]))
+    assert (table.names, cells_of(table).to_numpy().tolist()) == (HEAD, ROWS)
+    (note,) = table.notes
+    assert f"no data: {len(FORMS[form]) - len(ROWS) - 1} line" in note
+
+
+@pytest.mark.parametrize("place", [0, 12, 24])
+@pytest.mark.parametrize("row", [["", "refused", "a", "", "y"], ["", "7", "c", "", "maybe"]])
+def test_a_row_with_one_cell_that_fits_is_data(read, row, place):
+    rows = [*ROWS[:place], row, *ROWS[place:]]
+    assert cells_of(read(as_csv([HEAD, *rows]))).to_numpy().tolist() == rows
+
+
+def test_labels_that_only_the_end_of_a_sorted_file_holds_are_data(read):
+    assert len(read("x,y\n" + "a,p\nb,q\n" * 4000 + "c,r\n" * 50).lines) == 8050
+
+
+CELLS = st.sampled_from(["1.5", "2", "", "a", "b, c", 'say "so"', "two\nlines", " pad ", "it's"])
+
+
+@given(st.lists(st.tuples(CELLS, CELLS), min_size=5, max_size=40), st.integers(400, 500))
+def test_blocks_and_arrow_give_what_the_csv_module_gives_at_once(tmp_path_factory, rows, size):
+    path = tmp_path_factory.mktemp("blocks") / "data"
+    rows = [*([at, at % 2, 0, "y"] for at in range(50)), *([7, *row, "y"] for row in rows * 5)]
+    path.write_text(as_csv([["n", "p", "q", "y"], *rows]))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "BLOCK", size)
+        fast = read_table(path, Request())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "_regular", lambda *_: None)
+        slow = read_table(path, Request())
+    assert fast.lines.tolist() == slow.lines.tolist()
+    for at, name in enumerate(fast.names):
+        assert (
+            fast.raw(name).to_pylist() == slow.raw(name).to_pylist() == [str(x[at]) for x in rows]
+        )
+
+
+def test_a_late_fault_is_named_by_its_line(read, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK", 200)
+    with pytest.raises(InputError, match="line 502 has 3 values"):
+        read("x,y\n" + "1,a\n" * 500 + "1,2,a\n" + "1,a\n" * 500)
+
+
+@pytest.mark.parametrize("cell", ["<0.1", "refused"])
+@pytest.mark.parametrize("before", [0, 20, 6000])
+def test_rows_whose_only_number_is_a_word_are_data_if_their_label_recurs(read, cell, before):
+    rows = [f"{at}.5,a\n" for at in range(6000)]
+    rows[before:before] = [f"{cell},b\n"] * 40
+    assert len(read("x,y\n" + "".join(rows)).lines) == 6040

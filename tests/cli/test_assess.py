@@ -147,7 +147,7 @@ def test_a_class_lost_as_missing_is_named_in_the_refusal(tmp_path, capsys):
     path = tmp_path / "region.csv"
     path.write_text("x,region\n" + "".join(f"{i % 7},{('NA', 'EU')[i % 2]}\n" for i in range(40)))
     assert main(["assess", str(path)]) == 2
-    assert "If 'NA' is a value" in capsys.readouterr().err
+    assert "'NA' may be a class" in capsys.readouterr().err
 
 
 def test_the_flags_choose_the_metrics_the_class_and_the_folds(capsys, data):

@@ -1,7 +1,13 @@
 """``foldwise tree`` and ``foldwise predict``, from one file to another."""
 
+import base64
 import io
+import os
+import re
 import sqlite3
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -103,6 +109,8 @@ def test_a_tree_from_python_predicts_a_file(run):
         ("tree train.csv --save train.csv", "overwrite the data"),
         ("tree train.csv --save a --html a", "overwrite the model"),
         ("tree train.csv --html no/page.html", "folder is missing"),
+        (f"tree train.csv --save {'a' * 300}", "name too long"),
+        ("tree train.csv --sql --dialect oracle", "no dialect 'oracle'"),
         ("predict train.csv tree.json", "not a whole saved tree"),
         ("predict tree.json train.csv --output tree.json", "overwrite the model"),
         ("predict tree.json renamed.csv", "needs the column 'ward'"),
@@ -112,3 +120,27 @@ def test_bad_input_gets_one_message(run, command, message):
     run("tree train.csv --save tree.json")
     TABLE.rename(columns={"ward": "wards"}).to_csv("renamed.csv", index=False)
     assert message in run(command, 2).err
+
+
+def test_a_page_keeps_letters_that_our_font_lacks_as_text(run, tmp_path, recwarn):
+    TABLE.rename(columns={"ward": "病棟"}).to_csv("japanese.csv", index=False)
+    run("tree japanese.csv --html page")
+    images = re.findall(r"base64,([^\"]+)", (tmp_path / "page").read_text(encoding="utf-8"))
+    assert re.search("<text[^>]*>病棟", base64.b64decode(images[0]).decode())
+    assert not [warning for warning in recwarn if "Glyph" in str(warning.message)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_s_name_need_not_be_utf_8(run, tmp_path):
+    name = os.fsdecode(b"\xff.csv")
+    TABLE.to_csv(name, index=False)
+    run(f"tree {name} --html page")
+    assert "udcff.csv" in (tmp_path / "page").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_gets_one_message(run):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "foldwise", "describe", "train.csv"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n"), "No space" in done.stderr) == (2, 1, True)

@@ -93,3 +93,9 @@ def test_rows_whose_only_number_is_a_word_are_data_if_their_label_recurs(read, c
     rows = [f"{at}.5,a\n" for at in range(6000)]
     rows[before:before] = [f"{cell},b\n"] * 40
     assert len(read("x,y\n" + "".join(rows)).lines) == 6040
+
+
+def test_a_wide_table_and_a_header_above_codes(read):
+    frame = pd.DataFrame([[f"c{at}{row}" for at in range(1200)] for row in range(30)])
+    frame.columns = ["".join(chr(97 + int(digit)) for digit in str(at)) for at in frame]
+    assert cells_of(read(frame.to_csv(index=False))).to_dict("list") == frame.to_dict("list")

@@ -84,3 +84,19 @@ def test_the_nodes_hold_the_rows_that_apply_sends_there(model):
     assert nodes["prediction"][leaves].tolist() == model.predict(x).tolist()
     below = nodes[1:].groupby("parent")["rows"].sum()
     assert below.to_dict() == nodes.query("not is_leaf")["rows"].to_dict()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_node_stores_only_the_classes_that_it_holds():
+    x, y = np.arange(400.0)[:, None], np.random.default_rng(0).integers(100, size=400)
+    model = CVTreeClassifier(cv=2).fit(x, y).prune(0)
+    assert len(json.loads(model.to_json())["nodes"][-1]["weights"]) == 1
+    assert (load_tree(model.to_json()).predict_proba(x) == model.predict_proba(x)).all()
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge").open("w") as file:
+        file.write('{"format": ')
+        file.truncate(10**10)
+    with pytest.raises(InputError, match="past the limit"):
+        load_tree(tmp_path / "huge")

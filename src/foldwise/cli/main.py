@@ -47,7 +47,9 @@ def main(arguments: list[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(error, BrokenPipeError):  # The reader, such as head, has gone.
             return 141
-        place = f"cannot use {quote(error.filename)}" if error.filename else "cannot go on"
+        place = (
+            f"cannot use {quote(error.filename)}" if error.filename else "cannot write the output"
+        )
         print(f"foldwise {command}: {place}: {error.strerror or error}.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -68,7 +68,8 @@ def _against_the_rest(metric: Metric, classes: int, positive: int | None) -> Met
 
     made = replace(metric, loss=mean, trials=worth)
     if positive is None:
-        return replace(made, title=f"macro-averaged {made.title}", one_sided=False, binomial=False)
+        title = f"macro-averaged {made.title}"
+        return replace(made, title=title, one_sided=False, binomial=False, is_over_classes=True)
     return replace(made, is_of_one_class=True)
 
 
@@ -99,9 +100,8 @@ def _weighted(metric: Metric, classes: int, _: int | None) -> Metric:
         shares = np.bincount(truth, minlength=classes) / len(truth)
         return min(1 / (shares**2 / trials).sum(), len(truth))
 
-    return replace(
-        metric, loss=mean, trials=worth, title=f"weighted {metric.title}", binomial=False
-    )
+    made = replace(metric, loss=mean, trials=worth, title=f"weighted {metric.title}")
+    return replace(made, binomial=False, is_over_classes=True)
 
 
 def _brier_score(classes: int, _: int | None) -> Metric:

@@ -35,6 +35,7 @@ class Metric:
     one_sided: bool = False
     binomial: bool = False  # whether it counts successes in exactly its ``trials``
     is_of_one_class: bool = False  # whether it is about the positive class
+    is_over_classes: bool = False  # a mean over them, so the commonest is the best constant
     percent: bool = False  # whether users know it as a percentage
 
     @property
@@ -63,7 +64,8 @@ class Metric:
             sizes = np.bincount(target)
             common = np.argsort(-sizes, kind="stable")
             shares = list(sizes / len(target)) if self.needs_scores else []
-            tried = 1 if self.one_sided or self.needs_scores else _MOST_GUESSES
+            is_commonest = self.one_sided or self.is_over_classes or self.needs_scores
+            tried = 1 if is_commonest else _MOST_GUESSES
             guesses = [[code, *shares] for code in common[:tried]]
         matrices = (np.tile(np.array(guess, float)[:, None], len(target)) for guess in guesses)
         if len(guesses) == 1:

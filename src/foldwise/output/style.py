@@ -1,6 +1,7 @@
 """The one look of every figure, and saving with the same bytes on every rebuild."""
 
 import io
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,8 @@ import matplotlib as mpl
 from cycler import cycler
 from matplotlib import style
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 
 # Okabe and Ito's colour-blind safe palette. Series differ by marker and dashes too.
 BLUE, VERMILION, GREEN = "#0072B2", "#D55E00", "#009E73"
@@ -71,10 +74,20 @@ def literal(text: object) -> str:
 
 def render(figure: Figure, kind: str) -> bytes:
     """The figure as ``pdf``, ``png`` or ``svg``."""
-    buffer = io.BytesIO()
-    with styled():
-        figure.savefig(buffer, format=kind, metadata=_UNDATED[kind])
+    buffer, fonts = io.BytesIO(), mpl.rcParamsDefault["svg.fonttype"]
+    with styled(), warnings.catch_warnings():
+        if kind == "svg" and lacking_letters("".join(x.get_text() for x in figure.findobj(Text))):
+            fonts = "none"  # Text stays text, and the browser finds a font.
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        with mpl.rc_context({"svg.fonttype": fonts}):
+            figure.savefig(buffer, format=kind, metadata=_UNDATED[kind])
     return buffer.getvalue()
+
+
+def lacking_letters(text: str) -> set[str]:
+    """Those that the figures' font cannot draw."""
+    font = get_font(findfont(FontProperties()))
+    return {letter for letter in set(text) - {"\n"} if not font.get_char_index(ord(letter))}
 
 
 def save_figure(figure: Figure, *paths: Path) -> None:

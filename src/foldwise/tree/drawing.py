@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from foldwise.output.style import GREY, INK, literal, series
+from foldwise.output.style import GREY, INK, lacking_letters, literal, series
 
 # Lengths are in points.
 _FONT, _LINE, _GAP = 7.5, 24.0, 7.0
@@ -102,5 +102,8 @@ def shortened(text: str, longest: int = _LONGEST_LABEL) -> str:
 
 
 def _length(text: str) -> float:
-    font = FontProperties(size=_FONT)
-    return 1.04 * text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+    """A letter that our font lacks is taken to be square, as those of Chinese are."""
+    font, lacking = FontProperties(size=_FONT), lacking_letters(text)
+    ours = "".join(letter for letter in text if letter not in lacking)
+    width = text_to_path.get_text_width_height_descent(ours, font, ismath=False)[0]
+    return 1.04 * width + _FONT * (len(text) - len(ours))

@@ -100,8 +100,11 @@ def build_tree(
 
     def by_node(sums: np.ndarray) -> np.ndarray:
         # A subtree is a slice, so its sum is a difference of running sums.
-        running = sums.reshape(slots, classes).cumsum(axis=0)
-        return running[nodes["end"]] - running[:-1]
+        # In place, since with many classes these are the largest arrays of a fit.
+        running = sums.reshape(slots, classes)
+        below = running.cumsum(axis=0, out=running)[nodes["end"]]
+        below -= running[:-1]
+        return below
 
     class_weights = by_node(np.bincount(cell, weights, slots * classes))
     class_rows = by_node(np.bincount(cell[weights > 0], minlength=slots * classes))

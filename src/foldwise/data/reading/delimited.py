@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from foldwise.data.reading import grid
@@ -34,7 +35,7 @@ def read_delimited(file: IO[str], request: Request, notes: list[str]) -> Iterato
         raise InputError("--separator takes one character other than a quote, or tab or space.")
     notes += [f"Split at {separator!r}, but {x!r} fits too. Override: --separator." for x in rivals]
     layout = Layout(_split(top, 1, separator), separator, request, notes)
-    first, size = layout.start, BLOCK * (1 + len(layout.names) // 500)
+    first, size = layout.start, BLOCK * (1 + len(layout.names) // 5000)
     text = "".join(text.split("\n", first - 1)[first - 1 :])
     while text:
         following = _block(file, size)
@@ -67,6 +68,12 @@ def _regular(text: str, separator: str, width: int) -> list[Any] | None:
         return None
     if "'" in text and (text[0] == "'" or re.search(f"[\n{re.escape(separator)}] *'", text)):
         return None
+    if width > 1000 and '"' not in text:  # Arrow's reader reserves much memory for each column.
+        rows = pc.split_pattern(pa.array(text.removesuffix("\n").split("\n")), separator)
+        if (rows.value_lengths().to_numpy() != width).any():
+            return None
+        cells = rows.flatten().take(np.arange(len(rows) * width).reshape(-1, width).T.ravel())
+        return [pa.chunked_array([cells.slice(at * len(rows), len(rows))]) for at in range(width)]
     names, content = list(map(str, range(width))), text.encode()
     with suppress(ValueError):
         return pa.csv.read_csv(

@@ -57,7 +57,9 @@ class Profile:
                 kinds.append("number" if is_measure(cells[at]) else "word")
             elif values[cells[at]] > is_sampled:
                 kinds.append("recurring")
-            elif list(values.values()).count(1) <= max(3, values.total() / 10):
+            elif list(values.values()).count(1) <= max(3, values.total() / 10) or (
+                cells[at].isalpha() and sum(map(str.isalpha, values)) <= 1  # among codes like c17
+            ):
                 kinds.append("novel")
         return Fit(kinds)
 

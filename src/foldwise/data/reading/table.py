@@ -190,8 +190,8 @@ def _joined(pieces: tuple[Any, ...]) -> Any:
 def _raw(column: Any, decimal: str | None = None) -> pa.ChunkedArray:
     if not isinstance(column, pd.Series):
         return column
-    if isinstance(column.dtype, pd.StringDtype):
-        return pa.chunked_array(pa.table({"cells": column})[0]).cast(pa.large_string())
+    if isinstance(column.dtype, pd.StringDtype) or (column.dtype.kind in "iuf" and not decimal):
+        return pa.table({"cells": column})[0].cast(pa.large_string())
     pairs = zip(column.array, column.isna(), strict=True)
     cells = [None if is_gap else as_text(value, decimal) for value, is_gap in pairs]
     return pa.chunked_array([cells], pa.large_string())

@@ -11,6 +11,7 @@ from foldwise.errors import InputError
 from foldwise.studies.tree_paper.design import experiments_needed
 
 HOME = Path(__file__).parents[2]
+ALIASES = "a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
 
 
 @pytest.fixture
@@ -61,6 +62,7 @@ def load(tmp_path):
         ("seed: 1\nseed: 2", "line 2, column 1: a key is given twice"),
         ("- seed", "must hold lines of `key: value`"),
         ("seed:2", "must hold lines of `key: value`"),
+        (ALIASES, "aliases that make over"),
         ("seed: &a [*a]", "may hold only text, numbers, lists and keys"),
         ("seed: !!python/name:os.getcwd", "is not valid YAML"),
         (b"# caf\xe9\n", "Save it as UTF-8"),

@@ -31,6 +31,17 @@ def save_plants(folder):
     plants(60).to_excel(folder / "plants.xlsx", sheet_name="plants", index=False)
 
 
+def save_visits(path):
+    """With dates, times of day, a unit, decimal commas, a code for gaps and a rare spelling."""
+    lines = ["day;seen;dose;ward;well"]
+    for at in range(60):
+        day, seen = f"{at * 11 % 28 + 1}/{at % 12 + 1}/21", f"2024-03-01 {at * 7 % 24:02}:{at:02}"
+        dose = "-9" if at % 13 == 0 else f"{at * 37 % 59},5 mg"
+        ward = "EAST" if at == 4 else ("East", "West")[at * 5 % 7 % 2]
+        lines.append(f"{day};{seen};{dose};{ward};{'yes' if at * at % 11 % 2 else 'no'}")
+    path.write_text("\n".join(lines) + "\n")
+
+
 def features(table):
     return table[["height", "soil", "shaded"]]
 

@@ -34,6 +34,12 @@ def test_a_tree_gives_the_released_values_from_its_pickle_and_its_json(stored):
         assert plain(samples.tree_values(tree)) == released
 
 
+def test_the_tree_of_a_file_predicts_as_it_did(tmp_path, capsys):
+    samples.save_visits(tmp_path / "visits.csv")
+    main(["predict", str(FILES / "0.2.0/file_tree.json"), str(tmp_path / "visits.csv")])
+    assert capsys.readouterr().out == (FILES / "0.2.0/file_tree.csv").read_text()
+
+
 def test_a_plan_keeps_its_json(stored):
     assert plain(foldwise.plan(0.03, error=0.1).to_dict()) == stored("0.2.0/values.json")["plan"]
 

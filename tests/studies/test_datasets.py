@@ -18,3 +18,9 @@ def test_a_bad_learner_is_refused_by_its_key(learner, cause):
     with pytest.raises(InputError, match=rf"datasets\.a\.learner: .*{cause}"):
         _, study = studies({"seed": 1, "datasets": {"a": {"file": "a.csv", "learner": learner}}})
         study.steps[0].check()
+
+
+def test_the_home_of_no_user_is_a_file_that_is_not_there():
+    with pytest.raises(InputError, match="cannot read ~no-such-user"):
+        _, study = studies({"seed": 1, "datasets": {"a": {"file": "~no-such-user/a.csv"}}})
+        study.steps[0].check()

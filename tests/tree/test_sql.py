@@ -92,7 +92,7 @@ def test_nan_is_a_gap(database, model):
         assert database.select(model.to_sql(dialect)) == expected(model, new)
 
 
-@pytest.mark.parametrize("cell", ["1,5", "12 kg", "none of it", "1.2.3"])
+@pytest.mark.parametrize("cell", ["1,5", "12 kg", "none of it", "1.2.3", "10-20"])
 def test_text_that_is_no_number_fails(database, cell):
     model = CVTreeClassifier(cv=2).fit(pd.DataFrame({"x": range(20)}), np.arange(20) > 4)
     database.fill([["3"], [cell]], {"x": "TEXT"})

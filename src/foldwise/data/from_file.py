@@ -10,6 +10,7 @@ from foldwise.data.arrays import from_arrays
 from foldwise.data.dataset import Dataset
 from foldwise.data.outcome import are_fractional
 from foldwise.data.reading.table import Table
+from foldwise.data.reading.values import is_number
 from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.notes import Note
@@ -138,7 +139,7 @@ def _no_target(table: Table, name: str, is_gap: pd.Series) -> list[str]:
         return []
     cells = table.written(name)[is_gap]
     cure = "Fill them in to use them."
-    if written := sorted(set(cells) - {""}):
+    if written := sorted(cell for cell in set(cells) if cell and not is_number(cell)):
         cure = f"If {listing(map(quote, written))} is a value, list the real gaps with --missing."
     lines = numbered("line", cells.index)
     return [f"Left out {count(len(cells), 'row')} with no target ({lines}). {cure}"]

@@ -12,6 +12,7 @@ import pandas as pd
 from foldwise.data.reading.column import Column
 from foldwise.data.reading.table import Table
 from foldwise.data.reading.values import CURRENCY_SIGN, OpenSpelling, to_number
+from foldwise.doubts.evidence import words
 from foldwise.errors import InputError
 from foldwise.meanings import MISSING
 from foldwise.tree.matching import UNSEEN, Meaning
@@ -145,7 +146,8 @@ class NewNumbers:
         unit, wanted = self._how.get("unit", ""), self.meaning.unit
         is_small = max(map(abs, self.meaning.range)) <= 1
         times = self._how.get("time"), self.meaning.reading.get("time")
-        if is_named:
+        # A name such as "length (mm)" says that training had that unit too.
+        if is_named or (not wanted and unit.lower() in words(self.name).split()):
             return
         if times in (("seconds", "hours"), ("hours", "seconds")):
             self._factor = 3600 if times[0] == "hours" else 1 / 3600

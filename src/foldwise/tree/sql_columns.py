@@ -35,7 +35,7 @@ class Numbers:
         self.meaning, self.dialect = meaning, dialect
         self.name = dialect.name(meaning.feature.name)
         self.text = f"LOWER(TRIM({dialect.to_text(self.name)}))"
-        gaps = ["", "na", "nan", *map(str.lower, meaning.gaps)]
+        gaps = ["", "-", ".", "na", "nan", *map(str.lower, meaning.gaps)]
         self.is_written_gap = f"{self.text} IN ({self._texts(gaps)})"
         self.value, self.faults = self._value()
 
@@ -61,6 +61,7 @@ class Numbers:
         for code in meaning.gap_numbers:
             number = f"NULLIF({number}, {double(code)})"
         faults += [self._has_others(f"TRIM({bare})", "0123456789.e+-"), f"{bare} LIKE '%.%.%'"]
+        faults.append(f"{bare} LIKE '%_-%' AND {bare} NOT LIKE '%e-%'")
         return f"CASE WHEN {self.is_written_gap} THEN NULL ELSE {number} END", faults
 
     def misread(self) -> str | None:

@@ -45,7 +45,7 @@ _NO_TABLE = {
 _NO_DATA = re.compile(r"(?i)/$|(^|/)(\.|__MACOSX|readme|licen[sc]e)|\.(md|pdf|names|docx?)$")
 _ENCODINGS = ["ascii", "utf-8", "cp1252"]
 _ENCODINGS += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
-_SAMPLE = 16_000_000  # bytes that show the encoding
+_SAMPLE = 8_000_000  # bytes that show the encoding
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from foldwise.meanings import MISSING
 
 CURRENCY = "$¢-¥֏৳฿₠-⃀"
 CURRENCY_SIGN = re.compile(f"[{CURRENCY}]")
-_NO_NUMBER = re.compile(r"(?i)[-–—.]*|none|n\.?/?a\.?|null|missing")
+_NO_NUMBER = re.compile(r"(?i)[-–—.]*|none|n\.?/?a\.?|null|missing|#[a-z/0]+[!?]")
 
 
 def _number_pattern(decimal: str, grouping: str) -> re.Pattern[str]:

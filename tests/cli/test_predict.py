@@ -107,8 +107,13 @@ HALVES = [f"{at}.5" for at in range(12)]
         (["5%", "41%", "70%"], ["0.69"], ["70%"]),
         (["0.05", "0.41", "0.7"], ["40%"], ["0.41"]),
         (["5", "41", "70"], ["40%"], ["41"]),
+        (["0.05", "0.41", "1.49"], ["149%", "40%"], ["1.49", "0.41"]),
+        (["5%", "41%", "149%"], ["1.49", "0.4"], ["149%", "41%"]),
+        (["1%", "41%", "99%"], ["1"], ["1%"]),
+        (["20.5", "70.5", "3000.5"], ["2.125", "70"], ["20.5", "70.5"]),
+        (["1250.5", "3000.5"], ["2.950", "1250"], ["3000.5", "1250.5"]),
         (["14:30", "59:30", "1:01:00"], ["15:00"], ["14:30"]),
-        (["01", "1", "x"], ["01", "1"], ["01", "1"]),
+        (["01", "1", "3+"], ["01", "1"], ["01", "1"]),
         (["1.5", "2", "more"], ["1,50", "2.0"], ["1.5", "2"]),
         (["True", "False"], ["TRUE", "FALSE", "T", "0"], ["True", "False"] * 2),
         (["1", "0"], ["TRUE", "false"], ["1", "0"]),
@@ -129,6 +134,7 @@ def test_a_new_cell_is_matched_by_its_meaning(hand_on, old, new, like):
         (HALVES, ["7 kg"], "had no unit", ["--type", "x=number"]),
         (["$1", "$5"], ["€5"], "is in '€'", ["--type", "x=number"]),
         (HALVES, [*HALVES, "soon"], "'soon' on line 14", ["--missing", "soon"]),
+        (HALVES, ["1", "2", "3", "99", "99", "99"], "99 far outside", ["--missing", "99"]),
         (["male", "female"], ["1", "2"] * 5, "none of those of training", ["--type", "x=label"]),
         (["2024-01-13", "2024-07-13"], ["07/02/2024"], "day or the month", ["--dates", "dmy"]),
     ],
@@ -170,6 +176,7 @@ def test_a_tree_from_python_keeps_levels_that_look_like_gaps(python_tree, tmp_pa
 
 def test_cells_are_copied_as_they_were_and_only_formulas_are_escaped(python_tree, tmp_path, capsys):
     same = ["-1.5E-05", "-20,25", "-5%", "+3", "-", "two\nlines", "a  b ", 'say "no"', "007", "'=x"]
+    same += ["'007'", r"say \"so\"; ok", "-3.2 µg/L", " padded"]
     formulas = ["=1+1", "-1+cmd|x", "@SUM(1)", " =1", "+A1"]
     frame = pd.DataFrame({"note": same + formulas, "work": "x"})
     main(["predict", python_tree[2], save(tmp_path / "new", frame.to_csv(index=False, sep=";"))])
@@ -182,6 +189,19 @@ def test_every_row_below_the_header_is_a_case(python_tree, tmp_path, capsys):
     main(["predict", python_tree[2], new])
     rows = [row[:2] for row in csv.reader(io.StringIO(capsys.readouterr().out))]
     assert rows == [["name", "WORK"], ["p", "new"], ["", ""], ["Total", "x"]]
+
+
+def test_a_blank_line_of_one_column_and_a_lone_code_are_cases(python_tree, tmp_path, capsys):
+    for text in ("work\nx\n\nx\n", "id,work\n1,x\n#2,\n3,x\n"):
+        main(["predict", python_tree[2], save(tmp_path / "new", text)])
+        assert pd.read_csv(io.StringIO(capsys.readouterr().out))["predicted"].tolist() == [5, 6, 5]
+
+
+def test_a_point_is_decimal_for_a_tree_from_python(tmp_path, capsys):
+    x = pd.DataFrame({"x": np.arange(40) * 50.0})
+    CVTreeClassifier(cv=2).fit(x, np.arange(40) > 20).to_json(tmp_path / "tree")
+    main(["predict", str(tmp_path / "tree"), save(tmp_path / "new", "x\tk\n1.234\t1\n70\t2\n")])
+    assert not pd.read_csv(io.StringIO(capsys.readouterr().out))["predicted"].any()
 
 
 def test_streams_are_read_and_appended_to(python_tree, tmp_path):

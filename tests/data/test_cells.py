@@ -116,6 +116,8 @@ SKEWED = [round(2 + 1.1**at, 1) for at in range(80)]
         (range(1, 30), [100], False),
         (range(0, 20, 5), [-5], False),
         (SKEWED, [5000], False),
+        ([9, 19, 29], [99], False),
+        (range(16), [-5], False),
     ],
 )
 def test_a_repeated_code_far_outside_the_others_is_missing(read, others, repeated, is_code):
@@ -123,6 +125,12 @@ def test_a_repeated_code_far_outside_the_others_is_missing(read, others, repeate
     assert read(content).column("x")[0].isna().sum() == (4 * len(repeated) if is_code else 0)
     assert not read(content, type=["x=number"]).column("x")[0].hasnans
     assert not read(column(*others, *repeated[:1])).column("x")[0].hasnans
+
+
+def test_a_target_s_far_value_is_asked_about_unless_it_is_written_like_a_code(read):
+    assert read(column(*MANY, *[-999] * 3)).column("x", True)[0].isna().sum() == 3
+    with pytest.raises(InputError, match="--missing=-200"):
+        read(column(*MANY, *[-200] * 3)).column("x", True)
 
 
 def test_measurements_that_will_not_parse_are_asked_about(read):

@@ -81,7 +81,7 @@ def test_a_zip_of_several_tables_needs_a_choice(read):
         (pa.array([1.234, 5.0]), [1.234, 5]),
         (pa.array([Decimal("1.25"), None]), [1.25, None]),
         (pa.array([True, None, False]), ["True", None, "False"]),
-        (pa.array([[1, 2], None]), ["[1 2]", None]),
+        (pa.array([[1, 2], None]), ["[1, 2]", None]),
     ],
     ids=lambda one: str(getattr(one, "type", "")),
 )
@@ -265,3 +265,12 @@ def test_extreme_values_are_read_or_named(read):
     assert values(read(buffer.getvalue()), "x") == [9999.9973, 1]
     table = read(json.dumps([{"x": x} for x in [10**400, *range(20)]]))
     assert values(table, "x")[:2] == [None, 0] and "'1000" in table.column("x")[1][0]
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+def test_row_groups_may_differ_in_their_levels(read, ordered):
+    kind, groups = pa.dictionary(pa.int32(), pa.string(), ordered), [[None], ["lo"], ["lo", "hi"]]
+    with pq.ParquetWriter(buffer := io.BytesIO(), pa.schema({"x": kind})) as writer:
+        for group in groups:
+            writer.write_table(pa.table({"x": pa.array(group, kind)}))
+    assert values(read(buffer.getvalue()), "x") == [None, "lo", "lo", "hi"]

@@ -99,3 +99,28 @@ def test_a_wide_table_and_a_header_above_codes(read):
     frame = pd.DataFrame([[f"c{at}{row}" for at in range(1200)] for row in range(30)])
     frame.columns = ["".join(chr(97 + int(digit)) for digit in str(at)) for at in frame]
     assert cells_of(read(frame.to_csv(index=False))).to_dict("list") == frame.to_dict("list")
+
+
+@pytest.mark.parametrize("words", [["3+"] * 30, ["ND"], [f"SW{at} 1AA" for at in range(30)]])
+@pytest.mark.parametrize("before", [1, 50, 100])
+def test_a_full_row_with_words_for_its_numbers_is_data(read, words, before):
+    cells = [str(at % 3) for at in range(100)]
+    cells[before:before] = words
+    text = "".join(f"p{at},{cell},{cell}\n" for at, cell in enumerate(cells))
+    assert len(read("id,truth,said\n" + text).lines) == len(cells)
+
+
+def test_a_first_row_of_words_that_recur_is_data(read):
+    assert len(read("truth,said\n" + "3+,3+\n0,0\n1,1\n2,1\n2,2\n" * 20).lines) == 100
+
+
+@pytest.mark.parametrize(
+    "cell", [r'{"a": "he said \"x\", ok", "b": 1}', "'Tis good", "a, b\nc, d\ne, f\ng, h\ni, j"]
+)
+@pytest.mark.parametrize("rows", [20, 9000])
+def test_standard_csv_is_read_as_the_standard_says(read, cell, rows):
+    frame = pd.DataFrame(
+        {"p": [cell, "plain", "plain"] * rows, "q": ["the boys'", "y", "z"] * rows}
+    )
+    table = read(frame.to_csv(index=False))
+    assert {name: table.raw(name).to_pylist() for name in table.names} == frame.to_dict("list")

@@ -119,6 +119,7 @@ DAYS = [date(2023, 12, 1) + timedelta(days=int(at)) for at in AT]
 STAMPS = [f"2024-03-01 {at // 6:02}:{at % 6}0:00" for at in AT]
 CLOCKS = [f"{at // 3:02}:{at % 3 * 20:02}:00" for at in AT]
 TRUTHS = [bool(at // 7 % 2) for at in AT]
+SPACED = ["New  York\t" if truth else "Sa\u0303o\xa0Paulo" for truth in TRUTHS]
 # A file's cells, and the same values as a database may hold them.
 HELD = {
     "dates": ([f"{day:%d/%m/%Y}" for day in DAYS], DAYS, "DATE"),
@@ -134,6 +135,7 @@ HELD = {
         [-999] * 4 + [None] * 3 + [*range(7, 60)],
         "INTEGER",
     ),
+    "odd spaces": (SPACED, SPACED, "TEXT"),
     "booleans": ([str(x).upper() for x in TRUTHS], TRUTHS, "BOOLEAN"),
     "letter case": (
         ["Öl" if x else "Gas" for x in TRUTHS],

@@ -26,7 +26,12 @@ def reading_to_keep(table: Table, name: str) -> dict[str, Any]:
     """What a saved tree knows of a column, as plain JSON values."""
     read = table.read(name)
     reading = {key: value for key, value in read.how.items() if key != "format"}
-    if reading["type"] == "label" or np.isnan(read.values).all():
+    if reading["type"] == "label":  # SQL meets the labels as the file has them.
+        cells = table.raw(name).to_pandas().drop_duplicates()
+        pairs = zip(cells, read.values.take(cells.index), strict=True)
+        odd = ((cell, label) for cell, label in pairs if cell != label and isinstance(label, str))
+        return reading | {"spellings": dict(list(dict(odd).items())[:_MOST_STRAYS])}
+    if np.isnan(read.values).all():
         return reading
     low, high = float(np.nanmin(read.values)), float(np.nanmax(read.values))
     reading["range"] = [low, high]
@@ -94,13 +99,13 @@ class NewNumbers:
             "range": meaning.reading.get("range", [-np.inf, np.inf]),
         }
         self._open: OpenSpelling | None = None
-        self._largest, self._factor = 0.0, 1.0
+        self._largest, self._has_fractions, self._factor = 0.0, False, 1.0
 
     def study(self, table: Table) -> None:
         try:
             read = self._read(table)
         except OpenSpelling as doubt:
-            self._open = doubt
+            self._open, self._separator = doubt, table.separator
             return
         found = {
             key: read.how[key]
@@ -112,9 +117,9 @@ class NewNumbers:
                 f"{quote(self.name)} has dates with the day first and with the month first. "
                 "Write them in one order."
             )
-        self._how |= found | {"codes": [gap for gap in read.how["missing"] if gap not in MISSING]}
-        self._how["codes"] = list(dict.fromkeys(self._how["codes"]))
+        self._how |= found
         self._largest = np.fmax.reduce(np.abs(read.values), initial=self._largest)
+        self._has_fractions |= bool((read.values % 1 > 0).any())
         if not self.notes:
             said = (note for note in read.notes if read.strays is None and "Override" not in note)
             self.notes = [f"{quote(self.name)} {note}" for note in said]
@@ -125,26 +130,39 @@ class NewNumbers:
         if doubt is None:
             return False
         if doubt.code not in self._how:
-            choice = self._nearer_mark(doubt.example) or self.meaning.reading.get(doubt.code)
+            choice = self.meaning.reading.get("dates")
+            if doubt.code == "decimal":
+                choice = self._likelier_mark(doubt.example)
             if choice is None:
                 raise doubt
             self._how[doubt.code] = choice
         return True
 
-    def _nearer_mark(self, example: str) -> str | None:
-        """The two readings of 1.250 differ a thousandfold, so training's values may choose."""
+    def _likelier_mark(self, example: str) -> str | None:
+        """Training's, unless only the other reading of a cell like 1.250 is among its values."""
+        as_decimal = "point" if "." in example else "comma"
+        usual = self.meaning.reading.get("decimal")
+        is_shortest = self._separator == "," and not example.endswith("0")  # as programs write
+        if as_decimal == "point" and (is_shortest or (not usual and self._separator != ";")):
+            usual = "point"
+        if "range" not in self.meaning.reading:
+            return usual
         low, high = self.meaning.range
-        least, most = max(low, -high, 0), max(-low, high)
-        sizes = np.abs([to_number(example, mark) for mark in ".,"])
-        if np.isnan(sizes).any() or not 0 < most < np.inf:
-            return None
-        point, comma = np.maximum.reduce([least / sizes, sizes / most, np.ones(2)])
-        return None if point == comma else "point" if point < comma else "comma"
+        least, most = max(low, -high, 1e-9), max(-low, high, 1e-9)
+        sizes = {"point": abs(to_number(example, ".")), "comma": abs(to_number(example, ","))}
+        times_off = {mark: max(least / size, size / most) for mark, size in sizes.items()}
+        inside = [mark for mark in sizes if times_off[mark] <= 1]
+        # A value may be far smaller than any in training, but is seldom far larger.
+        is_implausible = not usual or times_off[usual] > (100 if usual == as_decimal else 1)
+        return inside[0] if len(inside) == 1 and is_implausible else usual
 
     def settle(self, is_named: bool) -> None:
         """Bring the file's unit to the tree's. A bare number has the tree's unit."""
         unit, wanted = self._how.get("unit", ""), self.meaning.unit
-        is_small = max(map(abs, self.meaning.range)) <= 1
+        # Per cents and fractions differ a hundredfold, so the sizes of the values tell them apart.
+        trained = max(map(abs, self.meaning.reading.get("range", [100])))
+        was_fractions = max(map(abs, self.meaning.range)) <= 1 or self._largest > 5 * trained
+        is_fractions = self._has_fractions and 100 * self._largest <= 2 * trained
         times = self._how.get("time"), self.meaning.reading.get("time")
         # A name such as "length (mm)" says that training had that unit too.
         if is_named or (not wanted and unit.lower() in words(self.name).split()):
@@ -152,8 +170,8 @@ class NewNumbers:
         if times in (("seconds", "hours"), ("hours", "seconds")):
             self._factor = 3600 if times[0] == "hours" else 1 / 3600
         elif (unit, wanted) == ("%", ""):
-            self._factor = 0.01 if is_small else 1
-        elif (unit, wanted) == ("", "%") and 0 < self._largest <= 1 and not is_small:
+            self._factor = 0.01 if was_fractions else 1
+        elif (unit, wanted) == ("", "%") and is_fractions:
             self._factor = 100
             self.notes.append(
                 f"{quote(self.name)} has fractions, taken as per cent. Else: --type COLUMN=number."

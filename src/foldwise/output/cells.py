@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 _FORMULA = r"^\s*[=@+-]"
 _HARMLESS = (  # a dash, or a number in any spelling and with any unit
     r"^\s*[+-](-*|(?i:inf|infinity)|\p{Sc}? ?[\d.,:'’\pZ]*\d[.,]?([eE][+-]?\d+)?"
-    r"\pZ?([%\p{Sc}]|°?\pL{0,10}))\s*$"
+    r"\pZ?([%\p{Sc}]|[°\pL][\pL/²³]{0,11})?)\s*$"
 )
 
 

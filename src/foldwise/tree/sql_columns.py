@@ -92,6 +92,8 @@ class Instants(Numbers):
     def _value(self) -> tuple[str, list[str]]:
         text = f"REPLACE({self.text}, 't', ' ')"
         shape = "____-__-__%" if self.meaning.kind == "date" else "__:__%"
+        if self.meaning.reading.get("clock") == "minutes":  # 45:10 would sort among the hours.
+            shape = "__:__:__%"
         in_utc = f"REPLACE(REPLACE({text}, '+00', ''), 'z', '')"
         faults = [f"{text} NOT LIKE '{shape}'", f"{text} LIKE '%:%-%'"]
         faults.append(self._has_others(in_utc, "0123456789:. -"))
@@ -128,7 +130,8 @@ class Labels(Numbers):
         self._is_loose = bool(are_truths or meaning.reading) and all(meaning.keys)
         text = self.text if self._is_loose else self.dialect.to_text(self.name)
         named = {text for code in range(len(levels)) for text in self._spellings(code)}
-        gaps = [gap.lower() if self._is_loose else gap for gap in ["", *meaning.gaps]]
+        gaps = ["", "NA"] if meaning.feature.had_missing and not meaning.reading else [""]
+        gaps = [gap.lower() if self._is_loose else gap for gap in gaps + meaning.gaps]
         self._gaps = [gap for gap in gaps if gap not in named]
         return self.dialect.exact.format(text), []
 
@@ -141,9 +144,13 @@ class Labels(Numbers):
             keys = [key for key in keys if key == level or key.isdecimal()]
         # A database may hold 1 as a double, and SQLite's LOWER knows only ASCII.
         keys += [f"{key}.0" for key in keys if key.isdecimal()]
-        if self._is_loose:
-            return [x.translate(_ASCII_LOWER) for x in (level.lower(), level, level.upper(), *keys)]
-        return [level, *keys]
+        spellings = self.meaning.reading.get("spellings", {}).items()
+        texts = [level, *(cell for cell, label in spellings if label == level)]
+        if not self._is_loose:
+            return texts + keys
+        texts = [x for text in texts for x in (text.strip(" "), text.strip())]
+        cases = [x for text in texts for x in (text.lower(), text, text.upper())]
+        return [text.translate(_ASCII_LOWER) for text in cases + keys]
 
     def misread(self) -> str | None:
         """Standard SQL can name no collation, so it tests the column's own."""

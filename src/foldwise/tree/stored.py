@@ -27,6 +27,7 @@ _READING: dict[str, Any] = {
     "missing": [str],
     "levels": [str],
     "range": [float],
+    "spellings": dict,
 }
 
 

@@ -11,7 +11,13 @@ import pyarrow as pa
 
 from foldwise.data.reading import values as cell
 from foldwise.data.reading.dates import to_dates
-from foldwise.data.reading.numbers import FEW_VALUES, far_codes, plain_numbers, to_numbers
+from foldwise.data.reading.numbers import (
+    FEW_VALUES,
+    far_codes,
+    is_code_like,
+    plain_numbers,
+    to_numbers,
+)
 from foldwise.errors import InputError
 from foldwise.meanings import as_instants, spelling, to_years
 from foldwise.wording import count, listing, quote
@@ -68,6 +74,12 @@ class Column(cell.Reading):
         codes = [] if self.is_named else far_codes(numbers, self.is_target)
         if codes := [code for code in codes if not low <= code <= high]:
             is_code, written = np.isin(numbers, codes), list(map(cell.as_text, codes))
+            # Neither a target's rows nor a new case's prediction may hang on a guess.
+            if "range" in self.how or (self.is_target and not all(map(is_code_like, codes))):
+                raise InputError(
+                    f"it has {written[0]} far outside its other values. If that marks a gap, add "
+                    f"--missing={written[0]}. If it is measured, add --type COLUMN=number."
+                )
             numbers = np.where(is_code, np.nan, numbers)
             self.how["missing"] = [*self.how["missing"], *written]
             self.notes.append(

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Any
+from io import StringIO
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -23,19 +24,25 @@ _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"
 _UNSPLIT = re.compile(r'[\t;|,"]|\d +\d')
 
 
+class Dialect(NamedTuple):
+    separator: str
+    single_quotes: bool  # whether they enclose cells, as double quotes do
+
+
 def read_delimited(file: IO[str], request: Request, notes: list[str]) -> Iterator[Grid]:
-    """The first lines decide the separator and the layout."""
+    """The first lines decide the dialect and the layout."""
     text, separator = _block(file, BLOCK), request.options.separator
-    top = text.split("\n", min(max(20, text.count("\n", 0, 250_000) + 1), 5000))
-    top = top[:-1] if "\n" in top[-1] else top
+    size = min(max(20, text.count("\n", 0, 250_000)), 5000)
+    top = _block(StringIO(text), sum(map(len, text.split("\n", size)[:size])) + size).split("\n")
     if declared := re.fullmatch(r'"?sep=(.)"?[,;\t ]*', top[0], re.IGNORECASE):
         separator, top[0] = separator or declared[1], ""
     separator, *rivals = [_NAMED.get(separator, separator)] if separator else _separators(top)
     if len(separator) != 1 or separator in "\"'\r\n":
         raise InputError("--separator takes one character other than a quote, or tab or space.")
     notes += [f"Split at {separator!r}, but {x!r} fits too. Override: --separator." for x in rivals]
-    layout = Layout(_split(top, 1, separator), separator, request, notes)
-    first, size = layout.start, BLOCK * (1 + len(layout.names) // 5000)
+    dialect = _dialect(top, separator)
+    layout = Layout(_split(top, 1, dialect), separator, request, notes)
+    first, size, width = layout.start, BLOCK * (1 + len(layout.names) // 5000), len(layout.names)
     text = "".join(text.split("\n", first - 1)[first - 1 :])
     while text:
         following = _block(file, size)
@@ -44,9 +51,12 @@ def read_delimited(file: IO[str], request: Request, notes: list[str]) -> Iterato
         count = text.count("\n") + (text[-1] != "\n")
         if request.most_rows:  # Twice, since every other line may be blank.
             grid.check_limit((first + count) / 2 - 1000, request.most_rows, "rows")
-        columns, lines = _regular(text, separator, len(layout.names)), np.arange(count) + first
+        columns, lines = _regular(text, dialect, width), np.arange(count) + first
         if not columns or len(columns[0]) != count:
-            columns, lines = layout.squared(_split(text.split("\n"), first, separator))
+            # In one column of new cases, a blank line is a gap.
+            blank = '""' if width == 1 and request.known else ""
+            rows = [line or blank for line in text.removesuffix("\n").split("\n")]
+            columns, lines = layout.squared(_split(rows, first, dialect))
         yield layout.grid(columns, lines, is_last=not following)
         text, first = following, first + count
 
@@ -62,11 +72,12 @@ def _block(file: IO[str], size: int) -> str:
     return "".join(parts).replace("\0", "").rstrip("\x1a")
 
 
-def _regular(text: str, separator: str, width: int) -> list[Any] | None:
+def _regular(text: str, dialect: Dialect, width: int) -> list[Any] | None:
     """The columns, if every line has that width and only standard quotes."""
-    if separator == " " or ('"' in text and ('\\"' in text or f'{separator} "' in text)):
+    separator = dialect.separator
+    if separator == " " or dialect.single_quotes:
         return None
-    if "'" in text and (text[0] == "'" or re.search(f"[\n{re.escape(separator)}] *'", text)):
+    if '"' in text and ('\\"' in text or f'{separator} "' in text):
         return None
     if width > 1000 and '"' not in text:  # Arrow's reader reserves much memory for each column.
         rows = pc.split_pattern(pa.array(text.removesuffix("\n").split("\n")), separator)
@@ -85,9 +96,9 @@ def _regular(text: str, separator: str, width: int) -> list[Any] | None:
     return None
 
 
-def _split(lines: list[str], first: int, separator: str) -> Rows:
-    rows, done = {}, 0
-    reader = _records(lines, separator)
+def _split(lines: list[str], first: int, dialect: Dialect) -> Rows:
+    rows, done, separator = {}, 0, dialect.separator
+    reader = _records(lines, dialect)
     try:
         for cells in reader:
             spanned = list(filter(None, lines[done : reader.line_num]))
@@ -95,10 +106,9 @@ def _split(lines: list[str], first: int, separator: str) -> Rows:
                 # A stray quote joins lines that are whole rows by themselves.
                 whole = [line.count(separator) >= max(len(cells) - 1, 1) for line in spanned]
                 is_ditto = all(whole) and any(cell.startswith((separator, "\n")) for cell in cells)
-                if is_ditto or (len(whole) > 3 and all(whole[1:-1])):
+                is_suspect = all(whole) or (len(whole) > 3 and all(whole[1:-1]))
+                if is_ditto or (is_suspect and (len(whole) > 8 or not _is_valid(spanned, dialect))):
                     raise csv.Error
-                if all(whole):
-                    list(_records(spanned, separator, strict=True))
             if cells and not cells[0].startswith("```") and lines[done].strip(" "):
                 rows[first + done] = cells
             done = reader.line_num
@@ -110,30 +120,51 @@ def _split(lines: list[str], first: int, separator: str) -> Rows:
     return rows
 
 
-def _records(lines: list[str], separator: str, strict: bool = False) -> Any:
-    is_padded = separator == " " or any(f'{separator} "' in line for line in lines)
-    plain = (_requote(line, separator) + "\n" for line in lines)
-    return csv.reader(plain, delimiter=separator, skipinitialspace=is_padded, strict=strict)
+def _records(lines: list[str], dialect: Dialect) -> Any:
+    plain = (_standard(line, dialect) + "\n" for line in lines)
+    return csv.reader(plain, delimiter=dialect.separator, skipinitialspace=dialect.separator == " ")
 
 
-def _requote(line: str, separator: str) -> str:
-    """The line with double quotes only, since a file may use either kind, or both."""
-    line = line.replace("\t", " ").strip() if separator == " " else line
+def _is_valid(lines: list[str], dialect: Dialect) -> bool:
+    with suppress(csv.Error):
+        return bool(list(csv.reader(lines, delimiter=dialect.separator, strict=True)))
+    return False
+
+
+def _standard(line: str, dialect: Dialect) -> str:
+    """The line with standard quotes, and no padding around them."""
+    line = line.replace("\t", " ").strip() if dialect.separator == " " else line
     if line[:1] in "#%" and line.count('"') % 2:  # A remark's lone quote opens no field.
         return line.replace('"', "")
-    other = f"[^{re.escape(separator)}]"
-    if '\\"' in line and re.search(rf'\\"{other}', line):  # As R's write.table escapes a quote.
+    if '\\"' in line and not _is_valid([line], dialect):  # As R's write.table escapes a quote.
         line = line.replace('\\"', '""')
-    if "'" not in line:
+    if ' "' not in line and not (dialect.single_quotes and "'" in line):
         return line
 
     def double(field: re.Match[str]) -> str:
-        if field[1] is None:
-            return field[0]
+        if field[1] is None or not dialect.single_quotes:
+            return field[0] if field[1] else field[0].strip(" ")
         return '"' + field[1].replace("''", "'").replace("\\'", "'").replace('"', '""') + '"'
 
+    other = f"[^{re.escape(dialect.separator)}]"
     quoted = r"""(?:"(?:[^"]|"")*+"|'((?:\\'|[^']|'')*+)')"""
-    return re.sub(f"(?<!{other}) *+{quoted} *?(?!{other})", double, line)
+    padding = "" if dialect.separator == " " else " *"
+    return re.sub(f"(?<!{other}){padding}{quoted}{padding}(?!{other})", double, line)
+
+
+def _rows(lines: list[str], dialect: Dialect) -> Iterator[list[str]]:
+    for line in lines:  # One by one, so that a stray quote spoils one line.
+        with suppress(csv.Error):
+            yield from _records([line], dialect)
+
+
+def _dialect(lines: list[str], separator: str) -> Dialect:
+    """Single quotes enclose cells if they do so on most lines, or give more lines one length."""
+    plain, single = Dialect(separator, False), Dialect(separator, True)
+    changed = sum("'" in x and _standard(x, single) != _standard(x, plain) for x in lines)
+    if not changed or 2 * changed > len(list(filter(None, lines))):
+        return single if changed else plain
+    return max(plain, single, key=lambda one: max(Counter(map(len, _rows(lines, one))).values()))
 
 
 def _separators(lines: list[str]) -> list[str]:
@@ -146,10 +177,7 @@ def _separators(lines: list[str]) -> list[str]:
     sample = sample[: max(20, min(500, 500_000 // max(map(len, sample), default=1)))]
     regularity, unsplit, last = {}, {}, "\n".join(sample[-50:])
     for mark in "\t;|, ":  # A comma or a space is the likeliest to be part of a value.
-        rows: list[list[str]] = []
-        for line in sample:  # One by one, so that a stray quote spoils one line.
-            with suppress(csv.Error):
-                rows += _records([line], mark)
+        rows = list(_rows(sample, _dialect(sample, mark)))
         lengths = Counter(len(row) for row in rows if len(row) > 1)
         if lengths.total() > len(sample) / 2 or (lengths and mark != " "):
             regularity[mark] = max(lengths.values()) / len(sample)

@@ -53,10 +53,12 @@ class Profile:
         for at, values in self.values.items():
             if at >= len(cells) or is_gap(cells[at]):
                 continue
-            if self.numeric[at]:
-                kinds.append("number" if is_measure(cells[at]) else "word")
-            elif values[cells[at]] > is_sampled:
+            if self.numeric[at] and is_measure(cells[at]):
+                kinds.append("number")
+            elif values[cells[at]] > is_sampled + self.numeric[at]:  # such as "3+" among numbers
                 kinds.append("recurring")
+            elif self.numeric[at]:
+                kinds.append("word")
             elif list(values.values()).count(1) <= max(3, values.total() / 10) or (
                 cells[at].isalpha() and sum(map(str.isalpha, values)) <= 1  # among codes like c17
             ):
@@ -72,7 +74,9 @@ def _without_repeated_start(rows: list[list[str]]) -> list[list[str]]:
         matched = matched + 1 if matched < len(start) and row == start[matched] else 0
         if not matched:
             kept.append(row)
-    return kept if len(set(map(tuple, kept))) >= 8 else rows
+    # With few different rows of labels alone, a first row of data recurs too.
+    is_clear = any(map(is_measure, rows[-1])) or len(set(map(tuple, kept))) >= 8
+    return kept if is_clear else rows
 
 
 def filled(row: list[str] | tuple[str, ...]) -> int:

@@ -35,6 +35,7 @@ class Layout:
         if len(rows) < (1 if self._known else 2):
             problem = "has one line and no data rows" if rows else "is empty"
             raise InputError(f"it {problem}. Export the table again.")
+        self._size = len(rows)
         self._profile, header = Profile(list(rows.values())), request.options.header
         if self._known and header is None:
             wanted = set(map(str.casefold, self._known))
@@ -53,7 +54,7 @@ class Layout:
             self.start = start
             notes.append("No header, so the columns are numbered. Override: --header LINE.")
         for row in list(below.values())[: 5 if has_header else 0]:
-            if not self._is_no_data(row, "top" if len(rows) > MIN_ROWS else "edge"):
+            if not self._is_no_data(row, "top"):
                 break
             self._headings.append(row)
         self.names = self._aligned(rows[start] if has_header else [], list(below.values()))
@@ -77,16 +78,20 @@ class Layout:
         return names + [""] * (width - len(names))
 
     def _is_no_data(self, row: list[str], place: str = "within") -> bool:
-        """No cell fits its column, and some misfit or most are empty. Edges need less proof."""
-        if row in self._headings or (row[0][:1] in ("#", "%") and filled(row) == 1 < len(row)):
+        """No cell fits its column, and most are empty. At the top, misfits are enough."""
+        if row in self._headings:
             return True
-        fit = self._profile.fit(row)
+        fit, usual = self._profile.fit(row), self._profile.filled
         if fit.for_data or self._known:
-            return not fit.for_data and fit.words > 1
-        is_sparse = filled(row) < self._profile.filled / 2 + (place != "within")
-        is_note = is_sparse and self._profile.filled > 1 and not any(map(is_measure, row))
-        is_rule = bool(_RULE.fullmatch("".join(row)))
-        return bool(fit.words or is_note or (place == "top" and (fit.novel or is_rule)))
+            return not fit.for_data and fit.words > 1 and place == "top"
+        is_remark = row[0][:1] in ("#", "%")
+        is_odd = fit.words or (fit.novel > 1 and self._size > MIN_ROWS)
+        if place == "top" and (is_odd or _RULE.fullmatch("".join(row))):
+            return True
+        if fit.words and len(row) != self._profile.width:
+            return True
+        is_sparse = filled(row) < usual / 2 + bool(place != "within" or fit.words or is_remark)
+        return is_sparse and (usual > 1 or is_remark) and not any(map(is_measure, row))
 
     def _is_total(self, row: list[str]) -> bool:
         at = row.index(label := next(filter(None, row), ""))
@@ -128,13 +133,9 @@ class Layout:
             if any(row) and not (self._is_total(row) or self._is_no_data(row, "edge")):
                 break
             keep[at] = False
-        places = np.union1d(self._suspects(columns), np.flatnonzero(~keep))
-        suspects = rows(places) if len(places) else {}
-        copies = Counter(map(tuple, suspects.values()))
-        for at, row in suspects.items():
-            if copies[tuple(row)] > 2 and filled(row) > 1 and row not in self._headings:
-                keep[at] = True  # Its labels recur, though the first rows did not show that.
-            elif not keep[at] or (self._is_no_data(row) if any(row) else not self._known):
+        suspects = np.union1d(self._suspects(columns), np.flatnonzero(~keep))
+        for at, row in rows(suspects).items() if len(suspects) else ():
+            if not keep[at] or (self._is_no_data(row) if any(row) else not self._known):
                 keep[at] = False
                 self._note(_NO_DATA if any(row) else _EMPTY, lines[at], row)
         if not keep.all():

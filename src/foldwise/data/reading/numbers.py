@@ -156,14 +156,18 @@ def far_codes(numbers: np.ndarray, is_target: bool) -> list[float]:
     for ends in (slice(3), slice(2), slice(1), slice(-3, None), slice(-2, None), slice(-1, None)):
         codes, rest = values[ends], np.delete(values, ends)
         is_fine = len(rest) > FEW_VALUES
-        if len(rest) < 3 or sizes[ends].sum() < 3 or (codes % 1).any() or not codes.all():
+        if len(rest) < 3 or sizes[ends].max() < 3 or (codes % 1).any() or not codes.all():
             continue
         gap, width = max(rest[0] - codes[-1], codes[0] - rest[-1]), rest[-1] - rest[0]
-        is_far = gap > width
-        if is_fine and codes[-1] < 0 <= rest[0]:  # Amounts have a long tail, but only upwards.
-            is_far = gap > max(1, rest[len(rest) // 4] - rest[0])
-        is_odd = is_fine and len(codes) == 1 and (codes[0] < 0 or gap > 10 * width)
-        if is_far and (is_odd or all(map(is_code_like, codes))) and (is_fine or not is_target):
+        are_nines = all(map(is_code_like, codes))
+        if is_fine:
+            is_code = gap > width and (are_nines or (len(codes) == 1 and codes[0] < 0))
+            is_code = is_code or (len(codes) == 1 and gap > 10 * width)
+            if codes[-1] < 0 <= rest[0] and (are_nines or (len(codes) == 1 and codes[0] < -99)):
+                is_code = gap > rest[len(rest) // 4] - rest[0]  # Amounts have a long upper tail.
+        else:  # beside a scale such as 1 to 5
+            is_code = are_nines and gap > width == len(rest) - 1 and not is_target
+        if is_code:
             found += codes.tolist()
             values, sizes = rest, np.delete(sizes, ends)
     return found

@@ -67,7 +67,7 @@ class Table:
 
     def __init__(self, grid: Grid, options: ReadOptions) -> None:
         self._grid, self._options, self.notes = grid, options, grid.notes
-        self.lines = pd.Index(grid.lines)
+        self.lines, self.separator = pd.Index(grid.lines), grid.separator
         named = list(enumerate(distinct_names(grid.names)))
         self.columns = {
             name: grid.columns[at] for at, name in named if grid.columns[at] is not None
@@ -115,7 +115,7 @@ class Table:
 
     def how(self, name: str) -> dict[str, Any]:
         """The flags overrule what is settled, and that the defaults."""
-        is_text = self._grid.separator or self._grid.is_sheet
+        is_text = self.separator or self._grid.is_sheet
         how = {"missing": MISSING if is_text else ()} | self.settled[name]
         flags = {key: getattr(self._options, key) for key in ("decimal", "dates", "missing")}
         flags["type"] = self.named_types.get(name)
@@ -126,7 +126,7 @@ class Table:
         if (name, is_target) in self._read:
             return self._read[name, is_target]
         is_named = name in self.named_types
-        read = Column(self.how(name), is_target, is_named, self._grid.separator, self._elsewhere)
+        read = Column(self.how(name), is_target, is_named, self.separator, self._elsewhere)
         try:
             self._take(name, read)
         except InputError as error:
@@ -183,13 +183,18 @@ def _joined(pieces: tuple[Any, ...]) -> Any:
     if isinstance(pieces[0], pa.ChunkedArray):
         return pa.chunked_array([chunk for piece in pieces for chunk in piece.chunks], pa.string())
     if pieces[0] is not None and pieces[0].dtype == "category":
-        return pd.Series(pd.api.types.union_categoricals(pieces))
+        levels = list(dict.fromkeys(level for piece in pieces for level in piece.cat.categories))
+        pieces = tuple(piece.cat.set_categories(levels) for piece in pieces)
     return pieces[0] if pieces[0] is None else pd.concat(pieces, ignore_index=True)
 
 
 def _raw(column: Any, decimal: str | None = None) -> pa.ChunkedArray:
     if not isinstance(column, pd.Series):
         return column
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
+    if column.dtype.kind == "f" and not ((column % 1 > 0) | (column.abs() > 2**53)).any():
+        column = column.astype("Int64")  # A long code gets no exponent.
     if isinstance(column.dtype, pd.StringDtype) or (column.dtype.kind in "iuf" and not decimal):
         return pa.table({"cells": column})[0].cast(pa.large_string())
     pairs = zip(column.array, column.isna(), strict=True)

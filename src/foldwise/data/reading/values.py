@@ -82,7 +82,7 @@ def as_text(value: Any, decimal: str | None = None) -> str:
     if isinstance(value, float | np.floating):
         text = str(value).removesuffix(".0")
         return text.replace(".", ",") if decimal == "comma" else text
-    return str(value)
+    return str(value.tolist() if isinstance(value, np.ndarray) else value)
 
 
 @lru_cache(maxsize=100)

@@ -29,7 +29,7 @@ print(time.process_time() - start, (max(sizes) - sizes[0]) / 1e6)
 _OURS = "table = read_table(path, Request()); [table.read(name) for name in table.names]"
 
 
-def measure(code: str, path: Path, rounds: int = 3) -> np.ndarray:
+def measure(code: str, path: Path, rounds: int = 7) -> np.ndarray:
     """The median CPU seconds, and megabytes at the peak beyond those at the start."""
     command = [sys.executable, "-c", _MEASURE.format(code), str(path)]
     runs = [subprocess.check_output(command, text=True).split() for _ in range(rounds)]

@@ -34,7 +34,7 @@ def check_output(flag: str, path: Path | None, **others: Path | None) -> None:
 def print_utf8(text: str) -> None:
     """For text that a program will read, whatever the terminal's encoding."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.stdout.write(text)
 
 

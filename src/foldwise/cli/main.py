@@ -41,15 +41,13 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"foldwise {command}: {error}", file=sys.stderr)
         return 2
     except OSError as error:
-        if (
-            error.filename is None
-        ):  # Python would flush standard output again at exit, and complain.
+        place = f"cannot use {quote(error.filename)}"
+        if error.filename is None:
+            place = "cannot write the output"
+            # Python would flush standard output again at exit, and complain.
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(error, BrokenPipeError):  # The reader, such as head, has gone.
             return 141
-        place = (
-            f"cannot use {quote(error.filename)}" if error.filename else "cannot write the output"
-        )
         print(f"foldwise {command}: {place}: {error.strerror or error}.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

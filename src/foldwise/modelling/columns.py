@@ -45,13 +45,17 @@ def reading_to_keep(table: Table, name: str) -> dict[str, Any]:
     return reading
 
 
+def _own_gaps(meaning: Meaning) -> list[str]:
+    """Training's own ways to write a gap. The usual ones are the new file's affair."""
+    return [gap for gap in meaning.gaps if gap not in MISSING]
+
+
 class NewLabels:
     """A column of a new file. Give `study` each of its parts, call `settle`, and then `values`."""
 
     def __init__(self, name: str, meaning: Meaning) -> None:
         self.name, self.meaning, self.notes = name, meaning, list[str]()
-        # Training's own ways to write a gap. The usual ones are the new file's affair.
-        self._gaps = [gap for gap in meaning.gaps if gap not in MISSING]
+        self._gaps = _own_gaps(meaning)
         self._examples: list[str] = []
         self._unseen = self._seen = 0
 
@@ -94,11 +98,12 @@ class NewNumbers:
         self._how |= {
             "type": meaning.kind,
             "timed": meaning.timed,
-            "codes": [gap for gap in meaning.gaps if gap not in MISSING],
+            "codes": _own_gaps(meaning),
             # What training may have seen is no code for a gap.
             "range": meaning.reading.get("range", [-np.inf, np.inf]),
         }
         self._open: OpenSpelling | None = None
+        self._separator = ""
         self._largest, self._has_fractions, self._factor = 0.0, False, 1.0
 
     def study(self, table: Table) -> None:

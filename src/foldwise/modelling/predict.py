@@ -27,14 +27,11 @@ class Predictions:
         self._columns: dict[int, NewLabels | NewNumbers] = {}
         table = self._study()
         numbers = [column for column in self._columns.values() if isinstance(column, NewNumbers)]
-        settled = [column.settle_spelling() for column in numbers]
-        if any(settled):  # Only now can those columns be read.
-            self._columns |= {
-                at: NewLabels(column.name, column.meaning)
-                for at, column in self._columns.items()
-                if isinstance(column, NewLabels)
-            }
-            self._study()
+        # Those whose spelling was open can be read only now.
+        if unread := [column for column in numbers if column.settle_spelling()]:
+            for part in self._tables_with_rows():
+                for late in unread:
+                    late.study(part)
         self.warnings = list(table.notes)
         for column in self._columns.values():
             column.settle(column.name in table.named_types)
@@ -43,6 +40,9 @@ class Predictions:
     def _tables(self) -> Iterator[Table]:
         for grid in read_grids(self._file, self._request):
             yield Table(grid, self._request.options)
+
+    def _tables_with_rows(self) -> Iterator[Table]:
+        return (table for table in self._tables() if len(table.lines))
 
     def _study(self) -> Table:
         """Gives the last part, which has all the notes."""
@@ -68,7 +68,7 @@ class Predictions:
             added = {f"new {name}": texts for name, texts in added.items()}
         yield csv_lines([pa.array([name]) for name in [*self._copied, *added]])
         step = _MOST_CELLS // max(width, len(self._copied) + len(added)) + 1
-        for table in (table for table in self._tables() if len(table.lines)):
+        for table in self._tables_with_rows():
             values = {at: column.values(table) for at, column in self._columns.items()}
             copied = [table.raw(name) for name in self._copied]
             for start in range(0, len(table.lines), step):

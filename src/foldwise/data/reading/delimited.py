@@ -24,13 +24,13 @@ _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"
 _UNSPLIT = re.compile(r'[\t;|,"]|\d +\d')
 
 
-class Dialect(NamedTuple):
+class Syntax(NamedTuple):
     separator: str
     single_quotes: bool  # whether they enclose cells, as double quotes do
 
 
 def read_delimited(file: IO[str], request: Request, notes: list[str]) -> Iterator[Grid]:
-    """The first lines decide the dialect and the layout."""
+    """The first lines decide the syntax and the layout."""
     text, separator = _block(file, BLOCK), request.options.separator
     size = min(max(20, text.count("\n", 0, 250_000)), 5000)
     top = _block(StringIO(text), sum(map(len, text.split("\n", size)[:size])) + size).split("\n")
@@ -40,8 +40,8 @@ def read_delimited(file: IO[str], request: Request, notes: list[str]) -> Iterato
     if len(separator) != 1 or separator in "\"'\r\n":
         raise InputError("--separator takes one character other than a quote, or tab or space.")
     notes += [f"Split at {separator!r}, but {x!r} fits too. Override: --separator." for x in rivals]
-    dialect = _dialect(top, separator)
-    layout = Layout(_split(top, 1, dialect), separator, request, notes)
+    syntax = _syntax(top, separator)
+    layout = Layout(_split(top, 1, syntax), separator, request, notes)
     first, size, width = layout.start, BLOCK * (1 + len(layout.names) // 5000), len(layout.names)
     text = "".join(text.split("\n", first - 1)[first - 1 :])
     while text:
@@ -51,12 +51,12 @@ def read_delimited(file: IO[str], request: Request, notes: list[str]) -> Iterato
         count = text.count("\n") + (text[-1] != "\n")
         if request.most_rows:  # Twice, since every other line may be blank.
             grid.check_limit((first + count) / 2 - 1000, request.most_rows, "rows")
-        columns, lines = _regular(text, dialect, width), np.arange(count) + first
+        columns, lines = _regular(text, syntax, width), np.arange(count) + first
         if not columns or len(columns[0]) != count:
             # In one column of new cases, a blank line is a gap.
             blank = '""' if width == 1 and request.known else ""
             rows = [line or blank for line in text.removesuffix("\n").split("\n")]
-            columns, lines = layout.squared(_split(rows, first, dialect))
+            columns, lines = layout.squared(_split(rows, first, syntax))
         yield layout.grid(columns, lines, is_last=not following)
         text, first = following, first + count
 
@@ -72,10 +72,10 @@ def _block(file: IO[str], size: int) -> str:
     return "".join(parts).replace("\0", "").rstrip("\x1a")
 
 
-def _regular(text: str, dialect: Dialect, width: int) -> list[Any] | None:
+def _regular(text: str, syntax: Syntax, width: int) -> list[Any] | None:
     """The columns, if every line has that width and only standard quotes."""
-    separator = dialect.separator
-    if separator == " " or dialect.single_quotes:
+    separator = syntax.separator
+    if separator == " " or syntax.single_quotes:
         return None
     if '"' in text and ('\\"' in text or f'{separator} "' in text):
         return None
@@ -96,9 +96,9 @@ def _regular(text: str, dialect: Dialect, width: int) -> list[Any] | None:
     return None
 
 
-def _split(lines: list[str], first: int, dialect: Dialect) -> Rows:
-    rows, done, separator = {}, 0, dialect.separator
-    reader = _records(lines, dialect)
+def _split(lines: list[str], first: int, syntax: Syntax) -> Rows:
+    rows, done, separator = {}, 0, syntax.separator
+    reader = _records(lines, syntax)
     try:
         for cells in reader:
             spanned = list(filter(None, lines[done : reader.line_num]))
@@ -107,7 +107,7 @@ def _split(lines: list[str], first: int, dialect: Dialect) -> Rows:
                 whole = [line.count(separator) >= max(len(cells) - 1, 1) for line in spanned]
                 is_ditto = all(whole) and any(cell.startswith((separator, "\n")) for cell in cells)
                 is_suspect = all(whole) or (len(whole) > 3 and all(whole[1:-1]))
-                if is_ditto or (is_suspect and (len(whole) > 8 or not _is_valid(spanned, dialect))):
+                if is_ditto or (is_suspect and (len(whole) > 8 or not _is_valid(spanned, syntax))):
                     raise csv.Error
             if cells and not cells[0].startswith("```") and lines[done].strip(" "):
                 rows[first + done] = cells
@@ -120,47 +120,47 @@ def _split(lines: list[str], first: int, dialect: Dialect) -> Rows:
     return rows
 
 
-def _records(lines: list[str], dialect: Dialect) -> Any:
-    plain = (_standard(line, dialect) + "\n" for line in lines)
-    return csv.reader(plain, delimiter=dialect.separator, skipinitialspace=dialect.separator == " ")
+def _records(lines: list[str], syntax: Syntax) -> Any:
+    plain = (_standard(line, syntax) + "\n" for line in lines)
+    return csv.reader(plain, delimiter=syntax.separator, skipinitialspace=syntax.separator == " ")
 
 
-def _is_valid(lines: list[str], dialect: Dialect) -> bool:
+def _is_valid(lines: list[str], syntax: Syntax) -> bool:
     with suppress(csv.Error):
-        return bool(list(csv.reader(lines, delimiter=dialect.separator, strict=True)))
+        return bool(list(csv.reader(lines, delimiter=syntax.separator, strict=True)))
     return False
 
 
-def _standard(line: str, dialect: Dialect) -> str:
+def _standard(line: str, syntax: Syntax) -> str:
     """The line with standard quotes, and no padding around them."""
-    line = line.replace("\t", " ").strip() if dialect.separator == " " else line
+    line = line.replace("\t", " ").strip() if syntax.separator == " " else line
     if line[:1] in "#%" and line.count('"') % 2:  # A remark's lone quote opens no field.
         return line.replace('"', "")
-    if '\\"' in line and not _is_valid([line], dialect):  # As R's write.table escapes a quote.
+    if '\\"' in line and not _is_valid([line], syntax):  # As R's write.table escapes a quote.
         line = line.replace('\\"', '""')
-    if ' "' not in line and not (dialect.single_quotes and "'" in line):
+    if ' "' not in line and not (syntax.single_quotes and "'" in line):
         return line
 
     def double(field: re.Match[str]) -> str:
-        if field[1] is None or not dialect.single_quotes:
+        if field[1] is None or not syntax.single_quotes:
             return field[0] if field[1] else field[0].strip(" ")
         return '"' + field[1].replace("''", "'").replace("\\'", "'").replace('"', '""') + '"'
 
-    other = f"[^{re.escape(dialect.separator)}]"
+    other = f"[^{re.escape(syntax.separator)}]"
     quoted = r"""(?:"(?:[^"]|"")*+"|'((?:\\'|[^']|'')*+)')"""
-    padding = "" if dialect.separator == " " else " *"
+    padding = "" if syntax.separator == " " else " *"
     return re.sub(f"(?<!{other}){padding}{quoted}{padding}(?!{other})", double, line)
 
 
-def _rows(lines: list[str], dialect: Dialect) -> Iterator[list[str]]:
+def _rows(lines: list[str], syntax: Syntax) -> Iterator[list[str]]:
     for line in lines:  # One by one, so that a stray quote spoils one line.
         with suppress(csv.Error):
-            yield from _records([line], dialect)
+            yield from _records([line], syntax)
 
 
-def _dialect(lines: list[str], separator: str) -> Dialect:
+def _syntax(lines: list[str], separator: str) -> Syntax:
     """Single quotes enclose cells if they do so on most lines, or give more lines one length."""
-    plain, single = Dialect(separator, False), Dialect(separator, True)
+    plain, single = Syntax(separator, False), Syntax(separator, True)
     changed = sum("'" in x and _standard(x, single) != _standard(x, plain) for x in lines)
     if not changed or 2 * changed > len(list(filter(None, lines))):
         return single if changed else plain
@@ -177,7 +177,7 @@ def _separators(lines: list[str]) -> list[str]:
     sample = sample[: max(20, min(500, 500_000 // max(map(len, sample), default=1)))]
     regularity, unsplit, last = {}, {}, "\n".join(sample[-50:])
     for mark in "\t;|, ":  # A comma or a space is the likeliest to be part of a value.
-        rows = list(_rows(sample, _dialect(sample, mark)))
+        rows = list(_rows(sample, _syntax(sample, mark)))
         lengths = Counter(len(row) for row in rows if len(row) > 1)
         if lengths.total() > len(sample) / 2 or (lengths and mark != " "):
             regularity[mark] = max(lengths.values()) / len(sample)

@@ -18,6 +18,7 @@ from foldwise.data.reading.grid import Grid, Request, distinct_names
 from foldwise.data.reading.numbers import marks_shown
 from foldwise.data.reading.options import ReadOptions
 from foldwise.data.reading.values import DATE, as_text, is_number, numeric_codes, to_number
+from foldwise.entries import under
 from foldwise.errors import InputError
 from foldwise.meanings import MISSING, clean, spelling
 from foldwise.wording import listing, nearest, quote
@@ -88,12 +89,8 @@ class Table:
 
     def written(self, name: str, decimal: str | None = None) -> pd.Series:
         """A column's cells without padding and invisible characters."""
-        return (
-            _cleaned(_raw(self.columns[name], decimal))
-            .to_pandas()
-            .set_axis(self.lines)
-            .rename(name)
-        )
+        cells = _cleaned(_raw(self.columns[name], decimal))
+        return cells.to_pandas().set_axis(self.lines).rename(name)
 
     def text(self, name: str) -> pd.Series:
         """A column as written, with NaN where a value is missing."""
@@ -127,11 +124,8 @@ class Table:
             return self._read[name, is_target]
         is_named = name in self.named_types
         read = Column(self.how(name), is_target, is_named, self.separator, self._elsewhere)
-        try:
+        with under(f"column {quote(name)}"):
             self._take(name, read)
-        except InputError as error:
-            error.args = (*error.args[:-1], f"column {quote(name)}: {error}")
-            raise
         if read.how["type"] == "date":
             read.notes.append("holds dates, used as years with a fraction. Override: --drop.")
         return self._read.setdefault((name, is_target), read)

@@ -250,7 +250,15 @@ def test_arff_is_read_by_its_specification(read):
         "@data\n'07.02.2024 at 00','5\\%' % a remark\n'01.01.2024 at 00','?',{2}\n?,?\n"
     )
     assert (values(table, "a'b"), values(table, "c")) == ([2024.5, 2024, None], ["5%", "?", None])
-    assert "weights" in table.notes[0]
+    with pytest.raises(InputError, match="unequal weights"):
+        settled_file(table, Options())
+
+
+@pytest.mark.parametrize("form", ["Parquet", "Arrow stream"])
+def test_a_named_index_that_counts_is_a_column(read, form):
+    frame = pd.DataFrame({"x": [0.5, 1.5, 2.5]}, pd.RangeIndex(10, 16, 2, name="day"))
+    table = read(WRITERS[form](frame, None))
+    assert (table.names, values(table, "day")) == (["day", "x"], [10, 12, 14])
 
 
 @pytest.mark.parametrize("orient", ["index", "columns"])

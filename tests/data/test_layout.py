@@ -110,6 +110,10 @@ def test_a_full_row_with_words_for_its_numbers_is_data(read, words, before):
     assert len(read("id,truth,said\n" + text).lines) == len(cells)
 
 
+def test_a_quoted_cell_may_start_with_a_code_fence(read):
+    assert len(read("text,y\n" + '"```\nx\n```",1\nplain,2\n' * 10).lines) == 20
+
+
 def test_a_first_row_of_words_that_recur_is_data(read):
     assert len(read("truth,said\n" + "3+,3+\n0,0\n1,1\n2,1\n2,2\n" * 20).lines) == 100
 

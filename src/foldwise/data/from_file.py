@@ -28,6 +28,12 @@ def with_names(table: Table, options: Options) -> Options:
             "If it has more, name what separates them with --separator."
         )
 
+    if table.is_weighted:
+        raise InputError(
+            "its rows have unequal weights, which foldwise cannot use. To count each row once, "
+            "remove the weights from the file."
+        )
+
     def find(flag: str) -> list[str]:
         given = getattr(options, flag)
         if given is None or (flag == "time" and given == "rows" and "rows" not in table.names):

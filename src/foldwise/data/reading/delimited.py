@@ -109,7 +109,7 @@ def _split(lines: list[str], first: int, syntax: Syntax) -> Rows:
                 is_suspect = all(whole) or (len(whole) > 3 and all(whole[1:-1]))
                 if is_ditto or (is_suspect and (len(whole) > 8 or not _is_valid(spanned, syntax))):
                     raise csv.Error
-            if cells and not cells[0].startswith("```") and lines[done].strip(" "):
+            if cells and not lines[done].startswith("```") and lines[done].strip(" "):
                 rows[first + done] = cells
             done = reader.line_num
     except csv.Error:

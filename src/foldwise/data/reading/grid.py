@@ -48,6 +48,7 @@ class Grid:
     lines: np.ndarray
     separator: str = ""  # Only a text file has one.
     is_sheet: bool = False
+    is_weighted: bool = False  # whether the file gives its rows unequal weights
     notes: list[str] = field(default_factory=list)  # The last grid of a file has them all.
     declared: dict[int, dict[str, Any]] = field(default_factory=dict)  # by position, as `how`
 

@@ -69,6 +69,7 @@ class Table:
     def __init__(self, grid: Grid, options: ReadOptions) -> None:
         self._grid, self._options, self.notes = grid, options, grid.notes
         self.lines, self.separator = pd.Index(grid.lines), grid.separator
+        self.is_weighted = grid.is_weighted
         named = list(enumerate(distinct_names(grid.names)))
         self.columns = {
             name: grid.columns[at] for at, name in named if grid.columns[at] is not None

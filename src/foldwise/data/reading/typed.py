@@ -44,12 +44,14 @@ def read_arrow(file: IO[bytes], start: bytes, request: Request) -> Iterator[Grid
         batches = pa.ipc.open_stream(file) if whole is None else whole.to_reader()
         schema = batches.schema
     # pandas stores its index last. It comes first, where CSV would have it.
-    index = [x for x in (schema.pandas_metadata or {}).get("index_columns", []) if type(x) is str]
+    index = (schema.pandas_metadata or {}).get("index_columns", [])
+    ranges = [x for x in index if isinstance(x, dict) and x["name"]]  # stored by their ends alone
     order = sorted(range(len(schema)), key=lambda at: schema[at].name not in index)
     names = [clean(re.sub(r"__index_level_\d+__", "", schema[at].name)) for at in order]
+    names = [clean(str(x["name"])) for x in ranges] + names
     places = {at: at for at in order}
     if start.startswith(b"PAR1"):
-        kept = list(compress(order, request.kept(names, about.num_rows)))
+        kept = list(compress(order, request.kept(names, about.num_rows)[len(ranges) :]))
         wanted = [schema[at].name for at in kept] if len(kept) < len(order) else None
         places = {at: place for place, at in enumerate(kept)} if wanted else places
         sizes = [about.row_group(at).total_byte_size for at in range(about.num_row_groups)]
@@ -63,7 +65,9 @@ def read_arrow(file: IO[bytes], start: bytes, request: Request) -> Iterator[Grid
         size = _text_size(batch) + (size if request.most_rows else 0)
         check_limit(size, grid.MAX_BYTES, "bytes, once it is unpacked")
         columns = [_series(batch[places[at]], schema[at]) if at in places else None for at in order]
-        yield Grid(names, columns, np.arange(len(batch)) + done + 1)
+        rows = np.arange(len(batch)) + done
+        counted = [pd.Series(x["start"] + x["step"] * rows) for x in ranges]
+        yield Grid(names, counted + columns, rows + 1)
         done += len(batch)
 
 
@@ -147,8 +151,6 @@ def read_arff(text: str, notes: list[str]) -> Grid:
             if len(cells) != len(attributes):
                 raise InputError(f"line {line} has not one value for each attribute. Mend it.")
             rows[line] = ["" if x == "?" else _unquoted(x) for x in cells]
-    if len(weights) > 1:
-        notes.append("Its rows have weights, which are not used.")
     declared = {}
     for at, (_, kind, rest) in enumerate(attributes):
         declared[at] = {"type": _ARFF_TYPES.get(kind.lower(), "label"), "missing": ()}
@@ -158,7 +160,9 @@ def read_arff(text: str, notes: list[str]) -> Grid:
         declared[at]["decimal"] = "point"
     columns = [pa.chunked_array([cells], pa.string()) for cells in zip(*rows.values(), strict=True)]
     names = [clean(_unquoted(name)) for name, *_ in attributes]
-    return Grid(names, columns, np.array(list(rows)), ",", notes=notes, declared=declared)
+    found = Grid(names, columns, np.array(list(rows)), ",", notes=notes, declared=declared)
+    found.is_weighted = len(weights) > 1
+    return found
 
 
 def _python_letter(java: Any) -> str:

@@ -14,7 +14,7 @@ from foldwise.wording import nearest
 TASKS = ("classification", "regression")
 _METHOD_KEYS = (
     *("nested_cv", "repeated", "forward", "blocked"),
-    *("corrected_t", "wald", "guaranteed_folds", "guaranteed_blocks"),
+    *("corrected_t", "conservative_z", "wald", "guaranteed_folds", "guaranteed_blocks"),
 )
 # What a user may call each method, and its key in results.
 METHOD_NAMES = {"nested": "nested_cv"} | {key: key for key in _METHOD_KEYS}

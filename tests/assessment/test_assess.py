@@ -35,7 +35,7 @@ def assess(*arguments, **options):
 def test_the_plain_cv_error_is_that_of_a_refit_loop():
     wrong = [
         GaussianNB().fit(X[fold != k], Y[fold != k]).predict(X[fold == k]) != Y[fold == k]
-        for fold in Folds(3).numbers(Plan(Dependence(np.arange(100)), Y))
+        for fold in Folds(2).numbers(Plan(Dependence(np.arange(100)), Y))
         for k in range(5)
     ]
     record = assess(GaussianNB(), X, Y).to_dict()
@@ -71,9 +71,9 @@ def test_a_regressor_gets_squared_error_and_no_guarantee():
     result = assess(LinearRegression(), X, X[:, 0] + 3 * noise, all_intervals=True)
     assert result.error == pytest.approx(9 * noise.var(), rel=0.15)
     assert result.to_dict()["methods"]["guaranteed_folds"]["interval"] is None
-    assert list(result.metrics) == ["rmse", "mae", "r2", "mse"]
+    assert list(result.metrics) == ["mae", "rmse", "r2", "mse"]
     assert result.metrics["rmse"].interval == pytest.approx(np.sqrt(result.interval))
-    assert "The RMSE of LinearRegression" in str(result)
+    assert "The mean absolute error of LinearRegression" in str(result)
     assert "bounded" in result._repr_html_()
 
 
@@ -138,7 +138,7 @@ def test_a_learners_warnings_are_counted_not_printed(recwarn):
 
 def test_a_notebook_shows_labels_as_text():
     html = assess("tree", X, np.array(["<b>", "<i>"])[Y])._repr_html_()
-    assert "Nested CV" in html
+    assert "Repeated CV" in html
     assert "<b>" not in html and "<i>" not in html
 
 

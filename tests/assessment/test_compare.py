@@ -1,6 +1,11 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
-from scipy.stats import loguniform, norm
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import softmax
+from scipy.stats import loguniform, norm, t, ttest_1samp
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import Ridge
@@ -9,6 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from foldwise import InputError, assess, compare, interval
+from foldwise.intervals.shortlist import beaten
 from foldwise.intervals.winner import Picks
 from foldwise.splits.dependence import Dependence
 from foldwise.splits.schemes import Plan
@@ -49,7 +55,7 @@ def test_the_luckiest_coin_is_still_a_coin(metric):
     found, naive = result.metrics[metric], result.table["estimate"].iloc[0]
     assert abs(naive - 0.5) > 0.08 and abs(found.estimate - 0.5) < 0.04
     assert result.optimism == pytest.approx(abs(naive - found.estimate))
-    assert found.interval[0] < 0.5 < found.interval[1] and len(result.tied) == 200
+    assert found.interval[0] < 0.5 < found.interval[1] and len(result.tied) > 180
     assert found.interval[0] < naive < found.interval[1]
     assert result.to_dict()["verdict"].startswith("These data cannot tell")
 
@@ -63,6 +69,40 @@ def test_more_candidates_widen_each_difference():
         few["difference_high"] - few["difference"]
     )
     assert ratio == pytest.approx(norm.isf(0.025 / (30 * 29 / 2)) / norm.isf(0.025), 0.02)
+
+
+def slow_beaten(losses, widening):
+    """Each unit is scored against the soft minimum of the other candidates, found without it."""
+    count, units = losses.shape
+    means = losses.mean(axis=1)
+    parts = (losses - means[:, None]) / np.sqrt(units * (units - 1))
+    pairs = [np.sum((one - other) ** 2) for one, other in combinations(parts, 2)]
+    found = []
+    for own in range(count):
+        others, gaps = np.arange(count) != own, []
+        for part in parts.T:
+            weights = softmax(-4 * (means - part)[others] / np.sqrt(np.median(pairs) / 2))
+            shares = part + means / units
+            gaps.append(shares[own] - weights @ shares[others])
+        found.append(ttest_1samp(gaps, 0).statistic > widening * t.ppf(0.975, units - 1))
+    return found
+
+
+@given(st.integers(0, 99), st.integers(3, 8), st.sampled_from([1, 1.4]))
+def test_the_shortlist_follows_the_slow_recipe(seed, count, widening):
+    losses = np.random.default_rng(seed).normal(size=(count, 60)) + np.c_[:count] / 6
+    found = beaten(Plan(Dependence(np.arange(60))), losses, widening, 0.95)
+    assert found.tolist() == slow_beaten(losses, widening)
+
+
+def test_the_shortlist_is_shorter_than_what_is_proved_and_is_not_worded_as_proof():
+    rng, y = np.random.default_rng(0), np.arange(400) % 2
+    errors = [0.14] + [0.25] * 49
+    guesses = {at: y ^ (rng.random(400) < error) for at, error in enumerate(errors)}
+    result = interval(y, guesses, independent=True)
+    unproved = (result.table["difference_low"] <= 0).sum()
+    assert result.winner == "0" and len(result.tied) < unproved / 2
+    assert "It beats" not in str(result)
 
 
 def test_equal_predictions_tie_and_the_first_wins():

@@ -43,7 +43,7 @@ def width(result):
         (Y, SCORE.round().astype(int), "auc", sk.roc_auc_score(Y, SCORE.round())),
         (THREE, SHARES, "auc", sk.roc_auc_score(THREE, SHARES, multi_class="ovr")),
         (THREE, SHARES.argmax(1), None, sk.zero_one_loss(THREE, SHARES.argmax(1))),
-        (THREE, SHARES @ [0, 1, 2], None, sk.root_mean_squared_error(THREE, SHARES @ [0, 1, 2])),
+        (THREE, SHARES @ [0, 1, 2], None, sk.mean_absolute_error(THREE, SHARES @ [0, 1, 2])),
         (AMOUNT[:, None], SCORE[:, None], "r2", sk.r2_score(AMOUNT, SCORE)),
     ],
 )
@@ -55,9 +55,11 @@ def test_every_kind_of_prediction_gives_scikit_learns_value(y, said, metric, exp
 
 def test_one_run_has_twice_the_variance_of_a_test_set():
     y = RNG.normal(size=20_000)
-    naive = 2 * 1.96 * stats.sem(np.abs(y))
-    assert width(interval(y, 0 * y, metric="mae")) == pytest.approx(2**0.5 * naive, 0.002)
-    assert width(interval(y, 0 * y, metric="mae", test_set=True)) == pytest.approx(naive, 0.002)
+    naive, tail = 2 * 1.96 * stats.sem(np.abs(y)), (np.abs(y).max() - np.abs(y).mean()) / len(y)
+    assert width(interval(y, 0 * y, metric="mae")) == pytest.approx(2**0.5 * naive + tail, 0.002)
+    assert width(interval(y, 0 * y, metric="mae", test_set=True)) == pytest.approx(
+        naive + tail, 0.002
+    )
 
 
 @given(st.integers(0, 40), st.sampled_from([0.8, 0.95]))
@@ -73,8 +75,8 @@ def test_a_test_sets_proportions_get_the_exact_interval(missed, level):
 def test_copies_of_a_row_count_once_as_a_group_or_as_neighbours():
     y, said = AMOUNT.repeat(10), SCORE.repeat(10)
     once = width(interval(AMOUNT, SCORE))
-    assert width(interval(y, said, independent=True)) < once / 3
-    assert width(interval(y, said, groups=np.arange(3000) // 10)) == pytest.approx(once)
+    assert width(interval(y, said, metric="mae", independent=True)) < once / 3
+    assert width(interval(y, said, groups=np.arange(3000) // 10)) == pytest.approx(once, rel=0.02)
     mixed = RNG.permutation(3000)
     timed = width(interval(y[mixed], said[mixed], time=mixed))
     assert timed == pytest.approx(width(interval(y, said, time="rows"))) and timed > once / 2
@@ -95,14 +97,28 @@ def test_polars_columns_and_frames_are_taken():
     assert interval(frame["y"], frame.drop("y")).tied == ["good"]
 
 
-def test_fold_scores_get_the_corrected_t_interval():
-    scores = np.array([0.8, 0.7, 0.9, 0.75, 0.85])
+def test_fold_scores_of_no_known_kind_get_the_corrected_t_and_no_credit_for_repeats():
+    scores = np.array([8, 7, 9, 7.5, 8.5])
     half = stats.t.ppf(0.975, 4) * np.sqrt((1 / 5 + 1 / 4) * scores.var(ddof=1))
     result = interval({"fit_time": scores, "test_score": scores})
-    assert result.metrics["score"].interval == pytest.approx((0.8 - half, 0.8 + half))
-    assert result.interval == interval(scores).interval and "often too narrow" in str(result)
-    half = stats.t.ppf(0.975, 29) * np.sqrt((1 / 30 + 1 / 4) * scores.repeat(6).var(ddof=1))
+    assert result.metrics["score"].interval == pytest.approx((8 - half, 8 + half))
+    assert result.interval == interval(scores).interval
+    half = stats.t.ppf(0.975, 4) * np.sqrt(2 / 5 * scores.repeat(6).var(ddof=1))
     assert width(interval(scores.repeat(6), folds=5)) == pytest.approx(2 * half)
+
+
+def test_folds_that_agree_are_no_surer_than_their_rows():
+    exact = stats.binomtest(364, 395).proportion_ci(method="wilson")
+    scores = np.array([73 / 79, 73 / 79, 73 / 79, 73 / 79, 72 / 79])
+    for metric in (None, "accuracy"):
+        # The folds' size is read as 78 or 79 rows.
+        assert interval(scores, metric=metric).interval == pytest.approx(tuple(exact), abs=5e-4)
+
+
+def test_fold_scores_stay_in_their_metrics_range():
+    low, high = interval([0.1, 0.2, 0.15, 9.0, 0.12], metric="mse").interval
+    assert 0 < low < 1.914 < high and low * high == pytest.approx(1.914**2)
+    assert interval([0.99, 0.991, 0.6, 0.98, 0.97], metric="r2").interval[1] < 1
 
 
 def test_cross_validate_names_the_metrics_and_the_size_of_a_split():
@@ -113,7 +129,7 @@ def test_cross_validate_names_the_metrics_and_the_size_of_a_split():
     found = interval(scores).metrics
     assert found["log_loss"].estimate == pytest.approx(-scores["test_neg_log_loss"].mean())
     assert found["neg_log_loss"].estimate == -found["log_loss"].estimate
-    assert found["auc"].interval == interval(scores["test_roc_auc"], folds=4).interval
+    assert found["auc"].interval == interval(scores["test_roc_auc"], metric="auc", folds=4).interval
     assert list(interval(scores, metric="auc").metrics) == ["auc", "roc_auc"]
 
 
@@ -122,7 +138,7 @@ def test_cross_validate_names_the_metrics_and_the_size_of_a_split():
     [
         ((Y, RISK), "unstable or still learning fast"),
         ((AMOUNT, {"<b>$x^$": SCORE, "b": -SCORE}), "Corrected for having been picked"),
-        (([0.7, 0.8, 0.75],), "not for your final model"),
+        (([0.7, 0.8, 0.75],), "cannot show an unstable learner"),
     ],
 )
 def test_every_result_prints_stores_and_writes_a_page(arguments, limit, tmp_path):

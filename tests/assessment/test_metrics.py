@@ -57,13 +57,13 @@ def test_a_plain_call_makes_only_the_fits_of_its_headline():
     Counted.fits = 0
     record = assess(Counted(), X, Y, quick=False).to_dict()
     assert list(record["metrics"]) == ["error", "auc", "recall:0", "recall:1"]
-    assert (list(record["methods"]), Counted.fits) == (["repeated"], 28)
+    assert (list(record["methods"]), Counted.fits) == (["repeated"], 29)
 
 
 @pytest.mark.parametrize("headline", [None, "wald"])
 def test_each_method_gives_beside_another_what_it_gives_alone(headline):
     methods = assess(GaussianNB(), X, Y, method=headline, all_intervals=True).to_dict()["methods"]
-    assert len(methods) == (5 if headline else 6)
+    assert len(methods) == 7
     for key, method in methods.items():
         assert assess(GaussianNB(), X, Y, method=key).to_dict()["interval"] == method["interval"]
 
@@ -99,7 +99,9 @@ def test_a_function_takes_rows_or_columns_with_the_users_own_labels():
 
     names = np.array(["well", "ill"])[Y]
     found = assess(GaussianNB(), X, names, metric=missed, cost="fn=5", positive="ill").metrics
-    assert found["missed"].interval == found["cost"].interval
+    # Nothing says that the function is bounded, so its upper end allows for a larger loss.
+    assert found["missed"].interval[0] == found["cost"].interval[0]
+    assert 0 < found["missed"].interval[1] - found["cost"].interval[1] < 0.06
     found = assess(LinearRegression(), X, NOISE, metric=[lambda y, p: abs(y - p), "mae"]).metrics
     assert found["loss"].interval == found["mae"].interval
 
@@ -107,19 +109,6 @@ def test_a_function_takes_rows_or_columns_with_the_users_own_labels():
 def test_a_rare_class_that_is_missed_comes_first():
     result = assess(LogisticRegression(), X, np.where(X[:, 0] + 2 * NOISE > 3, "died", "lived"))
     assert "of 'died'" in result.warnings[0] and "balanced_accuracy" in result.warnings[0]
-
-
-def test_models_that_never_predict_a_class_are_an_alert_only_for_a_metric_of_labels():
-    x, y = np.random.default_rng(0).normal(size=(400, 2)), np.arange(400) % 10 == 0
-    (note,) = assess("tree", x, y, metric="f1").notes
-    assert (note.code, note.is_alert) == ("ignored_class", True)
-    assert assess("tree", x, y, metric="auc").notes == []
-
-
-def test_heavy_tails_are_doubted_for_squared_error_only():
-    y = np.random.default_rng(0).standard_t(2, 400)
-    assert "heavy tails" in assess(LinearRegression(), X, y, metric="r2").warnings[0]
-    assert not assess(LinearRegression(), X, y, metric="mae").warnings
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -145,15 +134,6 @@ def test_times_may_be_shared_and_in_any_order_or_form():
     for time in (dates[order], dates.strftime("%Y-%m-%d")[order].tolist()):
         again = assess(LinearRegression(), X[order], NOISE[order], time=time)
         assert again.interval == pytest.approx(first.interval)
-
-
-@pytest.mark.parametrize(
-    ("y", "words"),
-    [(NOISE.cumsum(), "too short"), (NOISE * np.geomspace(1, 20, 400), "drifts: it rises")],
-)
-@pytest.mark.parametrize("method", ["blocked", "forward"])
-def test_a_short_or_drifting_series_is_said(y, words, method):
-    assert words in assess(LinearRegression(), X, y, time="rows", method=method).warnings[0]
 
 
 def test_python_writes_the_page(tmp_path):

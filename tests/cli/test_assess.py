@@ -101,7 +101,9 @@ def test_a_page_that_cannot_be_written_leaves_the_earlier_one(capsys, data, tmp_
 
 
 def test_a_continuous_target_takes_a_regressor(capsys, data, tmp_path):
-    assert "The RMSE of the CV-pruned tree" in run(capsys, data, "--target", "size")[1]
+    assert (
+        "The mean absolute error of the CV-pruned tree" in run(capsys, data, "--target", "size")[1]
+    )
     assert (
         "task to regression" in run(capsys, data, "--target", "size", "--task", "classification")[2]
     )

@@ -72,7 +72,7 @@ def test_several_predictions_are_ranked(run):
 
 def test_a_column_of_fold_scores(run):
     record = json.loads(run("interval oof.csv --scores tree --folds 10 --metric auc --json")[1])
-    expected = foldwise.interval(ROWS["tree"], folds=10).interval
+    expected = foldwise.interval(ROWS["tree"], metric="auc", folds=10).interval
     assert record["metrics"]["auc"]["interval"] == pytest.approx(expected)
 
 

@@ -76,7 +76,7 @@ def test_two_readings_with_different_answers_are_asked_about(y, said, options, c
 def test_predictions_with_no_signal_get_a_plain_answer():
     rng = np.random.default_rng(0)
     for _ in range(20):
-        assert codes(interval(Y, rng.permutation(GUESS))) == []
+        assert codes(interval(Y, rng.permutation(GUESS), metric="error")) == []
         assert codes(interval(Y, rng.permutation(RISK))) == []
 
 
@@ -101,7 +101,8 @@ def test_stacked_repeats_count_each_case_once(run, shuffled, mark):
     rows = np.random.default_rng(0).permutation(1500) if shuffled else np.arange(1500)
     columns = {"y": np.tile(Y, 5), "p": np.tile(RISK, 5), mark: np.arange(1500) // 300}
     found = run("--truth y --prediction p --metric auc", **{k: v[rows] for k, v in columns.items()})
-    assert found["interval"] == pytest.approx(lead(interval(Y, RISK, metric="auc")).interval)
+    once = lead(interval(Y, RISK, metric="auc")).interval
+    assert found["interval"] == pytest.approx(once, abs=0.002)  # Groups get a little more room.
 
 
 def test_scores_of_different_folds_are_not_ranked_against_each_other(run):

@@ -5,11 +5,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from foldwise.intervals.table import METHODS, methods_beside
+from foldwise.intervals.timed import independent_times
 from foldwise.intervals.values import row_values
 from foldwise.metrics.catalogue import named_metric
-from foldwise.metrics.metric import SQUARED, ZERO_ONE
+from foldwise.metrics.metric import ABSOLUTE, SQUARED, ZERO_ONE
+from foldwise.problems.standard import in_time
 from foldwise.splits.dependence import Dependence, Times
 from foldwise.splits.schemes import Folds, Guaranteed, Holdouts, Plan, Stretches, run_schemes
+from foldwise.splits.training import AllRows
 
 
 def plan_of(unit, **settings):
@@ -86,15 +89,56 @@ def test_stratified_folds_keep_the_variance_of_the_classes_shares():
     assert found == pytest.approx((0.3, *exact), abs=1e-3)
 
 
-def test_repeated_cv_widens_a_fixed_rule_by_a_fifth_and_adds_the_learning_curve():
+def test_repeated_cv_widens_a_fixed_rule_and_allows_for_its_tail():
     y, plan = np.random.default_rng(0).normal(size=500), plan_of(np.arange(500))
-    s = y**2 - np.mean(y**2)
+    s, mean = y**2 - np.mean(y**2), np.mean(y**2)
     freedom = 2 * (s @ s) ** 2 / (np.sum(s**4) - (s @ s) ** 2 / 500)
-    expected = on_log_scale(np.mean(y**2), np.mean(y**2), 1.2 * stats.sem(y**2), freedom)
+    expected = on_log_scale(mean, mean, 1.2**0.5 * stats.sem(y**2), freedom)
+    expected[2] += max(np.mean(y**4) / mean**2 - 2, 1) * s.max() / 500
     assert interval("repeated", plan, y, lambda y, _: 0 * y) == pytest.approx(expected)
 
-    found = interval("repeated", plan, 0 * y, lambda y, train: y + np.sqrt(400 / len(train)))
-    assert found == pytest.approx(on_log_scale(1, 1, (1.6 - 1) / 3, 499), rel=1e-3)
+
+def test_repeated_cv_reaches_down_the_learning_curve():
+    """The error is 400 / N: 1 in five folds, 1.6 in two, and 0.8 for the final model."""
+    plan = plan_of(np.arange(500))
+    found = interval(
+        "repeated", plan, np.zeros(500), lambda y, train: y + np.sqrt(400 / len(train))
+    )
+    assert found == pytest.approx((1, 1 - 0.6 / 2, 1))
+
+
+def test_repeated_cv_stretches_towards_a_final_model_that_fits_unlike_the_others():
+    def learner(final):
+        rng = np.random.default_rng(0)
+        return lambda y, train: y + (final if len(train) == 500 else rng.uniform(0.9, 1.1))
+
+    y, plan = np.random.default_rng(1).normal(size=500), plan_of(np.arange(500))
+    usual, worse, better = (
+        interval("repeated", plan, y, learner(f), ABSOLUTE) for f in (1, 2, 0.5)
+    )
+    assert (worse.low, better.high) == pytest.approx((usual.low, usual.high), abs=0.01)
+    assert (worse.high - usual.high, better.low - usual.low) == pytest.approx(
+        (0.5, -0.25), rel=0.25
+    )
+
+
+def test_conservative_z_follows_its_formula():
+    y, plan = np.random.default_rng(0).normal(size=101), plan_of(np.arange(101))
+    whole, halves = (
+        scheme.splits(plan) for scheme in METHODS["conservative_z"].schemes(plan).values()
+    )
+    assert {(len(train), len(test)) for train, test in halves} == {(40, 10)}
+    used = [frozenset(np.concatenate(split)) for split in halves]
+    assert len(set(used)) == 20 and not any(used[at] & used[at + 5] for at in range(0, 100, 10))
+
+    def errors(splits):
+        return [np.mean((y[test] - y[train].mean()) ** 2) for train, test in splits]
+
+    first, second = np.reshape(errors(halves), (10, 2, 5)).mean(axis=2).T
+    ends = stats.norm.interval(
+        0.95, np.mean(errors(whole)), np.sqrt(np.sum((first - second) ** 2) / 20)
+    )
+    assert interval("conservative_z", plan, y)[1:] == pytest.approx(ends)
 
 
 def test_repeated_cv_allows_for_models_that_differ_as_wholes():
@@ -116,17 +160,34 @@ def test_wald_and_corrected_t_follow_their_formulas():
     assert interval("corrected_t", plan, y, level=0.9)[1:] == pytest.approx(ends)
 
 
-@pytest.mark.parametrize(("key", "batches", "widening"), [("blocked", 10, 2), ("forward", 5, 1.44)])
+@pytest.mark.parametrize(("key", "batches", "widening"), [("blocked", 10, 1.7), ("forward", 5, 1)])
 def test_intervals_in_time_come_from_batch_means(key, batches, widening):
-    y, plan = np.random.default_rng(0).normal(size=200), Plan(Times(np.arange(200)))
-    errors = [
-        (y[test] - y[train].mean()) ** 2 for train, test in Stretches(key == "forward").splits(plan)
-    ]
-    means = np.reshape(errors, (batches, -1)).mean(axis=1)
-    expected = on_log_scale(
-        means.mean(), means.mean(), widening**0.5 * stats.sem(means), batches - 1
+    y, plan = np.diff(np.random.default_rng(0).normal(size=201)), Plan(Times(np.arange(200)))
+    errors = np.abs(y[100:] if key == "forward" else y)
+    means = errors.reshape(batches, -1).mean(axis=1)
+    # Neighbours are unlike, so the series is worth all its 200 times.
+    se = np.sqrt(widening * (1 + 25 / 200)) * stats.sem(means)
+    expected = on_log_scale(means.mean(), means.mean(), se, batches - 1)
+    expected[2] += (errors.max() - errors.mean()) / len(errors)
+    if key == "forward":
+        change = 100 * stats.linregress(np.arange(100), errors).slope
+        expected[2 if change > 0 else 1] += change
+    splits = Stretches(key == "forward").splits(plan)
+    trained, tested = (
+        [np.abs(y[rows]).mean() for rows in side] for side in zip(*splits, strict=True)
     )
-    assert interval(key, plan, y) == pytest.approx(expected)
+    luck = stats.linregress(trained, tested).slope * (np.abs(y).mean() - np.mean(trained)) / 2
+    expected[2 if luck > 0 else 1] += luck
+    assert interval(key, plan, y, lambda y, _: 0 * y, ABSOLUTE) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize("correlation", [0.5, 0.9])
+def test_a_series_is_worth_what_the_theory_of_its_correlation_says(correlation):
+    y = in_time(np.random.default_rng(0).normal(size=(50_000, 1)), correlation)[:, 0]
+    plan = Plan(Times(np.arange(len(y))))
+    values = values_of("blocked", plan, y, lambda y, _: 0 * y, SQUARED)
+    expected = len(y) * (1 - correlation) / (1 + correlation)
+    assert independent_times(plan, values) == pytest.approx(expected, rel=0.15)
 
 
 @given(st.integers(10, 300), st.integers(1, 3))
@@ -150,12 +211,18 @@ def test_losses_that_never_vary_leave_room_for_what_was_not_seen(wrong):
     assert high - low == pytest.approx(q**2 / (60 + q**2))
 
 
-@pytest.mark.parametrize("method", ["nested_cv", "repeated"])
-def test_copies_in_one_group_add_no_precision(method):
+def test_copies_in_one_group_add_no_precision():
     y = np.random.default_rng(1).normal(size=50)
     single, tripled = (plan_of(np.tile(np.arange(50), copies)) for copies in (1, 3))
-    for key in (method, "wald", "corrected_t"):
+    for key in ("nested_cv", "wald", "corrected_t", "conservative_z"):
         assert interval(key, tripled, np.tile(y, 3)) == pytest.approx(interval(key, single, y))
+    # Fifty groups get a fifth more variance than fifty rows.
+    of_groups, of_rows = (
+        interval("repeated", tripled, np.tile(y, 3)),
+        interval("repeated", single, y),
+    )
+    assert of_groups.estimate == pytest.approx(of_rows.estimate)
+    assert np.ptp(of_groups[1:]) / np.ptp(of_rows[1:]) == pytest.approx(1.2**0.5, rel=0.02)
 
 
 @pytest.mark.parametrize("name", ["mse", "rmse", "r2"])
@@ -180,7 +247,9 @@ def test_no_split_parts_a_group_and_every_interval_holds_its_estimate(rows, grou
     plan = plan_of(unit, seed=seed, quick=True, classes=y)
     for method in (headline, *methods_beside(headline)):
         for scheme in method.schemes(plan).values():
-            for train, test in scheme.splits(plan):
+            if isinstance(scheme, AllRows):
+                continue
+            for train, test in getattr(scheme, "scheme", scheme).splits(plan):
                 assert len(train) and len(test) and not set(unit[train]) & set(unit[test])
         estimate, low, high = interval(method.key, plan, y, erratic, ZERO_ONE, 0.9)
         assert 0 <= low <= estimate <= high <= 1
@@ -189,10 +258,10 @@ def test_no_split_parts_a_group_and_every_interval_holds_its_estimate(rows, grou
 @pytest.mark.parametrize(
     ("dependence", "key", "fits"),
     [
-        (Dependence(np.arange(399)), "nested_cv", 150),
-        (Dependence(np.arange(400)), "repeated", 28),
-        (Dependence(np.arange(1000) // 20), "nested_cv", 75),
-        (Times(np.arange(400)), "forward", 10),
+        (Dependence(np.arange(30)), "repeated", 29),
+        (Dependence(np.arange(4000)), "repeated", 29),
+        (Dependence(np.arange(1000) // 20), "repeated", 29),
+        (Times(np.arange(400)), "forward", 11),
     ],
 )
 def test_the_headline_suits_the_data(dependence, key, fits):

@@ -56,6 +56,7 @@ def test_a_record_that_led_with_the_loser_opens_with_the_winner(stored):
 def test_an_assessment_keeps_its_keys(stored, tmp_path, capsys):
     samples.save_plants(tmp_path)
     flags = "--learner sklearn.dummy.DummyClassifier --learner tree --group plot --metric auc,error"
+    flags += " --method nested"  # Its default then, which names the key in `methods`.
     page = ["--html", str(tmp_path / "page.html")]
     main(["assess", str(tmp_path / "plants.csv"), *flags.split(), "--quick", "--json", *page])
     # The two learners have changed places, so their keys are pooled.

@@ -63,7 +63,8 @@ def assess(
     task : {"classification", "regression"}, optional
         For a named learner. By default the metric and the target decide.
     method : str, optional
-        The headline interval: "nested", "repeated" or, with ``time``, "forward" or "blocked".
+        The interval: "repeated", or a published one such as "nested" or "conservative_z". With
+        ``time``, "forward" or "blocked".
     all_intervals : bool, default=False
         Also compute the other methods' intervals for the error, which takes more fits.
     level : float, default=0.95

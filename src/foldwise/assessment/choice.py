@@ -20,6 +20,8 @@ from foldwise.options import Options
 from foldwise.wording import quote
 
 MOST_CLASSES_SHOWN = 20
+# Fewer often miss the rare large errors that decide a squared error, so the MAE leads there.
+UNITS_TO_SHOW_A_TAIL = 400
 # The most that every candidate gives. Each kind can stand for those before it.
 Offer = Literal["labels", "scores", "probabilities"]
 
@@ -60,7 +62,7 @@ def choose(data: Dataset, options: Options, offer: Offer = "labels") -> Chosen:
         else:
             _add_named(chosen, str(getattr(entry, "__name__", entry)), labels, options)
     if not chosen.metrics:
-        _add_usual(chosen, labels, offer)
+        _add_usual(chosen, data, offer)
     loss = named_metric("error" if labels else "mse")
     chosen.metrics.setdefault(loss.name, loss)
     return chosen
@@ -112,11 +114,15 @@ def _add_function(
     chosen.metrics[name] = function_metric(function, name, truths, scored)
 
 
-def _add_usual(chosen: Chosen, labels: list[Any], offer: Offer) -> None:
-    names, are_few = (
-        ["error"] if labels else ["rmse", "mae", "r2"],
-        0 < len(labels) <= MOST_CLASSES_SHOWN,
-    )
+def _add_usual(chosen: Chosen, data: Dataset, offer: Offer) -> None:
+    labels = data.labels or []
+    are_few = 0 < len(labels) <= MOST_CLASSES_SHOWN
+    if labels:
+        names = ["error"]
+    elif data.dependence.units < UNITS_TO_SHOW_A_TAIL:
+        names = ["mae", "rmse", "r2"]
+    else:
+        names = ["rmse", "mae", "r2"]
     if are_few and offer != "labels":
         names.append("auc")
     chosen.metrics = {name: named_metric(name, len(labels), chosen.positive) for name in names}

@@ -52,8 +52,7 @@ def compare(
         correction is too small.
     X, y, groups, time, independent, keep, metric, positive, cost, task, method, level
     quick, seed, n_jobs
-        As in `assess`. The first metric decides the ranking. With over five candidates, repeated
-        CV takes the place of nested CV, unless ``method`` names that.
+        As in `assess`. The first metric decides the ranking.
 
     Returns
     -------

@@ -23,7 +23,7 @@ def class_errors(data: Dataset, runs: list[Run]) -> dict[str, float]:
 
 def diagnostics(data: Dataset, runs: list[Run], chosen: Chosen) -> dict[str, Any]:
     if not data.labels:
-        rows, (guess,), _ = runs[0]
+        rows, (guess,) = runs[0][:2]
         shown = np.linspace(0, len(rows) - 1, min(len(rows), _MOST_POINTS)).round().astype(int)
         actual = data.target[rows[shown]]
         return {"scatter": {"actual": actual.tolist(), "predicted": guess[shown].tolist()}}

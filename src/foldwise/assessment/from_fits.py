@@ -34,8 +34,6 @@ from foldwise.splits.schemes import Holdouts, Runs, Scheme, run_schemes
 from foldwise.splits.split import Split
 from foldwise.wording import count, listing, quote
 
-# Nested CV costs up to five times the fits of repeated CV, which more candidates get instead.
-_MOST_NESTED = 5
 _MOST_DENSE_CELLS = 50_000_000
 # The learning curve's training sets, as shares of the data.
 _CURVE = (1 / 8, 1 / 4, 1 / 2, 4 / 5)
@@ -114,8 +112,6 @@ def assess_fits(
 
 def _question(learners: list[Assessed], data: Dataset, options: Options) -> Question:
     method = METHODS[METHOD_NAMES.get(options.method or "", data.dependence.usual_method)]
-    if options.method is None and method.key == "nested_cv" and len(learners) > _MOST_NESTED:
-        method = METHODS["repeated"]
     if data.dependence.in_time and not method.in_time:
         cause = next((note.text for note in data.notes if note.code == "order"), "")
         raise InputError(

@@ -14,7 +14,8 @@ from foldwise.assessment.findings import Candidate, DataFacts, Estimate, MethodR
 from foldwise.assessment.result import Assessment
 from foldwise.doubts.resamples import repeated_scores, summary_rows
 from foldwise.errors import InputError
-from foldwise.intervals.corrected_t import CORRECTED_T, corrected_t
+from foldwise.intervals.fold_scores import FOLD_SCORES, from_fold_scores
+from foldwise.intervals.limits import Limit, limit_notes
 from foldwise.metrics.catalogue import named_metric, own_name
 from foldwise.notes import Note
 from foldwise.options import Options, listed_metrics
@@ -38,23 +39,23 @@ def assess_scores(
     first = next(iter(named.values()))
     folds_in_a_pass = _folds(given, folds, len(first), options)
     metrics: dict[str, Estimate] = {}
+    limits: dict[str, Limit | None] = {}
     for name, scores in named.items():
-        metrics |= _estimates(name, scores, 1 - 1 / folds_in_a_pass, options.level)
-    if np.ptp(first) == 0:
-        text = "The folds' scores are all equal, so the interval has no width and says nothing."
-        notes.insert(0, Note("equal_scores", text, is_alert=True))
+        estimates, limit = _estimates(name, scores, folds_in_a_pass, options.level)
+        metrics |= estimates
+        limits[next(iter(estimates.values())).title] = limit
+    notes = sorted(limit_notes(limits) + notes, key=lambda note: not note.is_alert)
     lead = next(iter(metrics.values()))
-    covers = "the learner's mean score over training sets of the folds' size"
-    method = MethodResult(covers, lead.estimate, lead.interval, "", CORRECTED_T.measured)
+    method = MethodResult(FOLD_SCORES.target.words, lead.estimate, lead.interval)
     procedure = Procedure(
         evidence="fold scores",
-        method=CORRECTED_T.key,
+        method=FOLD_SCORES.key,
         level=float(options.level),
         splits=len(first),
         folds=folds_in_a_pass,
         seed=int(options.seed),
     )
-    candidate = Candidate("the learner", metrics, {CORRECTED_T.key: method})
+    candidate = Candidate("the learner", metrics, {FOLD_SCORES.key: method})
     return Assessment([candidate], DataFacts(file=file), procedure, notes)
 
 
@@ -110,7 +111,9 @@ def _folds(given: Any, folds: int | None, splits: int, options: Options) -> floa
     return splits
 
 
-def _estimates(said: str, scores: np.ndarray, trained: float, level: float) -> dict[str, Estimate]:
+def _estimates(
+    said: str, scores: np.ndarray, folds: float, level: float
+) -> tuple[dict[str, Estimate], Limit | None]:
     """Under the name that was given and, if it has one, under ours."""
     name, (least, most) = known_name(said), (-math.inf, math.inf)
     metric = named_metric(name, 2, 1) if name and name != "cost" else None
@@ -123,11 +126,13 @@ def _estimates(said: str, scores: np.ndarray, trained: float, level: float) -> d
                 f"The {metric.title} lies from {least:g} to {most:g}, and these scores do not. "
                 "Name the metric that they are of, and give shares as fractions."
             )
-    mean, low, high = np.clip(corrected_t(scores, trained, level), least, most).tolist()
+        scores = scores.clip(least, most)
+    interval, limit = from_fold_scores(scores, folds, metric, level)
+    mean, low, high = map(float, interval)
     found = Estimate(mean, (low, high), title=said, cv=mean)
     if metric:
         better = metric.larger_is_better
         found = replace(found, title=metric.title, larger_is_better=better, percent=metric.percent)
     if name is None or name == said:
-        return {said: found}
-    return {name: found, said: found.renamed(said, name)}
+        return {said: found}, limit
+    return {name: found, said: found.renamed(said, name)}, limit

@@ -43,7 +43,7 @@ def interval(
     Parameters
     ----------
     y : array-like, or the result of ``cross_validate`` or ``cross_val_score``
-        The truth. Fold scores, with no predictions, get the corrected t interval.
+        The truth. Or fold scores, with no predictions.
     predictions : array-like, or a dict of them
         Out-of-fold labels, scores, probabilities or numbers, as ``cross_val_predict`` gives them.
         Columns are matched to classes by their names. One column with no such name is for the

@@ -11,16 +11,17 @@ from foldwise.assessment.findings import Estimate, Gap, MethodResult, Pair
 from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
 from foldwise.intervals.baseline import best_baseline, gap_to_baseline
-from foldwise.intervals.method import Method
+from foldwise.intervals.method import LEARNER, Method
 from foldwise.intervals.scales import Interval
-from foldwise.intervals.values import RowValues, row_values
+from foldwise.intervals.values import RowValues, first_runs, row_values
 from foldwise.metrics.influence import has_pairs
 from foldwise.metrics.metric import Metric
 from foldwise.options import Options
-from foldwise.splits.schemes import Plan, Run, Runs
+from foldwise.splits.schemes import Plan, Runs
 
 # Half the range of an error rate.
 _TOO_WIDE = 0.5
+_FEWEST_FOR_R2 = 10
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Question:
     def usable_metrics(self, all_runs: Mapping[str, Runs]) -> list[Metric]:
         """Those that every candidate's predictions allow. One that was asked for must be."""
         metrics, obstacle = list(self.chosen.metrics.values()), ""
+        cure = "Choose a metric of the predicted labels, such as f1"
+        has_holdouts = self.method.target is LEARNER
         for learner, runs in all_runs.items():
             if any(np.isnan(run.predicted).any() for scheme in runs for run in runs[scheme]):
                 metrics = [metric for metric in metrics if not metric.needs_scores]
@@ -50,17 +53,23 @@ class Question:
         if self.data.labels and self.data.X is not None and not self._has_pairs(runs):
             metrics = [metric for metric in metrics if metric.needs != "scores"]
             obstacle = "No fold holds two classes, and only one model's scores can be ranked"
+            cure += ", or another method" if has_holdouts else ""
+        if has_holdouts and not self.data.labels and len(first_runs(runs)[0].rows) < _FEWEST_FOR_R2:
+            metrics = [metric for metric in metrics if metric.name != "r2"]
+            obstacle, cure = "This method's test sets are too small for R²", "Name no method"
         if self.options.names_a_metric and len(metrics) < len(self.chosen.metrics):
-            raise InputError(f"{obstacle}. Choose a metric of the predicted labels, such as f1.")
+            raise InputError(f"{obstacle}. {cure}.")
         return metrics
 
     def estimate(self, values: RowValues, runs: Runs, found: Interval | None = None) -> Estimate:
         """With its verdict against the baseline. ``found`` stands for the method's own interval."""
         metric, found = values.metric, found or self.interval(values)
         baseline = best_baseline(metric, self.data, runs)
-        gap = gap_to_baseline(self.method, self.plan, values, baseline, found, self.options.level)
-        worst, best = (gap.low, gap.high) if metric.larger_is_better else (-gap.high, -gap.low)
-        verdict: Any = "better" if worst > 0 else "worse" if best < 0 else "unclear"
+        level = self.options.level
+        gap, sign = gap_to_baseline(self.method, self.plan, values, baseline, found, level)
+        verdict: Any = "better" if (sign > 0) == metric.larger_is_better else "worse"
+        if not sign:
+            verdict = "unclear"
         return Estimate(
             found.estimate,
             found[1:],
@@ -87,7 +96,9 @@ class Question:
             self.plan, self.values(loss, runs), self.options.level
         )
         note = ""
-        if high - low <= 1e-12 * high:
+        if limit := method.limit(self.plan, self.values(loss, runs)):
+            note = limit.text
+        elif high - low <= 1e-12 * high:
             note = "Uninformative: the losses did not vary, so it has no width."
         elif loss.scale == "share" and high - low > _TOO_WIDE:
             note = "Uninformative: it spans over half of all error rates."
@@ -106,11 +117,6 @@ class Question:
         return Pair(names, gaps)
 
     def _has_pairs(self, runs: Runs) -> bool:
-        rows, _, fold = plain_runs(runs)[0]
+        rows, _, fold, _ = first_runs(runs)[0]
         truth = self.data.target[rows]
         return fold is None or any(has_pairs(truth == code, fold) for code in np.unique(truth))
-
-
-def plain_runs(runs: Runs) -> list[Run]:
-    """Those of a method's first scheme, which give the plain CV estimate."""
-    return next(iter(runs.values()))

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
+from scipy.special import ndtr, ndtri, stdtrit
 
 from foldwise.assessment.findings import Estimate, Place
 from foldwise.assessment.question import Question
 from foldwise.intervals.scales import Interval
-from foldwise.intervals.values import RowValues
+from foldwise.intervals.shortlist import beaten
+from foldwise.intervals.values import RowValues, variances_of_means
 from foldwise.intervals.winner import Picks, level_of_each
 from foldwise.metrics.metric import Metric
 from foldwise.splits.schemes import Runs
@@ -29,12 +31,14 @@ def ranking(
     intervals, sign = list(map(question.interval, values)), -1 if lead.larger_is_better else 1
     order = sorted(range(len(names)), key=lambda at: float(f"{sign * intervals[at][0]:.10g}"))
     best, level = order[0], level_of_each(method, question.options.level, len(names))
+    gains = np.array(list(map(method.by_row, values))) * (1 if lead.is_gain else -1)
+    dropped = _dropped(question, values, gains, best)
     places = [Place(names[best], *intervals[best], 0.0, 0.0, 0.0, tied=True)]
     for at in order[1:]:
         gap = method.difference(plan, values[at], values[best], level)
-        tied = bool(min(sign * gap.low, sign * gap.high) <= 0)
+        tied = bool(min(sign * gap.low, sign * gap.high) <= 0 and not dropped[at])
         places.append(Place(names[at], *intervals[at], *gap, tied=tied))
-    picks = Picks(plan, np.array(list(map(method.by_row, values))) * (1 if lead.is_gain else -1))
+    picks = Picks(plan, gains)
     corrected = {}
     for metric in metrics:
         of = values.__getitem__ if metric is lead else cache(partial(values_of, metric))
@@ -42,10 +46,29 @@ def ranking(
     return places, corrected
 
 
+def _dropped(
+    question: Question, values: list[RowValues], gains: np.ndarray, best: int
+) -> np.ndarray:
+    """Those that are off the shortlist. Of two, their own difference decides."""
+    plan, level = question.plan, question.options.level
+    if len(values) <= 2 or question.method.guaranteed:
+        return np.zeros(len(values), bool)
+    part = plan.dependence.independent_part
+    quantile = stdtrit(len(np.unique(part[np.isfinite(gains[0])])) - 1, (1 + level) / 2)
+    ratios = []
+    for at in np.flatnonzero(np.arange(len(values)) != best):
+        if plain := np.sqrt(variances_of_means(gains[[at]] - gains[best], part)[0]):
+            _, low, high = question.interval(values[at] - values[best])
+            ratios.append((high - low) / (2 * quantile * plain))
+    # How much wider the method's differences are than a test set's.
+    widening = max(float(np.median(ratios)), 1) if ratios else np.inf
+    return beaten(plan, -gains, widening, level)
+
+
 def _corrected(
     question: Question, picks: Picks, of: Callable[[int], RowValues], best: int, runs: list[Runs]
 ) -> Estimate:
-    """The method's own interval about the corrected estimate, stretched towards the naive one."""
+    """An interval about the corrected estimate, stretched towards the naive one."""
     method, level, values = question.method, question.options.level, of(best)
     metric, naive = values.metric, question.interval(values)
     shift = picks.shift(lambda at: method.by_row(of(at)), best)
@@ -56,7 +79,9 @@ def _corrected(
     if method.guaranteed:  # It stays one only if it holds for every candidate at once.
         ends += question.interval(values, 1 - (1 - level) / len(runs))[1:]
     elif shift and level > 0.5:
-        # A winner that is truly ahead needed no correction, so its own one-sided limit stays in.
+        narrower = 2 * ndtr(method.winners_width * ndtri((1 + level) / 2)) - 1
+        ends = list(question.interval(shifted, narrower)[1:])
+        # A winner that is truly ahead needed no correction. So its own one-sided limit stays in.
         ends += question.interval(values, 2 * level - 1)[1:]
     flattery = naive.estimate - estimate
     return replace(

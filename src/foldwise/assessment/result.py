@@ -39,24 +39,28 @@ class Assessment(Findings):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The interval of `error`."""
+        """The interval of `error`. An end that the data cannot support is infinite."""
         loss = self.metrics.get(self.loss_name)
         return loss.interval if loss else (math.nan, math.nan)
 
     @property
     def warnings(self) -> list[str]:
-        """The text of each of the ``notes``: why an interval may miss, then what was settled."""
+        """The text of each of the ``notes``: why an interval is lacking, then what was settled."""
         return [note.text for note in self.notes]
 
     def to_dict(self) -> dict[str, Any]:
         """All results as plain values, as ``foldwise assess --json`` prints them."""
         words = {"headline": sentences.headline(self), "verdict": sentences.verdict(self)}
-        words["more_rows"] = sentences.more_rows(self)
+        words |= {"more_rows": sentences.more_rows(self), "assumes": sentences.limits(self)}
         if self.places:
             words["ranking"] = f"{sentences.standing(self)} {words['headline']}"
         record = {"format": stored.FORMAT, **words, **stored.to_record(self, self.with_details)}
         # Ten digits hide last-bit differences between processors.
-        return json.loads(json.dumps(record), parse_float=lambda x: float(f"{float(x):.10g}"))
+        return json.loads(
+            json.dumps(record),
+            parse_float=lambda x: float(f"{float(x):.10g}"),
+            parse_constant=lambda open_end: None,  # JSON has no infinity.
+        )
 
     def to_html(self, path: str | PathLike[str]) -> None:
         """Write one self-contained page, with figures and a paragraph for a methods section."""
@@ -92,7 +96,7 @@ class Comparison(Assessment):
 
     @property
     def tied(self) -> list[str]:
-        """The winner, and those that the data cannot tell from it, allowing for their number."""
+        """A shortlist that holds the truly best candidate with the confidence of ``level``."""
         return [place.candidate for place in self.places if place.tied]
 
     @property

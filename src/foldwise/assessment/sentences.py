@@ -1,16 +1,25 @@
 """An assessment in sentences, which the terminal, a notebook and the page share."""
 
+import math
+from collections.abc import Callable
+
 from foldwise import __version__
+from foldwise.assessment.choice import UNITS_TO_SHOW_A_TAIL
 from foldwise.assessment.findings import Candidate, Estimate, Findings, Gap, Span
-from foldwise.intervals.table import METHODS
+from foldwise.intervals.limits import OPEN_END
+from foldwise.intervals.table import DESCRIBED
 from foldwise.wording import count, listing, quote
 
+Show = Callable[[Estimate, float], str]
 _LIMITS = {
     "one_run": "With no refit, this cannot see a learner that is unstable or still learning fast, "
     "nor a leak, such as features or settings chosen on all rows. foldwise assess refits, and "
     "allows for the first two.",
     "test_set": "This holds for the one model that made the predictions, if the test rows had no "
     "part in fitting or tuning it. It cannot see a leak, or how a refit would differ.",
+    "fold_scores": "Fold scores cannot show an unstable learner, groups or a leak. The out-of-fold "
+    "predictions give a narrower interval and a baseline.",
+    # Of a stored result of fold scores, from release 0.2.0.
     "corrected_t": "Fold scores say little: this interval is for the learner's mean score at the "
     "folds' training size, not for your final model, and is often too narrow. It cannot see groups "
     "or a leak. Give the out-of-fold predictions for a better one.",
@@ -33,8 +42,13 @@ def amount(metric: Estimate, value: float | None) -> str:
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.4g}"
 
 
-def span(metric: Estimate, interval: Span | None) -> str:
-    return " to ".join(amount(metric, end) for end in interval) if interval else "none"
+def span(metric: Estimate, interval: Span | None, show: Show = amount) -> str:
+    low, high = interval or (-math.inf, math.inf)
+    if high == math.inf:
+        return "none" if low == -math.inf else f"at least {show(metric, low)}"
+    if low == -math.inf:
+        return f"at most {show(metric, high)}"
+    return f"{show(metric, low)} to {show(metric, high)}"
 
 
 def signed(metric: Estimate, value: float) -> str:
@@ -89,8 +103,10 @@ def standing(found: Findings) -> str:
         return f"The only candidate is {winner}."
     best = f"The best of {total:,} by {found.answer.lead.title} is {winner}."
     rivals = [place.candidate for place in found.places[1:] if place.tied]
-    if not rivals:
+    if all(place.difference_low * place.difference_high > 0 for place in found.places[1:]):
         return f"{best} It beats {'the other' if total == 2 else 'all the others'}."
+    if not rivals:
+        return f"{best} No other is on the shortlist of those that could be best."
     named = listing(f"({name})" if ", " in name else name for name in rivals)
     if len(rivals) > 3:
         named = f"{len(rivals):,} of the others"
@@ -111,7 +127,8 @@ def optimism(found: Findings) -> str:
 def more_rows(found: Findings) -> str:
     """A width falls as the root of the number of independent units."""
     (low, high), data = found.answer.lead.interval, found.data
-    if data.rows is None or low == high:
+    is_open = any(note.is_alert and note.text.startswith(OPEN_END) for note in found.notes)
+    if data.rows is None or is_open or not 0 < high - low < math.inf:
         return ""
     noun = "groups" if data.groups else "time steps" if data.times else "rows"
     return (
@@ -121,8 +138,18 @@ def more_rows(found: Findings) -> str:
 
 
 def limits(found: Findings) -> str:
-    """What an answer with no fit cannot see."""
-    return "" if found.procedure.evidence == "fits" else _LIMITS[found.procedure.method]
+    """What the intervals take on trust, and what an answer with no fit cannot see."""
+    data, procedure, said = found.data, found.procedure, []
+    squared = {"mse", "rmse", "r2"} & found.answer.metrics.keys()
+    if squared and (data.groups or data.times or data.rows or 0) < UNITS_TO_SHOW_A_TAIL:
+        said.append(
+            "An interval of squared errors (MSE, RMSE, R²) assumes that no errors far larger than "
+            "those seen are still to come, which a small sample cannot show. That of the MAE "
+            "depends on it much less."
+        )
+    if procedure.evidence != "fits":
+        said.append(_LIMITS[procedure.method])
+    return " ".join(said)
 
 
 def context(found: Findings) -> str:
@@ -152,7 +179,7 @@ def context(found: Findings) -> str:
     if procedure.cut:
         said.append(procedure.cut)
     quick = " (quick mode)" if procedure.quick else ""
-    said.append(f"Method: {METHODS[procedure.method].title}, from {_design(found)}{quick}.")
+    said.append(f"Method: {DESCRIBED[procedure.method].title}, from {_design(found)}{quick}.")
     return " ".join(said)
 
 
@@ -199,12 +226,17 @@ def methods_paragraph(found: Findings) -> str:
             f"It was the best of {len(found.places)} candidates, so we corrected its estimate by "
             "bootstrap bias correction (Tsamardinos and others, 2018), and widened the interval to "
             "hold the uncorrected one-sided limit. Differences between candidates were paired, "
-            "with Bonferroni's correction."
+            "with Bonferroni's correction. The shortlist tests each candidate against a soft "
+            "minimum of the others (after Zhang, Lee and Lei, 2024)."
         )
     covers = found.answer.methods[procedure.method].covers.replace("error", metric.title, 1)
-    said.append(f"The {level(found)} interval is for {covers}.")
-    said.append(f"It comes from {METHODS[procedure.method].source}.")
-    value = f"{amount(metric, metric.estimate)} ({span(metric, metric.interval)})"
+    value = amount(metric, metric.estimate)
+    if span(metric, metric.interval) == "none":
+        said.append("The data could not support an interval.")
+    else:
+        said.append(f"The {level(found)} interval is for {covers}.")
+        said.append(f"It comes from {DESCRIBED[procedure.method].source}.")
+        value += f" ({span(metric, metric.interval)})"
     if metric.against_baseline:
         guess = metric.against_baseline.guess
         value += f", against {amount(metric, metric.baseline)} for always predicting {guess}"
@@ -226,7 +258,7 @@ def _design(found: Findings) -> str:
     procedure = found.procedure
     if procedure.splits:
         return f"{count(procedure.splits, 'score')} of {procedure.folds:g}-fold cross-validation"
-    return METHODS[procedure.method].design.format(
+    return DESCRIBED[procedure.method].design.format(
         repeats=count(procedure.repeats, "repeat"),
         stratified="stratified " if procedure.stratified else "",
         gap=count(procedure.gap or 0, "time step"),
@@ -239,6 +271,6 @@ def _size(metric: Estimate, value: float | None) -> str:
 
 def _gap(found: Findings, gap: Gap) -> str:
     metric = found.answer.lead
-    middle, low, high = (signed(metric, value) for value in (gap.difference, *gap.interval))
-    unit = " points" if metric.percent else ""
-    return f"{middle}{unit}, {level(found)} interval {low} to {high}"
+    unit, ends = " points" if metric.percent else "", span(metric, gap.interval, signed)
+    interval = "no interval" if ends == "none" else f"{level(found)} interval {ends}"
+    return f"{signed(metric, gap.difference)}{unit}, {interval}"

@@ -1,5 +1,6 @@
 """An assessment's stored form: the record in its JSON, and in its pickle."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
@@ -66,7 +67,7 @@ def from_record(record: Record, details: bool) -> Record:
         "data": from_keys(DataFacts, record),
         "procedure": from_keys(Procedure, record),
         "notes": [Note(**note) for note in record["notes"]] if "notes" in record else notes,
-        "places": [Place(**place) for place in record.get("table", [])],
+        "places": [_typed(Place, place) for place in record.get("table", [])],
         "pairs": list(map(_pair, record["comparisons"])),
         "with_details": details,
     }
@@ -101,8 +102,18 @@ def _of_pair(pair: Pair, loss: str) -> Record:
 
 
 def _typed(kind: Any, record: Record) -> Any:
-    """JSON has lists where the types have tuples."""
-    return from_keys(kind, {k: tuple(v) if isinstance(v, list) else v for k, v in record.items()})
+    """JSON has lists where the types have tuples, and null for an interval's open end."""
+    typed = {k: tuple(v) if isinstance(v, list) else v for k, v in record.items()}
+    if ends := typed.get("interval"):
+        typed["interval"] = tuple(map(_end, ends, (-math.inf, math.inf)))
+    for key in typed:
+        if key.endswith(("low", "high")):
+            typed[key] = _end(record[key], -math.inf if key.endswith("low") else math.inf)
+    return from_keys(kind, typed)
+
+
+def _end(end: float | None, if_open: float) -> float:
+    return if_open if end is None else end
 
 
 def _candidate(record: Record) -> Candidate:

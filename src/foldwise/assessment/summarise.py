@@ -1,5 +1,6 @@
 """From every candidate's held-out predictions to a result. It serves fits and given ones alike."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import combinations
@@ -8,14 +9,18 @@ from typing import Any
 import numpy as np
 
 from foldwise.assessment.diagnostics import class_errors, diagnostics
-from foldwise.assessment.findings import Candidate, DataFacts, Procedure
-from foldwise.assessment.question import Question, plain_runs
+from foldwise.assessment.findings import Candidate, DataFacts, Place, Procedure
+from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import ranking
 from foldwise.assessment.result import Assessment, Comparison
-from foldwise.doubts.intervals import cautions, missed_class
+from foldwise.doubts.intervals import missed_class
 from foldwise.entries import from_keys
+from foldwise.intervals.limits import limit_notes
+from foldwise.intervals.values import first_runs
 from foldwise.notes import Note
 from foldwise.splits.schemes import Folds, Runs
+from foldwise.splits.training import WithTraining
+from foldwise.wording import listing, quote
 
 
 def summarise(
@@ -50,14 +55,15 @@ def summarise(
         for said, ours in chosen.other_names.items():
             estimates[said] = estimates[ours].renamed(said, ours)
         methods = {question.method.key: question.method_result(question.method, runs)}
-        errors = class_errors(data, plain_runs(runs)) if chosen.loss.name == "error" else {}
-        details = diagnostics(data, plain_runs(runs), chosen)
+        errors = class_errors(data, first_runs(runs)) if chosen.loss.name == "error" else {}
+        details = diagnostics(data, first_runs(runs), chosen)
         candidates.append(completed(Candidate(name, estimates, methods, errors, details)))
     facts = _data_facts(question)
     notes = [
         *data.notes,
         *chosen.notes,
         *_cautions(question, all_runs[names[0]], candidates[0], facts),
+        *_withheld_differences(question, all_runs, places),
     ]
     return (Comparison if ranked else Assessment)(
         candidates,
@@ -71,21 +77,34 @@ def summarise(
 
 
 def _cautions(question: Question, runs: Runs, answer: Candidate, facts: DataFacts) -> list[Note]:
-    """Those about the headline are alerts, and those about the other metrics are not."""
-    notes: dict[str, Note] = {}
-    chosen = question.chosen
+    chosen, limits = question.chosen, {}
     for metric in chosen.metrics.values():
-        is_shown = metric is not chosen.loss or metric is chosen.lead
+        is_shown = metric is chosen.lead or metric.name != "mse" or "rmse" not in chosen.metrics
         if is_shown and metric.name in answer.metrics:
-            for note in cautions(question.data, plain_runs(runs), metric):
-                notes.setdefault(note.code, note._replace(is_alert=metric is chosen.lead))
-    found = list(notes.values())
+            values = question.values(metric, runs)
+            limits[metric.title] = question.method.limit(question.plan, values)
+    found = limit_notes(limits)
     if chosen.lead.name in ("error", "accuracy"):
         found += missed_class(answer.class_errors, facts.classes, question.options)
     if question.method.key in ("wald", "corrected_t"):
         text = f"The {question.method.title} interval is often too narrow. Name no method."
         found.append(Note("narrow_method", text, is_alert=True))
     return found
+
+
+def _withheld_differences(
+    question: Question, all_runs: Mapping[str, Runs], places: list[Place]
+) -> list[Note]:
+    """Why a rival is not told from the winner, where the winner's own interval does not say."""
+    rivals = [place.candidate for place in places if place.difference_high == math.inf]
+    if not rivals or places[0].high == math.inf:
+        return []
+    rival, best = (
+        question.values(question.chosen.lead, all_runs[name])
+        for name in (rivals[0], places[0].candidate)
+    )
+    title = f"difference from {listing(map(quote, rivals), 3)}"
+    return limit_notes({title: question.method.limit(question.plan, rival - best)})
 
 
 def _data_facts(question: Question) -> DataFacts:
@@ -117,6 +136,8 @@ def _procedure(question: Question, more: Mapping[str, Any]) -> Procedure:
         **more,
     )
     scheme = next(iter(method.schemes(plan).values()), None)
+    if isinstance(scheme, WithTraining):
+        scheme = scheme.scheme
     if isinstance(scheme, Folds):
         return replace(procedure, repeats=scheme.repeats, stratified=plan.strata is not None)
     return procedure

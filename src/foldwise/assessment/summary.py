@@ -70,14 +70,17 @@ def _ranking_table(found: Findings) -> Table:
             place.candidate,
             amount(metric, place.estimate),
             signed(metric, place.difference),
-            f"{signed(metric, place.difference_low)} to {signed(metric, place.difference_high)}",
+            span(metric, (place.difference_low, place.difference_high), signed),
             "yes" if place.tied else "no",
         )
         for place in rest
     ]
     names = ["Candidate", capital(metric.title), "Minus best", f"{level(found)} interval", "Tied"]
     unit = ", in points" if metric.percent else ""
-    caption = f"Differences are paired{unit}. Their intervals hold for all pairs at once."
+    caption = (
+        f"Differences are paired{unit}. Their intervals hold for all pairs at once. Tied: on the "
+        f"shortlist, which holds the truly best {level(found)} of the time."
+    )
     return Table(_filled(rows, names), caption, is_cut=True)
 
 

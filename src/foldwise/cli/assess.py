@@ -51,7 +51,8 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--method",
         metavar="NAME",
-        help="the interval: nested, repeated or, with --time, forward or blocked "
+        help="the interval: repeated, or a published one (nested, conservative_z); with --time, "
+        "forward or blocked "
         "(default: by the data)",
     )
     add("--all-intervals", action="store_true", help="compute the other methods' intervals too")

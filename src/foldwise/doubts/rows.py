@@ -18,8 +18,8 @@ from foldwise.splits.dependence import FOLDS
 from foldwise.splits.hazards import beyond_chance, is_rare
 from foldwise.wording import count, listing, quote
 
-# The least for which coverage has been measured, of groups; and a usual least, of rows.
-_FEW_GROUPS, _FEW_ROWS = 10, 30
+# The least for which coverage has been measured.
+_FEW_GROUPS, _FEW_ROWS = 5, 30
 
 
 def index_order(named: Mapping[str, Any]) -> None:

@@ -33,7 +33,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     **{name: {"quick": False, "groups": True} for name in ("assess", *METHOD_NAMES)},
 }
 # Roughly how many fits an interval takes. It sizes batches, and changes no number.
-_INTERVAL_FITS = {"assess": 150, "nested": 150, "nested_cv": 150, "resubstitution": 0}
+_INTERVAL_FITS = {"nested": 150, "nested_cv": 150, "conservative_z": 105, "resubstitution": 0}
 
 
 @dataclass(frozen=True)

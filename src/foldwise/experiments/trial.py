@@ -65,6 +65,10 @@ class Trial:
         self._asked.add(b"all rows")
         return self._final[:, : self.n]
 
+    def on_new_rows(self) -> np.ndarray:
+        """What the model of the whole sample predicts for the new rows."""
+        return self._final[:, self.n :]
+
     @property
     def fits_made(self) -> int:
         return len(self._made)
@@ -85,7 +89,7 @@ class Trial:
         is_error = metric.loss is ZERO_ONE.loss
         if is_error and self.exact:
             return metric.shown(self.exact_error([hold_out([], self.n)])), 0.0
-        said = self._final[:, self.n :]
+        said = self.on_new_rows()
         if is_error and self.chances is not None:
             values = np.where(said[0], 1 - self.chances, self.chances)
         else:

@@ -42,17 +42,22 @@ def constant_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
 
 def gap_to_baseline(
     method: Method, plan: Plan, values: RowValues, baseline: Baseline, found: Interval, level: float
-) -> Interval:
-    """The metric less the baseline's. It never leaves open what the interval ``found`` settles."""
-    moved = Interval(*(end - baseline.values.plain for end in found))
-    if np.nanstd(baseline.values.first) <= 1e-12 * abs(np.nanmean(baseline.values.first)):
-        return moved  # The baseline is known exactly, as an AUC of a half is.
-    paired = method.difference(plan, values, baseline.values, level)
-    if moved.low > 0 >= paired.low:
-        return Interval(max(paired.estimate, moved.low), moved.low, max(paired.high, moved.low))
-    if moved.high < 0 <= paired.high:
-        return Interval(min(paired.estimate, moved.high), min(paired.low, moved.high), moved.high)
-    return paired
+) -> tuple[Interval, int]:
+    """The metric less the baseline's, and its sign, or 0 if that is unclear.
+
+    The sign is clear, too, where the metric's interval ``found`` leaves out the baseline.
+    """
+    gap = moved = Interval(*(end - baseline.values.plain for end in found))
+    # Otherwise the baseline is known exactly, as an AUC of a half is.
+    if np.nanstd(baseline.values.first) > 1e-12 * abs(np.nanmean(baseline.values.first)):
+        gap = method.difference(plan, values, baseline.values, level)
+    if gap.is_withheld:
+        return gap, 0
+    if max(gap.low, moved.low) > 0:
+        return Interval(*(max(value, 0.0) for value in gap)), 1
+    if min(gap.high, moved.high) < 0:
+        return Interval(*(min(value, 0.0) for value in gap)), -1
+    return gap, 0
 
 
 def _last_known(data: Dataset) -> np.ndarray | None:
@@ -67,8 +72,5 @@ def _last_known(data: Dataset) -> np.ndarray | None:
 
 
 def _values(metric: Metric, data: Dataset, runs: Runs, predicted: np.ndarray) -> RowValues:
-    same_rows = {
-        scheme: [run._replace(predicted=predicted[:, run.rows]) for run in runs[scheme]]
-        for scheme in runs
-    }
+    same_rows = {scheme: [run.saying(predicted) for run in runs[scheme]] for scheme in runs}
     return row_values(metric, data.target, same_rows)

@@ -11,16 +11,11 @@ from foldwise.intervals.values import RowValues
 from foldwise.splits.schemes import Holdouts, Plan
 
 
-def corrected_t(scores: np.ndarray, trained: float, level: float) -> Interval:
-    """From a score for each split, whose training set holds this share of the rows."""
+def _corrected_t(plan: Plan, values: RowValues, level: float) -> Interval:
+    scores, trained = np.nanmean(values.first, axis=1), np.isnan(values.first).mean()
     se = scores.std(ddof=1) * math.sqrt(1 / len(scores) + (1 - trained) / trained)
     half, mean = stdtrit(len(scores) - 1, (1 + level) / 2) * se, scores.mean()
     return Interval(mean, mean - half, mean + half)
-
-
-def _corrected_t(plan: Plan, values: RowValues, level: float) -> Interval:
-    runs = values.first
-    return corrected_t(np.nanmean(runs, axis=1), np.isnan(runs).mean(), level)
 
 
 CORRECTED_T = Method(

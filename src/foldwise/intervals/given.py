@@ -5,26 +5,43 @@ import math
 import numpy as np
 from scipy.special import betaincinv
 
+from foldwise.intervals.allowances import few_groups, with_tail
+from foldwise.intervals.coarse import coarse_limit, is_coarse
+from foldwise.intervals.limits import Limit, one_row_decides
 from foldwise.intervals.method import FINAL_MODEL, Method
 from foldwise.intervals.repeated import degrees_of_freedom
 from foldwise.intervals.scales import Interval, around
+from foldwise.intervals.timed import ahead, limit_in_time
 from foldwise.intervals.values import RowValues
 from foldwise.splits.schemes import Plan
 
 # Each row tests one model and trains the others. With no signal, that doubles the variance.
 _REUSE_OF_ROWS = 2
+_IF_COARSE = 2
 
 
 def _widened(factor: float, plan: Plan, values: RowValues, level: float) -> Interval:
-    (run,), dependence = values.first, plan.dependence
-    sums = np.bincount(dependence.independent_part, run - run.mean())
+    if plan.dependence.in_time:
+        return ahead(plan, values, level)
+    (run,) = values.first
+    sums = np.bincount(plan.dependence.unit, run - run.mean())
     variance = factor * (sums @ sums) / len(run) ** 2 * len(sums) / (len(sums) - 1)
-    freedom = len(sums) - 1 if dependence.in_time else degrees_of_freedom(sums)
-    return around(float(run.mean()), math.sqrt(variance), freedom, plan, values, level)
+    se = math.sqrt(variance * few_groups(plan, values))
+    found = around(float(run.mean()), se, degrees_of_freedom(sums), plan, values, level)
+    return with_tail(found, plan, values)
 
 
 def _one_run(plan: Plan, values: RowValues, level: float) -> Interval:
-    return _widened(_REUSE_OF_ROWS, plan, values, level)
+    factor = _REUSE_OF_ROWS * values.metric.widening
+    return _widened(factor * _IF_COARSE if is_coarse(values) else factor, plan, values, level)
+
+
+def _limit_of_rows(plan: Plan, values: RowValues) -> Limit | None:
+    return limit_in_time(plan, values) if plan.dependence.in_time else one_row_decides(plan, values)
+
+
+def _limit_of_one_run(plan: Plan, values: RowValues) -> Limit | None:
+    return coarse_limit(plan, values) or _limit_of_rows(plan, values)
 
 
 def _test_set(plan: Plan, values: RowValues, level: float) -> Interval:
@@ -40,15 +57,18 @@ ONE_RUN = Method(
     key="one_run",
     title="One run",
     formula=_one_run,
+    limit=_limit_of_one_run,
+    winners_width=0.7,
     design="the out-of-fold predictions of one cross-validation",
     source="twice the variance of the rows' contributions, which allows for the folds' shared "
-    "training rows (an empirical method of foldwise)",
+    "training rows, or four times for coarse predictions (an empirical method of foldwise)",
 )
 TEST_SET = Method(
     key="test_set",
     title="Test set",
     target=FINAL_MODEL._replace(words="the error of the one model that made the predictions"),
     formula=_test_set,
+    limit=_limit_of_rows,
     design="predictions for a separate test set",
     source="Clopper and Pearson's exact limits for a proportion of independent rows, and otherwise "
     "from the variance of the rows' contributions",

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.intervals.scales import Interval
+from foldwise.intervals.limits import Limit
+from foldwise.intervals.scales import Interval, withheld
 from foldwise.intervals.values import RowValues, row_means
 from foldwise.metrics.metric import ZERO_ONE, Metric
 from foldwise.splits.dependence import FOLDS
@@ -29,22 +30,34 @@ LEARNER = Target("the learner's mean error over training sets of {size}", 1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Method:
+class Described:
+    """What a result says of a method."""
+
     key: str  # in stored results
     title: str
-    # By name. The first gives the plain CV estimate. Predictions that are given need none.
-    schemes: Callable[[Plan], dict[str, Scheme]] = lambda plan: {}
     target: Target = FINAL_MODEL
-    formula: Callable[[Plan, RowValues, float], Interval]
     # For a paper's methods section: how the rows were split, and how the interval was made.
     design: str
     source: str
     # The least and greatest coverage of the error at 95%. A test holds it against the study.
     measured: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(Described):
+    """One that works on the rows' values."""
+
+    # By name. The first gives the plain CV estimate. Predictions that are given need none.
+    schemes: Callable[[Plan], dict[str, Scheme]] = lambda plan: {}
+    formula: Callable[[Plan, RowValues, float], Interval]
+    # A published method is given as published, and so has none.
+    limit: Callable[[Plan, RowValues], Limit | None] = lambda plan, values: None
     in_time: bool = False
     # A guarantee holds for the error rate, and weighs all units alike.
     guaranteed: bool = False
     has_noisy_width: bool = False
+    # The share of its standard error that a winner's corrected estimate needs. A test set's does.
+    winners_width: float = 1
     # A value for each row, whose mean is the method's estimate.
     by_row: Callable[[RowValues], np.ndarray] = lambda values: row_means(values.first)
 
@@ -59,7 +72,11 @@ class Method:
             found = unit * np.array(self.formula(plan, values.mapped(lambda v: v / unit), level))
         else:
             found = np.array(self.formula(plan, values, level))
+        if limit := self.limit(plan, values):
+            found[1:] = np.where([limit.opens_low, limit.opens_high], [-np.inf, np.inf], found[1:])
         estimate, *ends = map(values.metric.shown, found.clip(*values.metric.range))
+        if limit and limit.opens_low and limit.opens_high:
+            return withheld(estimate)
         return Interval(estimate, *sorted(ends))
 
     def difference(self, plan: Plan, one: RowValues, other: RowValues, level: float) -> Interval:

@@ -11,16 +11,15 @@ import numpy as np
 from foldwise.intervals.method import Method
 from foldwise.intervals.scales import Interval, around
 from foldwise.intervals.values import RowValues, row_means, unit_sums, variances_of_means
-from foldwise.splits.dependence import FOLDS, MANY_UNITS, Dependence
+from foldwise.splits.dependence import FOLDS, Dependence
 from foldwise.splits.schemes import Folds, PairsOfFolds, Plan, Scheme
 
 _BIAS_FACTOR = 1 + (FOLDS - 2) / FOLDS
+_MANY_ROWS = 400
 
 
 def _schemes(plan: Plan) -> dict[str, Scheme]:
-    repeats = 10 if plan.dependence.rows < MANY_UNITS else 5
-    if plan.quick:
-        repeats = 3
+    repeats = 3 if plan.quick else 10 if plan.dependence.rows < _MANY_ROWS else 5
     return {"outer": Folds(repeats), "inner": PairsOfFolds(repeats)}
 
 

@@ -17,6 +17,22 @@ class Interval(NamedTuple):
     low: float
     high: float
 
+    @property
+    def is_withheld(self) -> bool:
+        return self.low == -math.inf and self.high == math.inf
+
+
+def withheld(estimate: float) -> Interval:
+    """No interval. Its ends rule nothing out, so every comparison with it stays undecided."""
+    return Interval(estimate, -math.inf, math.inf)
+
+
+def is_positive_loss(values: RowValues) -> bool:
+    metric = values.metric
+    if metric.scale != "log" or np.nanmean(values.first) <= 0:
+        return False
+    return metric.range[0] == 0 or np.nanmin(values.first) >= 0
+
 
 def around(
     centre: float, se: float, freedom: float, plan: Plan, values: RowValues, level: float
@@ -31,7 +47,7 @@ def around(
         spread = plain * (1 - plain)
         trials = min(spread / se**2, values.trials) if min(spread, se) > _ROUNDING else fewest
         return Interval(centre, *wilson(centre, quantile**2 / trials))
-    if metric.scale == "log" and plain > 0 and (least == 0 or np.nanmin(values.first) >= 0):
+    if is_positive_loss(values):
         centre, factor = max(centre, plain / 2), math.exp(min(quantile * se / plain, 50))
         return Interval(centre, centre / factor, centre * factor)
     # The exact binomial limit for an event never seen. It matters only where values barely vary.

@@ -9,21 +9,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldwise.metrics.metric import Metric
-from foldwise.splits.schemes import Runs
+from foldwise.splits.schemes import Run, Runs
 
 
 @dataclass(frozen=True, eq=False)
 class RowValues:
     metric: Metric
-    by_scheme: dict[str, np.ndarray]  # (runs, rows), with NaN where a run does not test
+    # (runs, rows), with NaN where a run does not test. If the first scheme's models predicted their
+    # training rows, "trained" has each one's mean there.
+    by_scheme: dict[str, np.ndarray]
     trials: float  # the most Bernoulli trials that the first scheme's rows are worth
+    truth: np.ndarray
+    sides: tuple[Runs, ...]  # the predictions behind the values: of one learner, or of two
 
     def __getitem__(self, scheme: str) -> np.ndarray:
         return self.by_scheme[scheme]
 
     def __sub__(self, other: "RowValues") -> "RowValues":
         gaps = {scheme: self[scheme] - other[scheme] for scheme in self.by_scheme}
-        return RowValues(self.metric.difference(), gaps, min(self.trials, other.trials))
+        trials, sides = min(self.trials, other.trials), self.sides + other.sides
+        return RowValues(self.metric.difference(), gaps, trials, self.truth, sides)
 
     def mapped(self, change: Callable[[np.ndarray], np.ndarray]) -> "RowValues":
         return replace(self, by_scheme={key: change(self[key]) for key in self.by_scheme})
@@ -36,6 +41,16 @@ class RowValues:
     def plain(self) -> float:
         """The plain CV estimate, on the scale that users know."""
         return self.metric.shown(np.nanmean(self.first))
+
+    @property
+    def is_difference(self) -> bool:
+        return len(self.sides) > 1
+
+    @property
+    def final_is_constant(self) -> bool:
+        """Whether the model of all rows says the same for each, as far as the metric sees."""
+        parts = (self.metric.part(runs["final"][0].predicted) for runs in self.sides)
+        return all((part == part[..., :1]).all() for part in parts)
 
     def tiny_unit(self) -> float | None:
         """The size of the values, if they are unbounded and far below 1."""
@@ -50,10 +65,17 @@ def row_values(metric: Metric, truth: np.ndarray, runs: Runs) -> RowValues:
     for scheme, matrix in by_scheme.items():
         for values, run in zip(matrix, runs[scheme], strict=True):
             values[run.rows] = metric.values(truth[run.rows], run.predicted, run.fold)
-    first = next(iter(runs))
-    mean = np.nanmean(by_scheme[first])
-    trials = [metric.trials(truth[r.rows], metric.part(r.predicted), mean) for r in runs[first]]
-    return RowValues(metric, by_scheme, float(np.mean(trials)))
+    first, mean = first_runs(runs), np.nanmean(next(iter(by_scheme.values())))
+    if trained := [own for run in first for own in run.trained]:
+        fits = [metric.values(truth[own.rows], own.predicted).mean() for own in trained]
+        by_scheme["trained"] = np.array(fits, float)
+    trials = [metric.trials(truth[run.rows], metric.part(run.predicted), mean) for run in first]
+    return RowValues(metric, by_scheme, float(np.mean(trials)), truth, (runs,))
+
+
+def first_runs(runs: Runs) -> list[Run]:
+    """Those of a method's first scheme, which give the plain CV estimate."""
+    return next(iter(runs.values()))
 
 
 def row_means(runs: np.ndarray) -> np.ndarray:

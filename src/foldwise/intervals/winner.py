@@ -21,8 +21,7 @@ class Picks:
 
     def __init__(self, plan: Plan, gains: np.ndarray) -> None:
         rng, self._tested = generator(plan.seed, "winner"), np.isfinite(gains[0])
-        unit = np.unique(plan.dependence.independent_part[self._tested], return_inverse=True)[1]
-        self._unit = rng.permutation(unit.max() + 1)[unit] % _MOST_UNITS
+        self._unit = pooled_units(plan, self._tested, rng)
         sizes = np.bincount(self._unit)
         slots = rng.integers(len(sizes), size=(_DRAWS, len(sizes))) + len(sizes) * np.c_[:_DRAWS]
         drawn = np.bincount(slots.ravel(), minlength=slots.size).reshape(slots.shape)
@@ -46,6 +45,12 @@ class Picks:
 
     def _sums(self, rows: np.ndarray) -> np.ndarray:
         return np.bincount(self._unit, rows[self._tested])
+
+
+def pooled_units(plan: Plan, tested: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """For each tested row, its independent part, numbered from 0."""
+    unit = np.unique(plan.dependence.independent_part[tested], return_inverse=True)[1]
+    return rng.permutation(unit.max() + 1)[unit] % _MOST_UNITS
 
 
 def level_of_each(method: Method, level: float, candidates: int) -> float:

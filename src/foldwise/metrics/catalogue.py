@@ -39,8 +39,21 @@ def _of_a_class(title: str, values: Any, trials: Any, needs: Any = "labels", **m
     )
 
 
-_AUC = _of_a_class("AUC", influence.auc, lambda y, *_: 4 * y.sum() * (1 - y.mean()), "scores")
-_AVERAGE_PRECISION = _of_a_class("average precision", influence.average_precision, _found, "scores")
+def _few_count_less(trials: float, lost: int) -> float:
+    """With a row or two of the class in each fold, their own spread shows too little."""
+    return trials**2 / (trials + lost)
+
+
+_AUC = _of_a_class(
+    "AUC", influence.auc, lambda y, *_: _few_count_less(4 * y.sum() * (1 - y.mean()), 15), "scores"
+)
+_AVERAGE_PRECISION = _of_a_class(
+    "average precision",
+    influence.average_precision,
+    lambda *given: _few_count_less(_found(*given), 5),
+    "scores",
+    widening=1.5,
+)
 _F1 = _of_a_class("F1", influence.f1, _found)
 _PROPORTION = partial(_of_a_class, binomial=True, percent=True)
 _PRECISION = _PROPORTION("precision", influence.precision, lambda _, h, value: h.sum())
@@ -70,7 +83,7 @@ def _against_the_rest(metric: Metric, classes: int, positive: int | None) -> Met
     if positive is None:
         title = f"macro-averaged {made.title}"
         return replace(made, title=title, one_sided=False, binomial=False, is_over_classes=True)
-    return replace(made, is_of_one_class=True)
+    return replace(made, is_of_one_class=True, positive=positive)
 
 
 def _auc(classes: int, positive: int | None) -> Metric:

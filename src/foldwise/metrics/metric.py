@@ -37,6 +37,8 @@ class Metric:
     is_of_one_class: bool = False  # whether it is about the positive class
     is_over_classes: bool = False  # a mean over them, so the commonest is the best constant
     percent: bool = False  # whether users know it as a percentage
+    positive: int | None = None  # the code of the class that it is about, if it is of one
+    widening: float = 1  # of its variance in CV, where small folds make its estimate rough
 
     @property
     def needs_scores(self) -> bool:

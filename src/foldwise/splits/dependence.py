@@ -14,8 +14,6 @@ from foldwise.splits.split import Split
 
 # An assessment's folds, and its stretches of time, which the data must be able to fill.
 FOLDS, STRETCHES = 5, 10
-# From this many units, repeated CV covers as well as nested CV, with a steadier width.
-MANY_UNITS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +46,7 @@ class Dependence:
 
     @property
     def usual_method(self) -> str:
-        return "repeated" if self.units >= MANY_UNITS else "nested_cv"
+        return "repeated"
 
     def counts(self) -> dict[str, int]:
         """What a result says of it."""

@@ -13,7 +13,7 @@ from foldwise.seeds import generator
 from foldwise.splits.dealt import fold_numbers
 from foldwise.splits.dependence import FOLDS, STRETCHES, Dependence, stretches
 from foldwise.splits.designs import Blocks, Design, KFold
-from foldwise.splits.split import HeldOut, Split
+from foldwise.splits.split import HeldOut, Lazy, Split
 
 _PAIRS = tuple(combinations(range(FOLDS), 2))
 _MOST_BLOCKS = 25
@@ -25,6 +25,12 @@ class Run(NamedTuple):
     rows: np.ndarray
     predicted: np.ndarray
     fold: np.ndarray | None = None  # which model made each, where that is known
+    trained: tuple["Run", ...] = ()  # what each model predicts for its own training rows, if asked
+
+    def saying(self, predicted: np.ndarray) -> "Run":
+        """With other predictions, taken from a matrix for all rows."""
+        trained = tuple(run.saying(predicted) for run in self.trained)
+        return Run(self.rows, predicted[:, self.rows], self.fold, trained)
 
 
 # For each of a method's schemes, by its name there.
@@ -120,6 +126,33 @@ class Holdouts(Scheme):
         rng, units = generator(plan.seed, "holdouts"), plan.dependence.units
         tested = max(round(units * self.share), 1)
         return plan.held_out(rng.permutation(units) < tested for _ in range(self.count))
+
+
+@dataclass(frozen=True)
+class PairedHalves(Scheme):
+    """Halve the units ``pairs`` times, and make ``count`` holdouts within each half.
+
+    A holdout tests this ``share`` of all the units, and trains on the rest of its half.
+    """
+
+    pairs: int
+    count: int
+    share: float
+
+    def splits(self, plan: Plan) -> Sequence[Split]:
+        rng, unit, units = (
+            generator(plan.seed, "halves"),
+            plan.dependence.unit,
+            plan.dependence.units,
+        )
+        tested, roles = max(round(units * self.share), 1), []
+        for _ in range(self.pairs):
+            for half in rng.permutation(units)[: units // 2 * 2].reshape(2, -1):
+                for _ in range(self.count):
+                    role = np.zeros(units, np.int8)
+                    role[rng.permutation(half)] = 1 + (np.arange(len(half)) < tested)
+                    roles.append(role)
+        return Lazy(roles, lambda role: Split(*(np.flatnonzero(role[unit] == k) for k in (1, 2))))
 
 
 @dataclass(frozen=True)

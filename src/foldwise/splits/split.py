@@ -1,6 +1,6 @@
 """A split, and sets of splits that take little memory."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -35,6 +35,22 @@ class HeldOut(Sequence[Split]):
         if isinstance(at, slice):
             return HeldOut(self.tests[at], self.n)
         return hold_out(self.tests[at], self.n)
+
+
+@dataclass(frozen=True, eq=False)
+class Lazy(Sequence[Split]):
+    """A split for each of ``seeds``, which is made only when asked for."""
+
+    seeds: Sequence[Any]
+    make: Callable[[Any], Split]
+
+    def __len__(self) -> int:
+        return len(self.seeds)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return Lazy(self.seeds[at], self.make)
+        return self.make(self.seeds[at])
 
 
 def striped(n: int, folds: int) -> HeldOut:

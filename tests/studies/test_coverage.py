@@ -6,6 +6,7 @@ from scipy.stats import qmc
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 import foldwise
@@ -15,16 +16,19 @@ from foldwise.intervals.table import METHODS
 from foldwise.learners.evaluate import evaluate
 from foldwise.problems.problem import NoisyShape
 from foldwise.problems.shapes import SHAPES
-from foldwise.seeds import generator
 from foldwise.splits.dependence import Dependence
 from foldwise.splits.schemes import Folds, PairsOfFolds, Plan
 from foldwise.splits.split import Split
 from foldwise.studies.coverage import metric_trials
 from foldwise.studies.coverage.batched import Batched, booster, linear
 from foldwise.studies.coverage.design import CASES
-from foldwise.studies.coverage.metric_summary import metric_exhibits, summarise_metrics
+from foldwise.studies.coverage.metric_summary import (
+    evidence_exhibit,
+    misses_exhibit,
+    summarise_metrics,
+)
 from foldwise.studies.coverage.nearest import NearestNeighbour, nearest_neighbour_risk
-from foldwise.studies.coverage.populations import draw_rows
+from foldwise.studies.coverage.populations import student_noise
 from foldwise.studies.coverage.summary import caption, readable, summarise
 from foldwise.studies.coverage.trials import StratifiedTrees, draw, fit
 from foldwise.tree.batch import fit_batch
@@ -114,7 +118,7 @@ def test_the_batched_learners_are_scikit_learns():
 def test_the_booster_gives_the_same_bits_in_whatever_order_its_sums_are_taken(problem):
     """Another processor's linear algebra differs in just that order."""
     rng = np.random.default_rng(0)
-    x, y, _ = draw_rows(problem, 100, rng)
+    x, y, _ = metric_trials.draw_rows(problem, 100, 0)
     weights, order = 1.0 * (rng.random((30, 100)) < 0.8), rng.permutation(100)
     one, other = (
         booster(x[rows], 1.0 * y[None, rows], weights[:, rows], x, problem != "diabetes")
@@ -123,44 +127,76 @@ def test_the_booster_gives_the_same_bits_in_whatever_order_its_sums_are_taken(pr
     assert np.array_equal(one, other)
 
 
-def test_the_study_measures_the_interval_that_assess_gives():
-    settings = {"problem": "even classes", "n": 400, "learner": "linear", "method": ""}
+def test_the_study_measures_the_intervals_that_users_get():
+    settings = {"role": "tuning", "problem": "even classes", "n": 400, "learner": "linear"}
     settings |= {"seed": 1, "level": 0.95}
     (chunk,) = metric_trials.draw(settings, range(1, 2))
     (rows,) = metric_trials.fit(settings, [chunk])
-    found, seed = pd.DataFrame(rows).set_index("metric").loc["auc"], int(chunk["seed"][0])
-    x, y, _ = draw_rows("even classes", 400, generator(seed))
-    model = LogisticRegression(tol=1e-9)
-    result = foldwise.assess(model, x[:400], y[:400], metric="auc", seed=seed, n_jobs=1)
-    assert result.metrics["auc"].interval == pytest.approx((found["low"], found["high"]), abs=1e-4)
-    truth = roc_auc_score(y[400:], model.fit(x[:400], y[:400]).decision_function(x[400:]))
-    assert found["truth"] == pytest.approx(truth, abs=1e-4)
+    found, seed = (
+        pd.DataFrame(rows).query("metric == 'auc'").set_index("evidence"),
+        int(chunk["seed"][0]),
+    )
+    x, y, _ = metric_trials.draw_rows("even classes", 400, seed)
+    model, sample = LogisticRegression(tol=1e-9), (x[:400], y[:400])
+    folds = list(Folds().splits(Plan(Dependence(np.arange(400)), y[:400], seed)))
+    risks = cross_val_predict(model, *sample, cv=folds, method="predict_proba")
+    scores = cross_val_score(model, *sample, cv=folds, scoring="roc_auc")
+    results = {
+        "assess": foldwise.assess(model, *sample, metric="auc", seed=seed, n_jobs=1),
+        "assess --quick": foldwise.assess(
+            model, *sample, metric="auc", seed=seed, n_jobs=1, quick=True
+        ),
+        "predictions": foldwise.interval(y[:400], risks, metric="auc"),
+        "fold scores": foldwise.interval(scores, metric="auc"),
+    }
+    for evidence, result in results.items():
+        ends = tuple(found.loc[evidence, ["low", "high"]])
+        assert result.metrics["auc"].interval == pytest.approx(ends, abs=1e-4)
+    truth = roc_auc_score(y[400:], model.fit(*sample).decision_function(x[400:]))
+    assert found["truth"].tolist() == pytest.approx([truth] * len(found), abs=1e-4)
 
 
-def test_every_problem_runs_and_a_miss_is_listed():
-    cases = {case.problem: case for case in reversed(CASES) if not case.method}.values()
-    parts = []
-    for case in cases:
+def test_the_new_rows_of_heavy_tails_have_the_exact_moments():
+    new = student_noise(3, 100, np.random.default_rng(0))[100:]
+    assert (new.var(), np.abs(new).mean()) == pytest.approx((3, 2 * 3**0.5 / np.pi), rel=0.005)
+
+
+def test_every_problem_runs():
+    for case in {case.problem: case for case in reversed(CASES)}.values():
         settings = case._asdict() | {"seed": 1, "level": 0.95}
         (rows,) = metric_trials.fit(settings, metric_trials.draw(settings, range(1)))
-        parts.append(pd.DataFrame(rows).assign(problem=case.problem, n=case.n, learner="linear"))
-    trials = pd.concat(parts, ignore_index=True)
-    assert (trials["low"] <= trials["high"]).all()
-    trials["truth"] = trials["estimate"].mask(trials.index == 0, 2)
-    misses = metric_exhibits(summarise_metrics(trials), 0.95)["misses"].table
-    assert misses[["Problem", "Metric"]].to_numpy().tolist() == [[trials["problem"][0], "error"]]
+        assert (rows["low"] <= rows["estimate"]).all() and (rows["estimate"] <= rows["high"]).all()
+
+
+def test_a_withheld_interval_counts_neither_as_covering_nor_as_missing():
+    ends = {"low": [0, 0.6, -np.inf, -np.inf], "high": [1, 0.7, np.inf, np.inf]}
+    trials = pd.DataFrame(ends).assign(**CASES[0]._asdict(), evidence="assess", metric="error")
+    trials = trials.assign(estimate=0.6, truth=0.5, open=False, warned=False)
+    summary = summarise_metrics(trials.assign(naive_covers=1.0, naive_width=0.1), 0.95)
+    assert summary.loc[0, ["given", "coverage", "withheld"]].tolist() == [2, 0.5, 0.5]
+    assert misses_exhibit(summary, 0.95).table.loc[0, "Beyond chance"] == "yes"
+    assert evidence_exhibit(summary, 0.95).table.loc[0, "Withheld"] == "50.0"
+
+
+def test_no_problem_both_tunes_and_confirms():
+    roles = pd.DataFrame(CASES).groupby("problem")["role"].nunique()
+    assert (roles == 1).all()
+
+
+def test_the_reference_is_of_this_design_and_assess_never_misses():
+    pairs = pd.read_csv(HOME / "results/reference/coverage/metrics.csv")
+    assert list(pairs[list(CASES[0]._fields)].drop_duplicates().itertuples(index=False)) == CASES
+    assert not pairs.query("evidence == 'assess'")["beyond_chance"].any()
 
 
 def test_the_coverage_that_assess_quotes_is_the_references():
     shapes = pd.read_csv(HOME / "results/reference/coverage/coverage.csv").query(
         "learner != 'tree − 1-NN'"
     )
-    series = pd.read_csv(HOME / "results/reference/coverage/metrics.csv")
-    series = series[
-        series["method"].isin(["blocked", "forward"]) & series["metric"].isin(["error", "mse"])
-    ]
-    both = pd.concat(
-        [shapes.set_index("method")["own_coverage"], series.set_index("method")["coverage"]]
-    )
-    measured = {key: (own.min(), own.max()) for key, own in both.groupby("method")}
+    pairs = pd.read_csv(HOME / "results/reference/coverage/metrics.csv")
+    in_time = [case.problem for case in CASES if case.in_time]
+    series = pairs[pairs["problem"].isin(in_time) & pairs["metric"].isin(["error", "mse"])]
+    series.index = series["evidence"].map({"assess": "forward", "blocked": "blocked"})
+    both = pd.concat([shapes.set_index("method")["own_coverage"], series["coverage"].round(3)])
+    measured = {key: (own.min(), own.max()) for key, own in both.groupby(level=0)}
     assert {key: method.measured for key, method in METHODS.items() if method.measured} == measured

@@ -16,9 +16,9 @@ def standard_problem(spec: ProblemSpec) -> Distribution:
     options, features = spec.options, spec.features
     noise, classes = options.get("noise", 1.0), options.get("classes", 0)
     if spec.name == "waveform":
-        return Distribution(partial(_waveform, features), classes=True)
+        return Distribution(partial(waveform, features), classes=True)
     if spec.name == "friedman":
-        return Distribution(partial(_friedman, features, noise), classes=False)
+        return Distribution(partial(friedman, features, noise), classes=False)
     informative = features - options.get("noise_features", 0)
     correlation = options.get("correlation", _CORRELATION.get(spec.name))
 
@@ -51,7 +51,7 @@ def uneven_groups(rng: np.random.Generator, n: int, groups: int) -> np.ndarray:
     return np.repeat(np.arange(groups), sizes)
 
 
-def _friedman(features: int, noise: float, rng: np.random.Generator, n: int) -> Rows:
+def friedman(features: int, noise: float, rng: np.random.Generator, n: int) -> Rows:
     """Friedman's first problem (1991)."""
     x = rng.random((n, features))
     a, b, c, d, e = x.T[:5]
@@ -59,7 +59,7 @@ def _friedman(features: int, noise: float, rng: np.random.Generator, n: int) -> 
     return Rows(x, signal + noise * rng.standard_normal(n))
 
 
-def _waveform(features: int, rng: np.random.Generator, n: int) -> Rows:
+def waveform(features: int, rng: np.random.Generator, n: int) -> Rows:
     """Breiman and others (1984): each class mixes two of three triangular waves."""
     waves = np.maximum(6 - abs(np.arange(1, 22) - np.c_[[11, 15, 7]]), 0)
     y, share = rng.integers(3, size=n), rng.random((n, 1))

@@ -22,7 +22,7 @@ def plot_coverage(summary: pd.DataFrame, level: float) -> Figure:
         for index, method in enumerate(key for key in METHODS if key in set(summary["method"])):
             name = METHODS[method].title
             chosen = rows[rows["method"] == method].merge(places)
-            at = chosen["place"] + 0.13 * (index - 2.5)
+            at = chosen["place"] + 0.11 * (index - 3)
             look = series(index) | {"linestyle": "none", "markersize": 3, "elinewidth": 0.8}
             for panel, measure in ((top, "own_coverage"), (bottom, "width")):
                 panel.errorbar(
@@ -40,7 +40,7 @@ def plot_coverage(summary: pd.DataFrame, level: float) -> Figure:
     figure.legend(
         *axes[0, 0].get_legend_handles_labels(),
         loc="outside upper center",
-        ncols=6,
+        ncols=4,
         columnspacing=1,
         handletextpad=0.2,
     )
@@ -49,19 +49,19 @@ def plot_coverage(summary: pd.DataFrame, level: float) -> Figure:
 
 @styled()
 def plot_metrics(summary: pd.DataFrame, level: float) -> Figure:
-    """A point for each setting: the headline's coverage, and beneath it the naive interval's."""
-    metrics = summary.groupby("metric", sort=False)
+    """A point for each setting: the coverage of assess, and beneath it the naive interval's."""
+    metrics = summary[summary["evidence"] == "assess"].groupby("metric", sort=False)
     figure = new_figure(0.9 + 0.3 * len(metrics))
     ax = figure.add_subplot()
     ax.axvline(level, color=GREY, linewidth=0.8, linestyle="--")
     for at, (_, rows) in enumerate(metrics):
-        height, warned = at + np.linspace(-0.3, 0, len(rows)), rows["warned"] > 0.5
-        ax.plot(rows["coverage"][~warned], height[~warned], ".", color=BLUE)
-        ax.plot(rows["coverage"][warned], height[warned], ".", color=BLUE, markerfacecolor="white")
+        height, tuned = at + np.linspace(-0.3, 0, len(rows)), rows["role"] == "tuning"
+        ax.plot(rows["coverage"][~tuned], height[~tuned], ".", color=BLUE)
+        ax.plot(rows["coverage"][tuned], height[tuned], ".", color=BLUE, markerfacecolor="white")
         ax.plot(rows["naive_coverage"], height + 0.35, "x", color=GREY, markersize=2.5)
     ax.set_yticks(range(len(metrics)), [str(name) for name, _ in metrics])
     ax.set(ylim=(len(metrics) - 0.4, -0.6), xlabel="Coverage in each setting")
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    names = ["Headline", "Headline, mostly with a warning", "Naive"]
+    names = ["assess, confirming problems", "assess, tuning problems", "Naive"]
     figure.legend(ax.lines[1:4], names, loc="outside upper center", ncols=3)
     return figure

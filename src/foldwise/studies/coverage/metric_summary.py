@@ -1,105 +1,140 @@
-"""The headline's coverage and width for each setting and metric, and every miss."""
+"""Coverage and width for each setting, kind of evidence and metric, and every miss."""
 
 import numpy as np
 import pandas as pd
 
-from foldwise.intervals.table import METHODS
 from foldwise.output.exhibit import Exhibit
 
-_SETTING = ["problem", "n", "learner", "method"]
+_SETTING = ["role", "problem", "n", "learner"]
+_LABELS = ("Role", "Problem", "N", "Learner")
 # How far below its level an interval may cover before that counts as a miss.
 SLACK = 0.02
+_NEEDLESSLY_WIDE = 0.99
 
 
-def summarise_metrics(trials: pd.DataFrame) -> pd.DataFrame:
-    """Widths are compared on the data sets that have both."""
+def summarise_metrics(trials: pd.DataFrame, level: float) -> pd.DataFrame:
+    """Coverage is among the intervals that were ``given``, and width among those with two ends."""
+    is_withheld = np.isneginf(trials["low"]) & np.isposinf(trials["high"])
     covers = trials["truth"].between(trials["low"] - 1e-12, trials["high"] + 1e-12)
-    width = trials["high"] - trials["low"]
-    measures = trials[[*_SETTING, "metric"]].assign(
-        coverage=covers,
-        warned=trials["warned"],
-        covered_or_warned=covers | trials["warned"],
+    width = (trials["high"] - trials["low"]).mask(is_withheld | trials["open"])
+    measures = trials[[*_SETTING, "evidence", "metric"]].assign(
+        coverage=covers.astype(float).mask(is_withheld),
+        withheld=is_withheld,
+        **trials[["open", "warned"]],
         naive_coverage=trials["naive_covers"],
         width=width,
-        naive_width=trials["naive_width"],
-        nested_width=trials["nested_width"],
-        paired_width=width.where(trials["nested_width"].notna()),
+        naive_width=trials["naive_width"].where(width.notna()),
         bias=trials["estimate"] - trials["truth"],
     )
-    groups = measures.groupby([*_SETTING, "metric"], sort=False)
+    groups = measures.groupby([*_SETTING, "evidence", "metric"], sort=False)
     table = groups.mean()
+    table[["width", "naive_width"]] = groups[["width", "naive_width"]].median()
     table.insert(0, "data_sets", groups.size())
-    table.insert(2, "coverage_mcse", groups["coverage"].sem())
-    table["width_to_nested"] = table.pop("paired_width") / table["nested_width"]
+    table.insert(1, "given", groups["coverage"].count())
+    table.insert(3, "coverage_mcse", groups["coverage"].sem())
     table["width_to_naive"] = table["width"] / table["naive_width"].replace(0, np.nan)
+    least = level - SLACK
+    table["beyond_chance"] = table["coverage"] < least - 2 * np.sqrt(
+        least * (1 - least) / table["given"]
+    )
     return table.reset_index()
 
 
-def metric_exhibits(summary: pd.DataFrame, level: float) -> dict[str, Exhibit]:
-    least = level - SLACK
-    misses = summary[summary["coverage"] < least - 1e-9]
-    error = np.sqrt(least * (1 - least) / misses["data_sets"])
-    misses = misses.assign(beyond_chance=misses["coverage"] < least - 2 * error)
-    overview = (
-        f"Coverage of the nominal {level:.0%} headline interval, in per cent, for the metric of "
-        f"the model fitted to all rows. The mean over {len(summary):,} pairs of a setting and a "
-        f"metric is {summary['coverage'].mean():.1%}, against "
-        f"{summary['naive_coverage'].mean():.1%} "
-        "for the naive interval, which takes one run's rows as independent. Widths are medians "
-        "over the metrics, as ratios to nested CV's and to the naive one."
-    )
-    missed = (
-        f"Each of the {len(misses)} pairs that covered under {least:.0%}; "
-        f"{misses['beyond_chance'].sum()} did so by over two Monte Carlo errors. Warned: the share "
-        "of data sets in which assess doubted its interval."
-    )
-    return {
-        "metrics": Exhibit(
-            summary, _by_setting(summary), overview, title="Coverage for every metric"
-        ),
-        "misses": Exhibit(
-            misses, _each_miss(misses), missed, title="Where an interval covered too seldom"
-        ),
-    }
-
-
-def _by_setting(summary: pd.DataFrame) -> pd.DataFrame:
+def evidence_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
     rows = []
-    for _, own in summary.groupby(_SETTING, sort=False):
-        worst = own.loc[own["coverage"].idxmin()]
+    for (evidence, role), pairs in summary.groupby(["evidence", "role"], sort=False):
+        settings = pairs.groupby(_SETTING)["coverage"].mean()
+        rows.append(
+            {
+                "evidence": evidence,
+                "role": role,
+                "settings": len(settings),
+                "pairs": len(pairs),
+                "coverage": pairs["coverage"].mean(),
+                "misses": pairs["beyond_chance"].sum(),
+                "settings_too_wide": (settings > _NEEDLESSLY_WIDE).mean(),
+                "pairs_too_wide": (pairs["coverage"].dropna() > _NEEDLESSLY_WIDE).mean(),
+                **pairs[["withheld", "open", "warned"]].mean(),
+            }
+        )
+    order = {kind: at for at, kind in enumerate(summary["evidence"].unique())}
+    numbers = pd.DataFrame(rows).sort_values(
+        "evidence", key=lambda kinds: kinds.map(order), kind="stable"
+    )
+    table = numbers.copy()
+    for name in table.select_dtypes(float):
+        table[name] = table[name].map(_per_cent)
+    table.columns = [
+        *("Evidence", "Problems", "Settings", "Pairs", "Covered", "Misses"),
+        *("Settings over 99", "Pairs over 99", "Withheld", "Open", "Warned"),
+    ]
+    caption = (
+        f"Coverage of the nominal {level:.0%} default intervals, among those that were given, for "
+        "the metric of the model fitted to all rows. A pair is a setting and a metric. Misses: the "
+        f"pairs under {level - SLACK:.0%} by over two Monte Carlo errors. The columns after it are "
+        "in per cent; the last three of all intervals."
+    )
+    return Exhibit(numbers, table, caption, title="Coverage for every kind of evidence")
+
+
+def metrics_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
+    of_assess, rows = summary[summary["evidence"] == "assess"], []
+    for _, pairs in of_assess.dropna(subset="coverage").groupby(_SETTING, sort=False):
+        worst = pairs.loc[pairs["coverage"].idxmin()]
         rows.append(
             _labels(worst)
             | {
                 "Data sets": worst["data_sets"],
-                "Mean": f"{100 * own['coverage'].mean():.1f}",
+                "Mean": _per_cent(pairs["coverage"].mean()),
                 "Least": f"{_covered(worst)} ({worst['metric']})",
-                "Naive": f"{100 * own['naive_coverage'].mean():.1f}",
-                "Width ÷ nested": round(own["width_to_nested"].median(), 2),
-                "Width ÷ naive": round(own["width_to_naive"].median(), 2),
+                "Withheld": _per_cent(pairs["withheld"].mean()),
+                "Open": _per_cent(pairs["open"].mean()),
+                "Naive": _per_cent(pairs["naive_coverage"].mean()),
+                "Width ÷ naive": round(pairs["width_to_naive"].median(), 2),
             }
         )
-    return pd.DataFrame(rows)
+    caption = (
+        f"Coverage of the nominal {level:.0%} interval of assess, in per cent, for the metric of "
+        f"the model fitted to all rows. The mean over {len(of_assess):,} pairs of a setting and a "
+        f"metric is {of_assess['coverage'].mean():.1%}, against "
+        f"{of_assess['naive_coverage'].mean():.1%} for the naive interval, which takes one run's "
+        "rows as independent. Widths are medians."
+    )
+    return Exhibit(summary, pd.DataFrame(rows), caption, title="Coverage for every metric")
 
 
-def _each_miss(misses: pd.DataFrame) -> pd.DataFrame:
-    names = ["Problem", "N", "Learner", "Method", "Metric", "Covered", "Beyond chance", "Warned"]
+def misses_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
+    misses = summary[summary["coverage"] < level - SLACK - 1e-9]
+    misses = misses.sort_values(
+        ["beyond_chance", "coverage"], ascending=[False, True], kind="stable"
+    )
+    names = [*_LABELS, "Evidence", "Metric", "Given", "Covered", "Beyond chance"]
     rows = [
         (
-            *_labels(one).values(),
-            one["metric"],
-            _covered(one),
-            "yes" if one["beyond_chance"] else "no",
-            f"{one['warned']:.0%}",
+            *_labels(pair).values(),
+            *pair[["evidence", "metric", "given"]],
+            _covered(pair),
+            "yes" if pair["beyond_chance"] else "no",
         )
-        for _, one in misses.sort_values("coverage", kind="stable").iterrows()
+        for _, pair in misses.iterrows()
     ]
-    return pd.DataFrame(rows, columns=names)
+    caption = (
+        f"Each of the {len(misses)} pairs that covered under {level - SLACK:.0%}; "
+        f"{misses['beyond_chance'].sum()} did so by over two Monte Carlo errors. Given: the data "
+        "sets that got an interval."
+    )
+    title = "Where an interval covered too seldom"
+    return Exhibit(misses, pd.DataFrame(rows, columns=names), caption, title=title)
 
 
-def _labels(one: pd.Series) -> dict[str, object]:
-    method = METHODS[one["method"]].title
-    return {"Problem": one["problem"], "N": one["n"], "Learner": one["learner"], "Method": method}
+def _labels(pair: pd.Series) -> dict[str, object]:
+    return dict(zip(_LABELS, pair[_SETTING], strict=True))
 
 
-def _covered(one: pd.Series) -> str:
-    return f"{100 * one['coverage']:.1f} ± {100 * one['coverage_mcse']:.1f}"
+def _per_cent(share: float) -> str:
+    return f"{100 * share:.1f}"
+
+
+def _covered(pair: pd.Series) -> str:
+    error = "" if pair["given"] < 2 else f" ± {_per_cent(pair['coverage_mcse'])}"
+    return _per_cent(pair["coverage"]) + error

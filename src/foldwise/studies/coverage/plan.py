@@ -29,6 +29,7 @@ def studies(config: Config) -> list[Study]:
     for rule, name, kind, settings in (
         ("plot", "coverage", "shapes", level | {"p": design["p"]}),
         ("plot", "metrics", "metrics", level),
+        ("summarise", "evidence", "metrics", level),
         ("summarise", "misses", "metrics", level),
         ("summarise", "winners", "winners", level),
         ("summarise", "planned", "planned", {}),
@@ -47,7 +48,7 @@ def _shapes(design: Config, shared: Config) -> Iterator[Case]:
             f"{_HOME}.trials:sample",
             {"shape": shape, "n": n, "p": design["p"], **shared},
             values=2 * n,
-            seconds=0.1 * max(1, n / 400) ** 2,
+            seconds=0.15 * max(1, n / 400) ** 2,
             fits_trees=True,
         )
         yield Case(f"{shape}_n{n}", procedure, design["data_sets"], {"problem": shape, "n": n})
@@ -63,8 +64,8 @@ def _metrics(count: int, shared: Config) -> Iterator[Case]:
             seconds=case.seconds,
             fits_trees=case.learner == "tree",
         )
-        labels = {"problem": case.problem, "n": case.n, "learner": case.learner}
-        yield Case(_name([case.problem, f"n{case.n}"]), procedure, case.data_sets(count), labels)
+        name = _name([case.problem, f"n{case.n}"])
+        yield Case(name, procedure, case.data_sets(count), case._asdict())
 
 
 def _seeded(

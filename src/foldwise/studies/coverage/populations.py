@@ -1,45 +1,79 @@
-"""For each problem of `design`: a sample, followed by new rows on which its model is scored."""
+"""The problems that the intervals' constants were tuned on.
+
+Each gives a sample, followed by new rows on which its model is scored. New rows are independent, so
+each stands for a new group, or for a time far from the sample. Under drift they are of the time
+just after it.
+"""
 
 import re
 from functools import cache
 
 import numpy as np
+from scipy.special import stdtrit
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits
 
+from foldwise.problems.population import Rows
 from foldwise.problems.standard import in_time, uneven_groups
 
 _FEATURES = 6
 _TABLES = {"breast cancer": load_breast_cancer, "diabetes": load_diabetes, "digits": load_digits}
+# The new rows of a drifting series lie this far beyond its start, if its end is at 1.
+JUST_AFTER = 1.025
 
 
-def has_classes(problem: str) -> bool:
-    return not problem.endswith(("regression", "heavy tails", "diabetes"))
-
-
-def draw_rows(problem: str, n: int, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-    """Features and targets of all rows, and the unit of each of the first ``n``.
-
-    New rows are independent, so each stands for a new group, or for a time far from the sample.
-    """
-    unit = np.arange(n)
+def tuning_rows(problem: str, n: int, rng: np.random.Generator) -> Rows:
     if problem in _TABLES:
         x, y = _table(problem)
         order = rng.permutation(len(y))
-        return x[order], y[order], unit
+        return Rows(x[order], y[order])
     # The last column is the noise.
-    z = rng.normal(size=(n + max(10 * n, 4000), _FEATURES + 1))
+    z, unit = rng.normal(size=(n + new_rows(n), _FEATURES + 1)), None
     if found := re.match(r"AR ([\d.]+)", problem):
         z[:n] = in_time(z[:n], float(found[1]))
     if found := re.match(r"(\d+) groups", problem):
         groups = int(found[1])
         unit = uneven_groups(rng, n, groups)
-        own = np.vstack(
-            [rng.normal(size=(groups, _FEATURES + 1))[unit], rng.normal(size=z[n:].shape)]
-        )
+        of_group, of_new = rng.normal(size=(groups, _FEATURES + 1)), rng.normal(size=z[n:].shape)
+        if "sized" in problem:
+            unit = sized_by(of_group[:, -1], n, rng)
+            of_new[:, -1] += SIZE_SLOPE
+        own = np.vstack([of_group[unit], of_new])
         z = (z + own) / np.sqrt(2)
         if problem.endswith("one class each"):
-            return _features(z), 1 * (_signal(own) + 1.5 * own[:, -1] > 0), unit
-    return _features(z), _target(problem, z, n, rng), unit
+            return Rows(_features(z), 1 * (_signal(own) + 1.5 * own[:, -1] > 0), unit)
+    return Rows(_features(z), _target(problem, z, n, rng), unit)
+
+
+def new_rows(n: int) -> int:
+    return max(10 * n, 4000)
+
+
+def times(n: int) -> np.ndarray:
+    return np.append(np.arange(n) / n, np.full(new_rows(n), JUST_AFTER))
+
+
+# A group's size is in proportion to exp(this × its normal effect). A row's group then has a normal
+# effect with this mean.
+SIZE_SLOPE = 0.6
+
+
+def sized_by(effects: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
+    """Each row's group. One that draws no row would not be seen, so it gets the smallest size."""
+    shares = np.exp(SIZE_SLOPE * effects)
+    sizes = 1 + rng.multinomial(n - len(effects), shares / shares.sum())
+    return np.repeat(np.arange(len(effects)), sizes)
+
+
+def student_noise(freedom: float, n: int, rng: np.random.Generator) -> np.ndarray:
+    """For the sample and the new rows.
+
+    Drawn at random, even thousands of new rows would mostly lack the tail that makes the true
+    squared error. So they get even quantiles, of which the outermost make up the exact variance.
+    """
+    new = stdtrit(freedom, (np.arange(new_rows(n)) + 0.5) / new_rows(n))
+    lacking = len(new) * freedom / (freedom - 2) - new[1:-1] @ new[1:-1]
+    new[[0, -1]] = np.sqrt(lacking / 2) * np.array([-1, 1])
+    return np.append(rng.standard_t(freedom, n), new)
 
 
 def _features(z: np.ndarray) -> np.ndarray:
@@ -56,15 +90,17 @@ def _target(problem: str, z: np.ndarray, n: int, rng: np.random.Generator) -> np
     if problem == "no signal":
         return np.arange(len(z)) % 2
     if problem == "heavy tails":
-        return _signal(z) + rng.standard_t(3, len(z))
+        return _signal(z) + student_noise(3, n, rng)
     latent = _signal(z) + 1.2 * z[:, -1]
-    if not has_classes(problem):
+    if problem.startswith("growing noise"):
+        latent += 0.8 * times(n) * z[:, -1]
+    if problem.startswith("turning signal"):
+        latent += times(n) * (z[:, 1] - z[:, 0] + z[:, 5])
+    if problem.endswith("regression"):
         return latent
     # 8% for the rare class; about 50, 30 and 20% for three.
-    y = np.digitize(latent, {"rare class": [2.8], "three classes": [0, 1.7]}.get(problem, [0]))
-    if not y[:n].any():  # A sample of one class cannot be assessed.
-        y[latent[:n].argmax()] = 1
-    return y
+    cuts = {"rare class": [2.8], "three classes": [0, 1.7]}.get(problem, [0])
+    return np.digitize(latent, cuts)
 
 
 @cache

@@ -6,7 +6,12 @@ from pathlib import Path
 from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
 from foldwise.studies.coverage.figures import plot_coverage, plot_metrics
-from foldwise.studies.coverage.metric_summary import metric_exhibits, summarise_metrics
+from foldwise.studies.coverage.metric_summary import (
+    evidence_exhibit,
+    metrics_exhibit,
+    misses_exhibit,
+    summarise_metrics,
+)
 from foldwise.studies.coverage.summary import caption, readable, summarise
 from foldwise.studies.coverage.winner_summary import planned_exhibit, winners_exhibit
 
@@ -20,13 +25,17 @@ def coverage(trials: Path, p: float, level: float) -> Exhibit:
     return Exhibit(table, readable(table), caption(table, p, level), figure, title)
 
 
+def evidence(trials: Path, level: float) -> Exhibit:
+    return evidence_exhibit(summarise_metrics(load_experiments(trials), level), level)
+
+
 def metrics(trials: Path, level: float) -> Exhibit:
-    exhibit = metric_exhibits(summarise_metrics(load_experiments(trials)), level)["metrics"]
+    exhibit = metrics_exhibit(summarise_metrics(load_experiments(trials), level), level)
     return replace(exhibit, figure=plot_metrics(exhibit.numbers, level))
 
 
 def misses(trials: Path, level: float) -> Exhibit:
-    return metric_exhibits(summarise_metrics(load_experiments(trials)), level)["misses"]
+    return misses_exhibit(summarise_metrics(load_experiments(trials), level), level)
 
 
 def winners(trials: Path, level: float) -> Exhibit:

@@ -6,7 +6,7 @@ from foldwise.intervals.table import METHODS
 
 _KEYS = ["learner", "problem", "n", "method"]
 # These cover a mean over training sets, which the data sets of a setting estimate together.
-_COVER_A_MEAN = ("corrected_t", "guaranteed_blocks")
+_COVER_A_MEAN = ("corrected_t", "conservative_z", "guaranteed_blocks")
 
 
 def summarise(trials: pd.DataFrame) -> pd.DataFrame:

@@ -76,6 +76,6 @@ def _rows(trials: Mapping[str, Trial], level: float) -> Iterator[dict[str, Any]]
             yield {"learner": learner, "method": method.key} | found | risks
     (first, first_risk), (second, second_risk) = kept
     gaps = dict.fromkeys(("risk", "own_risk"), first_risk - second_risk)
-    for key in dict.fromkeys([headline.key, NESTED_CV.key]):
+    for key in (headline.key, NESTED_CV.key):
         found = METHODS[key].difference(plan, first[key], second[key], level)._asdict()
         yield {"learner": DIFFERENCE, "method": key} | found | gaps

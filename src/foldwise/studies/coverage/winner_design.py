@@ -12,12 +12,16 @@ class Contest(NamedTuple):
     rows: str = "independent"
 
     @property
+    def role(self) -> str:
+        return "tuning" if self in _TUNING else "confirming"
+
+    @property
     def seconds(self) -> float:
-        each = {"repeated": 0.002, "nested_cv": 0.008}.get(self.method, 0.0005)
+        each = 0.004 if self.method == "repeated" else 0.001
         return 0.005 + each * self.candidates
 
     def data_sets(self, of_shapes: int) -> int:
-        return max(of_shapes // (8 if self.seconds > 0.04 else 4), 2)
+        return max(of_shapes // (4 if self.seconds > 0.025 else 2), 2)
 
 
 class Planned(NamedTuple):
@@ -36,7 +40,7 @@ class Planned(NamedTuple):
         return max(of_shapes // 100, 2)
 
 
-CONTESTS = [
+_TUNING = [
     Contest("near-equal", 50, 100, "one_run"),
     Contest("near-equal", 50, 400, "one_run", "auc"),
     Contest("near-equal", 50, 400, "one_run", rows="groups"),
@@ -52,22 +56,24 @@ CONTESTS = [
     Contest("digits", 10, 200, "one_run"),
     Contest("no signal", 50, 100, "one_run"),
     Contest("no signal", 2, 100, "one_run"),
-    Contest("no signal", 3, 100, "nested_cv"),
+    Contest("no signal", 3, 100, "repeated"),
     Contest("equal", 2, 100, "one_run"),
     Contest("equal", 2, 400, "repeated", "auc"),
-    Contest("equal", 2, 100, "nested_cv"),
+    Contest("equal", 2, 100, "repeated"),
     Contest("equal", 5, 400, "one_run", "auc", "groups"),
     Contest("equal", 10, 100, "repeated"),
-    # A lone candidate needs no correction, so these measure the plain intervals of `interval`.
-    Contest("equal", 1, 100, "one_run"),
-    Contest("equal", 1, 400, "one_run", "auc"),
-    Contest("equal", 1, 400, "one_run", rows="groups"),
-    Contest("equal", 1, 400, "one_run", rows="series"),
-    Contest("no signal", 1, 100, "one_run"),
-    Contest("digits", 1, 200, "one_run"),
-    Contest("equal", 1, 100, "test_set"),
-    Contest("equal", 1, 400, "test_set", "auc"),
 ]
+_CONFIRMING = [
+    Contest("spread", 30, 200, "one_run", "auc"),
+    Contest("near-equal", 8, 50, "repeated"),
+    Contest("one ahead", 5, 1000, "repeated", "auc"),
+    Contest("near-equal", 20, 200, "test_set", "auc"),
+    Contest("near-equal", 10, 400, "forward", rows="series"),
+    Contest("digits", 6, 100, "repeated"),
+    Contest("trees", 6, 200, "repeated"),
+    Contest("trees", 6, 200, "one_run"),
+]
+CONTESTS = [*_TUNING, *_CONFIRMING]
 PLANS = [
     *(
         Planned("error", error, 0.5, margin, learner)

@@ -16,12 +16,14 @@ def winners_exhibit(trials: pd.DataFrame, level: float) -> Exhibit:
         naive_optimism=flatters * (trials["naive_estimate"] - truth),
         width=trials["high"] - trials["low"],
         naive_width=trials["naive_high"] - trials["naive_low"],
-        declared=trials["tied"] < trials["candidates"],
-        **trials[["holds_best", "tied", "beats_baseline"]],
+        **trials[["declared", "holds_best", "tied", "beats_baseline"]],
     )
     numbers = _means(measures, Contest._fields, "coverage")
+    contests = numbers[list(Contest._fields)].itertuples(index=False)
+    numbers["role"] = [Contest(*contest).role for contest in contests]
     rows = [
         {
+            "Role": one.role,
             "Field": one.field,
             "Candidates": one.candidates,
             "N": one.n,
@@ -33,15 +35,17 @@ def winners_exhibit(trials: pd.DataFrame, level: float) -> Exhibit:
             "Naive": f"{100 * one.naive_coverage:.1f}",
             "Optimism": f"{100 * one.optimism:z.1f} ({100 * one.naive_optimism:z.1f})",
             "Width ÷ naive": f"{one.width / one.naive_width:.2f}",
-            "Declared": f"{100 * one.declared:.1f}" if one.candidates > 1 else "",
-            "Holds best": f"{100 * one.holds_best:.1f}" if one.candidates > 1 else "",
+            "Declared": f"{100 * one.declared:.1f}",
+            "Shortlist": f"{one.tied:.1f}",
+            "Holds best": f"{100 * one.holds_best:.1f}",
         }
         for one in numbers.itertuples()
     ]
     caption = (
         f"How often, in per cent, the winner's {level:.0%} interval covers its true metric, beside "
         "the naive interval. Optimism: by how many points its estimate, and the naive one, flatter "
-        "it. Declared: some candidate was not tied with the winner. Holds best: the truly best was."
+        "it. Declared: the interval of some difference left out 0. Shortlist: how many were tied. "
+        "Holds best: the truly best was among them."
     )
     return Exhibit(numbers, pd.DataFrame(rows), caption, title="Winners and ties")
 

@@ -13,6 +13,7 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 from sklearn.datasets import load_digits
 from sklearn.metrics import pairwise_distances
+from sklearn.tree import DecisionTreeClassifier
 
 from foldwise.assessment.choice import Chosen
 from foldwise.assessment.question import Question
@@ -23,12 +24,13 @@ from foldwise.experiments.samples import as_columns, as_frame
 from foldwise.intervals.table import METHODS
 from foldwise.metrics.catalogue import named_metric
 from foldwise.options import Options
-from foldwise.problems.standard import in_time, uneven_groups
+from foldwise.problems.standard import in_time, uneven_groups, waveform
 from foldwise.seeds import generator
 from foldwise.splits.dealt import dealt
 from foldwise.splits.dependence import Dependence, Times, stretches
 from foldwise.splits.schemes import Run, Runs, run_schemes
 from foldwise.splits.split import Split
+from foldwise.studies.coverage.populations import new_rows
 
 # For each split, (candidates, test rows) scores, of which those above 0 predict class 1.
 Scores = list[np.ndarray]
@@ -53,7 +55,7 @@ def seed_of(settings: Mapping[str, Any], index: int) -> int:
 def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
     """Each candidate's features in turn, or the digits. Rows beyond ``n`` are the test set."""
     case, rng = settings["case"], generator(seed_of(settings, index))
-    field = (Neighbours if case["field"] == "digits" else Centroids)(case, rng)
+    field = _FIELDS.get(case["field"], Centroids)(case, rng)
     x = field.x.reshape(-1, len(field.y)).T
     return as_frame(x, field.y, **{"group": field.unit} if case["rows"] == "groups" else {})
 
@@ -67,7 +69,7 @@ def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Colu
 
 def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
     n, rng, metric = case["n"], generator(seed), named_metric(case["metric"], 2, 1)
-    field = (Neighbours if case["field"] == "digits" else Centroids)(case, rng)
+    field = _FIELDS.get(case["field"], Centroids)(case, rng)
     y, train = field.y[-n:], np.arange(n)
     dependence = Times(field.unit) if case["rows"] == "series" else Dependence(field.unit)
     data = Dataset(None, y, target=y, labels=[0, 1], dependence=dependence)
@@ -83,6 +85,7 @@ def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
     half = ndtri((1 + level) / 2) * tested.std(ddof=1) / np.sqrt(len(tested))
     best = truths.argmax() if metric.larger_is_better else truths.argmin()
     tied = [place.candidate for place in places if place.tied]
+    is_declared = any(place.difference_low * place.difference_high > 0 for place in places)
     assert ours.against_baseline
     return {
         "truth": truths[int(winner.candidate)],
@@ -93,6 +96,7 @@ def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
         "naive_low": naive - half,
         "naive_high": naive + half,
         "tied": len(tied),
+        "declared": is_declared,
         "holds_best": str(best) in tied,
         "beats_baseline": ours.against_baseline.verdict == "better",
     }
@@ -188,6 +192,32 @@ class Neighbours:
         new = np.arange(len(train), len(self._all))
         (scores,) = self.scores([Split(train, new)])
         return ((scores > 0) != self._all[new]).mean(axis=1)
+
+
+class Depths:
+    """Trees of depth 1, 2, 3…, which are unstable, on the waveform's first class."""
+
+    def __init__(self, case: Mapping[str, Any], rng: np.random.Generator) -> None:
+        n, self._depths = case["n"], range(1, case["candidates"] + 1)
+        self._x, classes, _ = waveform(21, rng, n + new_rows(n))
+        self._all = 1 * (classes == 0)
+        self.x, self.y, self.unit = self._x[:n].T, self._all[:n], np.arange(n)
+
+    def scores(self, splits: Sequence[Split]) -> Scores:
+        return [
+            np.array([self._score(depth, *split) for depth in self._depths]) for split in splits
+        ]
+
+    def truths(self, train: np.ndarray, metric: str) -> np.ndarray:
+        new = np.arange(len(train), len(self._all))
+        return ((self.scores([Split(train, new)])[0] > 0) != self._all[new]).mean(axis=1)
+
+    def _score(self, depth: int, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        tree = DecisionTreeClassifier(max_depth=depth, random_state=0)
+        return tree.fit(self._x[train], self._all[train]).predict_proba(self._x[test])[:, 1] - 0.5
+
+
+_FIELDS: dict[str, Any] = {"digits": Neighbours, "trees": Depths}
 
 
 @cache

@@ -75,7 +75,7 @@ def test_the_advice_is_the_guides():
 
 def test_every_doubt_is_in_the_manual():
     source = "".join(map(text, (CHECKOUT / "src/foldwise").rglob("*.py")))
-    codes = set(re.findall(r'(?:Doubt|Note|noting)\(\s*"(\w+)"', source))
+    codes = set(re.findall(r'(?:Doubt|Note|Limit|noting)\(\s*"(\w+)"', source))
     assert len(codes) > 25
     assert [code for code in codes if f"`{code}`" not in text("docs/reference/doubts.md")] == []
 

@@ -14,7 +14,7 @@ def exhibits_of(rows, pairs):
     return {"estimators": accuracy_exhibit(rows, 0.9), "pairs": pairs_exhibit(rows, pairs)}
 
 
-def compared(monkeypatch, count, seed=0, offset=0.0):
+def compared(monkeypatch, count, seed=0, offset=0.0, withheld=0):
     rng = np.random.default_rng(seed)
     truth, shared, own = rng.normal(size=(3, count))
     estimates = offset + np.column_stack([truth + 1 + shared, shared + own / 3, 0 * own + 0.1])
@@ -28,12 +28,20 @@ def compared(monkeypatch, count, seed=0, offset=0.0):
             "truth": offset + truth.repeat(3),
         }
     ).assign(metric="mse", truth_se=0.0, fits=2, warnings=0, first_warning="")
+    rows.loc[rows.index[1 : 3 * withheld : 3], ["low", "high"]] = -np.inf, np.inf
     monkeypatch.setattr(accuracy, "_EXPERIMENTS_AT_ONCE", 70)
     parts = [{k: v.to_numpy() for k, v in part.items()} for part in (rows[:31], rows[31:])]
     monkeypatch.setattr(accuracy, "stream_experiments", lambda *_: iter(parts))
     return rows, *accuracy.compare(
         [CASE | {"experiments": count, "file": None, "rows": rows}], LABELS
     )
+
+
+def test_withheld_intervals_count_in_neither_the_coverage_nor_the_width(monkeypatch):
+    rows, found, _ = compared(monkeypatch, 200, withheld=120)
+    given = rows[1::3][120:]
+    covers = given["truth"].between(given["low"], given["high"])
+    assert tuple(found.loc[1, ["coverage", "width"]]) == pytest.approx((covers.mean(), 4))
 
 
 @pytest.mark.parametrize("offset", [0, 1e6])

@@ -62,8 +62,13 @@ class _Tally:
         x, y = np.array([rows["estimate"], truth]) - self._origin
         covers = (rows["low"] - _ROUNDING <= truth) & (truth <= rows["high"] + _ROUNDING)
         width = rows["high"] - rows["low"]
-        terms = [x, y, x * x, x * y, y * y, error, error**2, rows["fits"], covers]
-        terms += [np.nan_to_num(width), np.isfinite(width), rows["truth_se"]]
+        # A withheld interval has no end, and an open one has no width.
+        is_given, is_closed = (
+            np.isfinite(rows["low"]) | np.isfinite(rows["high"]),
+            np.isfinite(width),
+        )
+        terms = [x, y, x * x, x * y, y * y, error, error**2, rows["fits"], covers & is_given]
+        terms += [is_given, np.where(is_closed, width, 0), is_closed, rows["truth_se"]]
         for moments, own in zip(self._each, np.stack(terms, axis=1), strict=True):
             moments.add(own)
         self._joint.add(np.vstack([error, error**2]))
@@ -102,7 +107,7 @@ class _Tally:
 
 
 def _measures(first_estimate: float, first_truth: float, means: np.ndarray) -> np.ndarray:
-    x, y, xx, xy, yy, bias, square, fits, covers, width, intervals, truth_se = means
+    x, y, xx, xy, yy, bias, square, fits, covers, given, width, closed, truth_se = means
     variance = square - bias**2
     sd = np.sqrt(variance * (np.real(variance) > _ROUNDING * np.real(square)))
     correlation = (xy - x * y) / np.sqrt((xx - x * x) * (yy - y * y))
@@ -112,7 +117,7 @@ def _measures(first_estimate: float, first_truth: float, means: np.ndarray) -> n
     return np.array(
         [
             *(bias, sd, np.sqrt(square), np.where(varies, correlation, np.nan), fits),
-            *(covers / intervals, width / intervals),
+            *(covers / given, width / closed),
             *(first_estimate + x, first_truth + y, truth_se),
         ]
     )

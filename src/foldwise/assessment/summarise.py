@@ -16,7 +16,7 @@ from foldwise.assessment.result import Assessment, Comparison
 from foldwise.doubts.intervals import missed_class
 from foldwise.entries import from_keys
 from foldwise.intervals.limits import limit_notes
-from foldwise.intervals.values import first_runs
+from foldwise.intervals.values import RowValues, first_runs
 from foldwise.notes import Note
 from foldwise.splits.schemes import Folds, Runs
 from foldwise.splits.training import WithTraining
@@ -44,14 +44,12 @@ def summarise(
     candidates: list[Candidate] = []
     for name in names:
         runs = all_runs[name]
-        estimates = (
-            corrected
-            if corrected and not candidates
-            else {
-                metric.name: question.estimate(question.values(metric, runs), runs)
-                for metric in metrics
-            }
-        )
+        values = [question.values(metric, runs) for metric in metrics]
+        if not candidates:
+            limits = _limits(question, values)
+        estimates = corrected
+        if candidates or not corrected:
+            estimates = {own.metric.name: question.estimate(own, runs) for own in values}
         for said, ours in chosen.other_names.items():
             estimates[said] = estimates[ours].renamed(said, ours)
         methods = {question.method.key: question.method_result(question.method, runs)}
@@ -62,7 +60,8 @@ def summarise(
     notes = [
         *data.notes,
         *chosen.notes,
-        *_cautions(question, all_runs[names[0]], candidates[0], facts),
+        *limits,
+        *_cautions(question, candidates[0], facts),
         *_withheld_differences(question, all_runs, places),
     ]
     return (Comparison if ranked else Assessment)(
@@ -76,14 +75,17 @@ def summarise(
     )
 
 
-def _cautions(question: Question, runs: Runs, answer: Candidate, facts: DataFacts) -> list[Note]:
-    chosen, limits = question.chosen, {}
-    for metric in chosen.metrics.values():
-        is_shown = metric is chosen.lead or metric.name != "mse" or "rmse" not in chosen.metrics
-        if is_shown and metric.name in answer.metrics:
-            values = question.values(metric, runs)
-            limits[metric.title] = question.method.limit(question.plan, values)
-    found = limit_notes(limits)
+def _limits(question: Question, values: list[RowValues]) -> list[Note]:
+    """The MSE is not shown beside its root, unless it leads."""
+    lead, *others = values
+    if "rmse" in question.chosen.metrics:
+        others = [own for own in others if own.metric.name != "mse"]
+    limit = question.method.limit
+    return limit_notes({own.metric.title: limit(question.plan, own) for own in (lead, *others)})
+
+
+def _cautions(question: Question, answer: Candidate, facts: DataFacts) -> list[Note]:
+    chosen, found = question.chosen, []
     if chosen.lead.name in ("error", "accuracy"):
         found += missed_class(answer.class_errors, facts.classes, question.options)
     if question.method.key in ("wald", "corrected_t"):

@@ -14,6 +14,8 @@ from foldwise.splits.schemes import Plan
 
 _FEW_PREDICTED, _FEWEST_LONE_SCORES, _FEWEST_ON_A_GRID = 30, 8, 4
 _OFTEN = 0.1
+# So many show the pattern, and sorting all would double the time of a large file.
+_MOST_SCORES = 50_000
 # The normal quantile for 95%, at twice the variance.
 _BEYOND_CHANCE = 2.77
 _ADVICE = "Use foldwise assess, which refits."
@@ -22,6 +24,7 @@ _ADVICE = "Use foldwise assess, which refits."
 def is_coarse(values: RowValues) -> bool:
     """For this metric: those of one class depend most on where the leaves fall."""
     metric, scores = values.metric, [first_runs(runs)[0].predicted[-1] for runs in values.sides]
+    scores = [own[:: 1 + len(own) // _MOST_SCORES] for own in scores]
     if values.is_difference or metric.needs == "numbers":  # A constant is then a baseline.
         scores = [own for own in scores if np.ptp(own) > 0]
     has_no_scores = len(first_runs(values.sides[0])[0].predicted) == 1

@@ -92,7 +92,7 @@ coverage:
   sizes: [100, 400]
   p: 0.1
   level: 0.95
-  data_sets: 1000 # for each shape and size; the other settings get a half to a tenth
+  data_sets: 500 # for each shape and size; the other settings get a half to a fifth
 
 # Your own studies; see docs/guide/own-studies.md. Any value may be a list. For example:
 #   mine: {problem: [circle, triangle], n_train: [100, 200], learner: [tree, knn], experiments: 200}

@@ -118,9 +118,8 @@ def test_headline_figures_are_the_references():
 
 def test_headline_coverage_and_counterexample_are_the_references():
     readme = " ".join(text("README.md").split())
-    ours, naive = pd.read_csv(REFERENCE / "coverage/metrics.csv")[
-        ["coverage", "naive_coverage"]
-    ].mean()
+    pairs = pd.read_csv(REFERENCE / "coverage/metrics.csv").query("evidence == 'assess'")
+    ours, naive = pairs[["coverage", "naive_coverage"]].mean()
     assert f"{naive:.1%} of the time, and that of `assess` {ours:.1%}" in readme
     tails = pd.read_csv(REFERENCE / "bound/tails.csv")
     broken = tails.query(

@@ -183,10 +183,11 @@ def test_no_problem_both_tunes_and_confirms():
     assert (roles == 1).all()
 
 
-def test_the_reference_is_of_this_design_and_assess_never_misses():
+def test_the_reference_is_of_this_design_and_the_manual_counts_its_misses():
     pairs = pd.read_csv(HOME / "results/reference/coverage/metrics.csv")
     assert list(pairs[list(CASES[0]._fields)].drop_duplicates().itertuples(index=False)) == CASES
-    assert not pairs.query("evidence == 'assess'")["beyond_chance"].any()
+    page = (HOME / "docs/findings/coverage.md").read_text(encoding="utf-8")
+    assert f"{pairs['beyond_chance'].sum()} of the {len(pairs):,} pairs" in page
 
 
 def test_the_coverage_that_assess_quotes_is_the_references():

@@ -40,5 +40,5 @@ CONSERVATIVE_Z = Method(
     formula=_conservative_z,
     design="5 random 9:1 splits, repeated within both halves of 10 random halvings",
     source="the conservative Z statistic (Nadeau and Bengio, 2003)",
-    measured=(0.9, 1),
+    measured=(0.942, 0.978),
 )

@@ -26,5 +26,5 @@ CORRECTED_T = Method(
     formula=_corrected_t,
     design="repeated random 9:1 splits",
     source="the corrected t statistic (Nadeau and Bengio, 2003)",
-    measured=(0.855, 0.946),
+    measured=(0.848, 0.954),
 )

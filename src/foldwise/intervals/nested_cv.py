@@ -67,7 +67,7 @@ NESTED_CV = Method(
     design="{repeats} of {stratified}5-fold cross-validation",
     source="nested cross-validation (Bates, Hastie and Tibshirani, 2024), which also corrects the "
     "estimate for the smaller training sets",
-    measured=(0.934, 0.967),
+    measured=(0.932, 0.974),
     has_noisy_width=True,
     by_row=_by_row,
 )

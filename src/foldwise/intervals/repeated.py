@@ -76,5 +76,5 @@ REPEATED = Method(
     source="the variance of the rows' contributions, widened for the learner's instability across "
     "repeats, for the slope of its learning curve and for the final model's fit (an empirical "
     "method of foldwise)",
-    measured=(0.962, 0.985),
+    measured=(0.952, 0.986),
 )

@@ -6,7 +6,7 @@ from scipy.special import ndtri, owens_t, stdtrit
 
 from foldwise.intervals.scales import wilson
 
-# The headline's variance over that of a test set: about 1.45 for a stable learner, 1.8 for a
+# The headline's variance over that of a test set: about 1.3 for a stable learner, 1.8 for a
 # tree, and 2 from existing predictions.
 _WIDENING = 1.8
 

@@ -152,7 +152,7 @@ FORWARD = Method(
     "{gap}",
     source="the variance of five consecutive batches' means, widened for autocorrelation, for a "
     "trend and for the final model's fit (an empirical method of foldwise)",
-    measured=(0.924, 0.996),
+    measured=(0.92, 1),
     in_time=True,
 )
 BLOCKED = Method(
@@ -166,6 +166,6 @@ BLOCKED = Method(
     design="cross-validation on 10 consecutive blocks of time, with a gap of {gap} on each side",
     source="the variance of the blocks' means, widened for autocorrelation and for the final "
     "model's fit (an empirical method of foldwise)",
-    measured=(0.812, 0.996),
+    measured=(0.913, 1),
     in_time=True,
 )

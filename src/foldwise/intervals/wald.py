@@ -24,5 +24,5 @@ WALD = Method(
     formula=_wald,
     design="{stratified}5-fold cross-validation",
     source="the normal approximation (Bayle and others, 2020)",
-    measured=(0.878, 0.94),
+    measured=(0.874, 0.952),
 )

@@ -25,7 +25,7 @@ class Case(NamedTuple):
         return self.problem.startswith(_DRIFTING)
 
     def data_sets(self, of_shapes: int) -> int:
-        return max(of_shapes // (10 if self.learner in _SLOW_LEARNERS else 5), 2)
+        return max(of_shapes * (1 if self.learner in _SLOW_LEARNERS else 2) // 5, 2)
 
     @property
     def seconds(self) -> float:

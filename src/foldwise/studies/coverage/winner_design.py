@@ -21,7 +21,7 @@ class Contest(NamedTuple):
         return 0.005 + each * self.candidates
 
     def data_sets(self, of_shapes: int) -> int:
-        return max(of_shapes // (4 if self.seconds > 0.025 else 2), 2)
+        return max(of_shapes // 2, 2)
 
 
 class Planned(NamedTuple):
@@ -37,7 +37,7 @@ class Planned(NamedTuple):
 
     def data_sets(self, of_shapes: int) -> int:
         """Few do, since a width varies little."""
-        return max(of_shapes // 100, 2)
+        return max(of_shapes // 50, 2)
 
 
 _TUNING = [

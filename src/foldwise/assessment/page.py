@@ -20,7 +20,8 @@ from foldwise.wording import count
 
 _RANKING = (
     "Left: each candidate's own estimate and interval, under the winner's corrected ones. Right: "
-    "its paired difference from the best. Filled points are tied with the best."
+    "its paired difference from the best. Filled points are tied with the best. A point without a "
+    "bar has no interval, or one with an open end."
 )
 _ROC = (
     "ROC curve of each class shown against the rest, averaged over the folds where those are "

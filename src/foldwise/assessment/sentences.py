@@ -140,6 +140,8 @@ def more_rows(found: Findings) -> str:
 def limits(found: Findings) -> str:
     """What the intervals take on trust, and what an answer with no fit cannot see."""
     data, procedure, said = found.data, found.procedure, []
+    if procedure.evidence != "fits":
+        said.append(_LIMITS[procedure.method])
     squared = {"mse", "rmse", "r2"} & found.answer.metrics.keys()
     if squared and (data.groups or data.times or data.rows or 0) < UNITS_TO_SHOW_A_TAIL:
         said.append(
@@ -147,8 +149,6 @@ def limits(found: Findings) -> str:
             "those seen are still to come, which a small sample cannot show. That of the MAE "
             "depends on it much less."
         )
-    if procedure.evidence != "fits":
-        said.append(_LIMITS[procedure.method])
     return " ".join(said)
 
 

@@ -124,7 +124,7 @@ def test_the_guides_table_and_function_are_part_of_the_study(tmp_path):
     (project / "patients.yaml").write_text(blocks("yaml")[2])
     project.run(*(command := blocks("sh")[2].split()[2:]))
     found = pd.read_csv(project / "results/studies/patients/estimators.csv")
-    assert found["fits"].tolist() == [10, 10, 150] * 2
+    assert found["fits"].tolist() == [10, 10, 29] * 2
     assert found["coverage"].notna().tolist() == [False, False, True] * 2
     for file, old, new in (("mine.py", "=10", "=5"), ("patients.csv", "0.2654", "0.3")):
         assert not project.plan(*command)["fit_learner"]

@@ -122,6 +122,7 @@ def test_labels_that_a_refit_could_overturn():
         ([0.9] * 5, "accuracy", "equal_scores"),
         ([1, 1 - 1e-16], "r2", "equal_scores"),
         ([0, 0, 0, 0.2, 0.1], "f1", "equal_scores"),
+        ([0.1 + 0.7, 0.8, 0.8, 0.6, 0.9], "auc", "equal_scores"),
         ([-0.3, -0.31, -0.29], "neg_log_loss", "hidden_variance"),
     ],
 )

@@ -68,8 +68,9 @@ def _limit(scores: np.ndarray, metric: Metric | None, size: int | None) -> Limit
             "Much of its variance can come from the classes' shares, which stratified folds hide. "
             + _ADVICE,
         )
-    commonest = np.unique(scores, return_counts=True)[1].max()
-    if np.ptp(scores) <= 1e-12 * np.abs(scores).max() or (2 * commonest > len(scores) and not size):
+    # A score that most folds share is the median, up to rounding.
+    is_shared = np.isclose(scores, np.median(scores), rtol=1e-12, atol=0)
+    if is_shared.all() or (is_shared.mean() > 0.5 and not size):
         return Limit("equal_scores", f"Most folds have the same score. {_ADVICE}")
     return None
 

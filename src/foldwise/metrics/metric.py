@@ -73,7 +73,8 @@ class Metric:
         if len(guesses) == 1:
             return next(matrices)
         best = max if self.is_gain else min
-        return best(matrices, key=lambda guess: self.values(target, guess).mean())
+        # To 12 digits, so that a tie goes to the first guess on every machine.
+        return best(matrices, key=lambda guess: float(f"{self.values(target, guess).mean():.12g}"))
 
     def difference(self) -> "Metric":
         """For one learner's row values less another's."""

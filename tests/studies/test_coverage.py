@@ -186,6 +186,8 @@ def test_no_problem_both_tunes_and_confirms():
 def test_the_reference_is_of_this_design_and_the_manual_counts_its_misses():
     pairs = pd.read_csv(HOME / "results/reference/coverage/metrics.csv")
     assert list(pairs[list(CASES[0]._fields)].drop_duplicates().itertuples(index=False)) == CASES
+    misses = pairs.query("evidence == 'assess' and beyond_chance")[["problem", "n", "metric"]]
+    assert misses.to_numpy().tolist() == [["turning signal, regression", 2000, "mae"]]
     page = (HOME / "docs/findings/coverage.md").read_text(encoding="utf-8")
     assert f"{pairs['beyond_chance'].sum()} of the {len(pairs):,} pairs" in page
 

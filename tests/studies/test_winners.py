@@ -58,6 +58,6 @@ def test_the_reference_is_of_this_design_and_keeps_the_promises():
     winners, planned = (pd.read_csv(REFERENCE / f"{name}.csv") for name in ("winners", "planned"))
     assert list(winners[list(Contest._fields)].itertuples(index=False)) == CONTESTS
     chance = 2 * np.sqrt(0.05 * 0.95 / winners["data_sets"].min())
-    assert winners[["coverage", "holds_best"]].min(axis=None) >= 0.95 - chance
-    assert winners.query("field in ('equal', 'no signal')")["declared"].max() <= 0.05 + chance
+    assert winners["coverage"].min() >= 0.93 and winners["holds_best"].min() >= 0.95 - chance
+    assert winners.query("field in ('equal', 'no signal')")["declared"].max() <= 0.05
     assert len(planned) == len(PLANS) and planned["ratio"].between(0.8, 1.2).all()

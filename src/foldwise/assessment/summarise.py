@@ -45,10 +45,12 @@ def summarise(
     for name in names:
         runs = all_runs[name]
         values = [question.values(metric, runs) for metric in metrics]
-        if not candidates:
+        is_answer = name == names[0]
+        if is_answer:
             limits = _limits(question, values)
-        estimates = corrected
-        if candidates or not corrected:
+        if is_answer and corrected:
+            estimates = corrected
+        else:
             estimates = {own.metric.name: question.estimate(own, runs) for own in values}
         for said, ours in chosen.other_names.items():
             estimates[said] = estimates[ours].renamed(said, ours)

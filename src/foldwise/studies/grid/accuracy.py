@@ -63,10 +63,8 @@ class _Tally:
         covers = (rows["low"] - _ROUNDING <= truth) & (truth <= rows["high"] + _ROUNDING)
         width = rows["high"] - rows["low"]
         # A withheld interval has no end, and an open one has no width.
-        is_given, is_closed = (
-            np.isfinite(rows["low"]) | np.isfinite(rows["high"]),
-            np.isfinite(width),
-        )
+        is_given = np.isfinite(rows["low"]) | np.isfinite(rows["high"])
+        is_closed = np.isfinite(width)
         terms = [x, y, x * x, x * y, y * y, error, error**2, rows["fits"], covers & is_given]
         terms += [is_given, np.where(is_closed, width, 0), is_closed, rows["truth_se"]]
         for moments, own in zip(self._each, np.stack(terms, axis=1), strict=True):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -31,6 +32,14 @@ def typed(value: Any) -> Any:
         return int(value) if value.lstrip("+-").isdigit() else float(value)
     # "none" in lower case is a real option of some estimators.
     return value if value == "none" else _WORDS.get(value.lower(), value)
+
+
+def fraction(text: str) -> float:
+    """The number that is written, perhaps in per cent; or NaN."""
+    number = text.strip().removesuffix("%").strip()
+    if not _NUMBER.fullmatch(number):
+        return math.nan
+    return float(number) / (100 if "%" in text else 1)
 
 
 def whole(name: str, value: object, least: int, most: int) -> int:
@@ -88,7 +97,7 @@ def existing_paths(entry: Mapping[str, Any], key: str) -> list[str]:
 
 
 def is_import_path(name: object) -> bool:
-    return isinstance(name, str) and "." in name
+    return isinstance(name, str) and "." in name.partition(":")[0]
 
 
 def describe(name: str, options: Mapping[str, Any]) -> str:

@@ -79,7 +79,7 @@ def test_a_file_may_have_other_models_scores_and_true_for_1(tmp_path, capsys):
     [
         (lambda: interval(Y, RISK, level=1 - 1e-16), "too near 1"),
         (lambda: plan(0.03, error=0.1, level=1 - 1e-16), "too near 1"),
-        (lambda: interval(Y, RISK, metric=sk.get_scorer("f1")), "scorer object"),
+        (lambda: interval(Y, RISK, metric=lambda model, X, y: 1), "must take the truth"),
         (lambda: assess([GaussianNB(), SVC()], X, Y), "This list is not .*foldwise.compare"),
     ],
 )

@@ -169,7 +169,7 @@ def test_a_notebook_shows_labels_as_text():
         ((GaussianNB(), X, Y), {"method": "forward"}, "needs the time"),
         ((GaussianNB(), X, Y), {"method": "nested", "time": "rows"}, "shuffles"),
         ((GaussianNB(), X, Y), {"method": "guaranteed_folds", "metric": "f1"}, "error rate"),
-        ((GaussianNB(), X, Y), {"time": "rows", "groups": Y}, "cannot both"),
+        ((GaussianNB(), X, Y), {"time": "rows", "groups": Y}, "units='same'"),
         ((GaussianNB(), X, Y), {"time": Y}, "2 distinct times"),
         ((GaussianNB(), X, Y), {"time": X[:, 0] * np.nan}, "no time"),
         ((GaussianNB(), X, Y), {"time": [f"day {i}" for i in range(100)]}, "no clear order"),

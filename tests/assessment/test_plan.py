@@ -24,7 +24,15 @@ def test_the_aucs_variance_is_that_of_normal_scores():
 def test_the_rows_are_the_fewest_that_meet_the_margin(margin, value, share):
     expected = {"error": value} if share is None else {"auc": value, "prevalence": share}
     rows = plan(margin, **expected).rows
-    assert half_width(rows, value, share, 0.95) <= margin < half_width(rows - 1, value, share, 0.95)
+    enough, fewer = (half_width(n, next(iter(expected)), value, share, 0.95) for n in (rows, rows - 1))
+    assert enough <= margin < fewer
+
+
+def test_a_sensitivity_or_specificity_needs_as_many_rows_of_its_class_as_an_error_needs_in_all():
+    rows = plan(0.02, error=0.8).rows
+    found = plan(0.02, sensitivity=0.8, prevalence=0.1)
+    assert found.rows == pytest.approx(10 * rows, 0.005) and "sensitivity near 80%" in str(found)
+    assert plan(0.02, specificity=0.8, prevalence=0.1).rows == pytest.approx(rows / 0.9, 0.005)
 
 
 def test_no_plan_leaves_a_class_nearly_empty():
@@ -36,7 +44,7 @@ def test_no_plan_leaves_a_class_nearly_empty():
     ("margin", "expected", "message"),
     [
         (0.03, {}, "Give the error"),
-        (0.03, {"auc": 0.8}, "both the AUC and the prevalence"),
+        (0.03, {"auc": 0.8}, "and the prevalence"),
         (0.03, {"error": 0.1, "auc": 0.8, "prevalence": 0.5}, "or else"),
         (3, {"error": 0.1}, "margin, as a fraction"),
         (0.03, {"error": 10}, "error, as a fraction"),

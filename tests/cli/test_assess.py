@@ -78,7 +78,7 @@ def test_a_comparison_is_paired_and_the_page_keeps_text_as_text(capsys, data, tm
         "as it was read",
     ):
         assert words in page
-    assert page.count("<img") == 8
+    assert page.count("<img") == 11
     assert "<script" not in page
 
 

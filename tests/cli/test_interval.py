@@ -79,7 +79,7 @@ def test_a_column_of_fold_scores(run):
 @pytest.mark.needs("chromium")
 def test_the_page_of_a_ranking_fits_a_phone(run, tmp_path):
     run(f"{FILE} --prediction tree --prediction p_1 --html page.html")
-    assert measure(tmp_path / "page.html", 360, tmp_path) == (0, 3)
+    assert measure(tmp_path / "page.html", 360, tmp_path) == (0, 5)
 
 
 def test_plan_gives_the_rows(run, tmp_path):
@@ -113,7 +113,7 @@ def test_other_commands_point_here(run, line, words):
         (f"{FILE} --prediction predicton", "Did you mean 'prediction'"),
         (f"{FILE} --prediction truth", "'truth' is given twice"),
         (f"{FILE} --prediction p_1 --group truth", "cannot be both"),
-        (f"{FILE} --prediction p_1 --group patient --time day", "cannot both"),
+        (f"{FILE} --prediction p_1 --group patient --time day", "--units new"),
         (f"{FILE} --prediction p_1 --html oof.csv", "would overwrite the data"),
         (f"{FILE} --scores tree", "--truth does not go with --scores"),
         ("plan --margin 3 --error 0.1", "as a fraction"),

@@ -86,11 +86,11 @@ def test_a_function_of_a_probability_is_given_one_and_a_function_of_labels_is_no
     assert found["squared"].estimate == pytest.approx(found["brier"].estimate)
 
 
-def test_a_function_of_a_whole_sample_is_asked_about_unless_it_is_a_mean():
+def test_a_function_of_a_whole_sample_is_scored_whole_unless_it_is_a_mean():
     def mean_square(truth, guess):
         return np.mean((truth - guess) ** 2)
 
-    with asks("whole_sample", "'rmse'"):
-        interval(AMOUNT, SCORE, metric=lambda truth, guess: np.sqrt(mean_square(truth, guess)))
+    root = interval(AMOUNT, SCORE, metric=lambda truth, guess: np.sqrt(mean_square(truth, guess)))
+    assert lead(root).estimate == pytest.approx(np.sqrt(mean_square(AMOUNT, SCORE)))
     found = lead(interval(AMOUNT, SCORE, metric=mean_square))
     assert found.estimate == pytest.approx(mean_square(AMOUNT, SCORE))

@@ -252,7 +252,11 @@ def test_no_split_parts_a_group_and_every_interval_holds_its_estimate(rows, grou
             for train, test in getattr(scheme, "scheme", scheme).splits(plan):
                 assert len(train) and len(test) and not set(unit[train]) & set(unit[test])
         estimate, low, high = interval(method.key, plan, y, erratic, ZERO_ONE, 0.9)
-        assert 0 <= low <= estimate <= high <= 1
+        first = next(iter(method.schemes(plan).values())).splits(plan)
+        if len({group for _, test in first for group in unit[test]}) < 3:
+            assert (low, high) == (-np.inf, np.inf)
+        else:
+            assert 0 <= low <= estimate <= high <= 1
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,8 @@ import foldwise
 from foldwise import CVTreeClassifier
 from foldwise.data.arrays import from_arrays
 from foldwise.learners.assessed import make_fitter
-from foldwise.learners.inner import fit_by_units
+from foldwise.learners.inner import keep_units
+from foldwise.learners.routing import fit_with
 from foldwise.options import Options
 from foldwise.splits.dependence import Dependence, Times
 
@@ -25,6 +26,10 @@ GROUP = np.arange(120) // 4
 X = RNG.normal(size=(30, 2))[GROUP] + RNG.normal(size=(120, 2)) / 100
 Y = 1 * (X[::4, 0] + RNG.normal(size=30) > 0)[GROUP]
 GAPS = []
+
+
+def fit_by_units(model, X, y, dependence, seed):
+    fit_with(model, X, y, dependence.unit, keep_units(model, dependence, seed), None)
 
 
 class Watched(GaussianNB):

@@ -25,6 +25,33 @@ rule assess_dataset:
         PLAN.script("assess_dataset.py")
 
 
+use rule assess_dataset as assess_and_predict with:
+    output:
+        "results/{name}.json",
+        "results/{name}.predictions.csv",
+    wildcard_constraints:
+        name=PLAN.names("assess_and_predict"),
+
+
+rule check_dataset:
+    """Fail unless each required interval keeps its limit."""
+    input:
+        unpack(PLAN.inputs),
+    output:
+        "results/{name}.txt",
+    log:
+        "results/logs/check_dataset/{name}.log",
+    wildcard_constraints:
+        name=PLAN.names("check_dataset"),
+    localrule: True
+    conda:
+        PLAN.environment
+    params:
+        job=PLAN.job,
+    script:
+        PLAN.script("check_dataset.py")
+
+
 rule report_dataset:
     """The page of an assessment."""
     input:

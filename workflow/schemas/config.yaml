@@ -108,6 +108,14 @@ datasets:
       learner: {type: [string, object, array], minItems: 1, items: {type: [string, object]}}
       group: *column
       time: *column
+      units: {enum: [same, new]}
+      horizon: {type: integer, minimum: 1}
+      fold: *column
+      weight: *column
+      by: *column
+      threshold: {type: number}
+      require: {type: [string, array], items: {type: string}}
+      predictions: {type: boolean}
       independent: {type: boolean}
       metric: {type: [string, array], minItems: 1, items: {type: string}}
       positive: {type: [string, number, boolean]}

@@ -17,11 +17,18 @@ def assess(
     *,
     groups: Any = None,
     time: Any = None,
+    weights: Any = None,
+    by: Any = None,
+    cv: Any = None,
+    units: str | None = None,
+    horizon: int | None = None,
     independent: bool = False,
     keep: Any = None,
     metric: Any = None,
     positive: Any = None,
     cost: Any = None,
+    threshold: float | None = None,
+    require: Any = None,
     task: str | None = None,
     method: str | None = None,
     all_intervals: bool = False,
@@ -48,23 +55,37 @@ def assess(
     time : array-like or str, optional
         Each row's time, "rows" for their order, or the name of a column of X, which is then no
         feature. Each fold is then predicted from its past.
+    weights : array-like or str, optional
+        Sampling weights, for the fits and the metrics. A string names a column, as above.
+    by : array-like or str, optional
+        Subgroups, each of which gets its own metrics. A named column stays a feature.
+    cv : splitter, list of splits, int, array-like or str, optional
+        Your own folds, or each row's fold. The interval is then the one that suits them.
+    units : {"same", "new"}, optional
+        With both groups and time: whether the model is for the same groups later, or new ones.
+    horizon : int, optional
+        How many distinct times later a row's target is known. Training stops that much earlier.
     independent : bool, default=False
         Take the rows as independent, whatever identifiers, copies or their order suggest.
     keep : str or list, optional
         Columns of X that are features, though they look like an ID or a leak.
     metric : str, function, or a list of them, optional
-        Such as "auc", "f1" or "mae", or scikit-learn's name for one. A function takes a row's
-        truth and prediction, and returns its loss. The first metric gives the headline.
+        Such as "auc", "f1" or "mae", or a scorer of scikit-learn. A function takes the truth and
+        the prediction, of one row or of a sample. The first metric gives the headline.
     positive : label, optional
         The class to be found. Of two, labels such as 1, True or "yes" settle it.
     cost : matrix or dict, optional
         A row for each true class and a column for each predicted one, in sorted order, or such
         as ``{"fn": 5, "fp": 1}``. It adds the metric "cost", and predicts the cheapest class.
+    threshold : float, optional
+        The probability from which the positive class is predicted, for every metric of labels.
+    require : str or list, optional
+        Such as "auc>0.8". The result has ``passed`` only if the whole interval satisfies each.
     task : {"classification", "regression"}, optional
         For a named learner. By default the metric and the target decide.
     method : str, optional
         The interval: "repeated", or a published one such as "nested" or "conservative_z". With
-        ``time``, "forward" or "blocked".
+        ``time``, "forward" or "blocked". With ``groups``, "sites" leaves out one at a time.
     all_intervals : bool, default=False
         Also compute the other methods' intervals for the error, which takes more fits.
     level : float, default=0.95
@@ -79,7 +100,8 @@ def assess(
     Returns
     -------
     Assessment
-        With ``metrics``, ``error``, ``interval``, ``warnings``, ``to_dict()`` and ``to_html()``.
+        With ``metrics``, ``error``, ``interval``, ``warnings``, ``predictions``, ``to_dict()``
+        and ``to_html()``.
     """
-    options = from_keys(Options, locals() | {"group": groups})
+    options = from_keys(Options, locals() | {"group": groups, "weight": weights, "fold": cv})
     return assess_fits(*prepared([estimator], X, y, options), options)

@@ -5,19 +5,28 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import get_scorer
 
 from foldwise.data.dataset import Dataset
 from foldwise.doubts import metrics as doubts
 from foldwise.entries import is_import_path
 from foldwise.errors import InputError
 from foldwise.learners.estimators import import_object
-from foldwise.metrics.catalogue import OF_NUMBERS, depends_on_the_class, named_metric, own_name
-from foldwise.metrics.costs import cost_matrix, cost_metric, is_by_kind
-from foldwise.metrics.functions import Function, function_metric
+from foldwise.metrics.catalogue import (
+    OF_NUMBERS,
+    check_name,
+    depends_on_the_class,
+    known_name,
+    named_metric,
+)
+from foldwise.metrics.costs import cheapest_cut, cost_matrix, cost_metric, is_by_kind
+from foldwise.metrics.cuts import checked
+from foldwise.metrics.functions import function_metric
 from foldwise.metrics.metric import Metric
+from foldwise.metrics.scorers import scorer_metric, scorer_name
 from foldwise.notes import Note
 from foldwise.options import Options
-from foldwise.wording import quote
+from foldwise.wording import count, quote
 
 MOST_CLASSES_SHOWN = 20
 # Fewer often miss the rare large errors that decide a squared error, so the MAE leads there.
@@ -33,6 +42,8 @@ class Chosen:
     metrics: dict[str, Metric] = field(default_factory=dict)
     positive: int | None = None
     costs: np.ndarray | None = None
+    threshold: float | None = None
+    asked: list[str] = field(default_factory=list)  # the metrics that were named or are required
     other_names: dict[str, str] = field(default_factory=dict)  # from one that was asked for to ours
     notes: list[Note] = field(default_factory=list)
 
@@ -49,69 +60,98 @@ def choose(data: Dataset, options: Options, offer: Offer = "labels") -> Chosen:
     """With nothing asked, what suits the data."""
     labels, chosen = data.labels or [], Chosen()
     if labels:
-        chosen.positive = doubts.positive_class(labels, options.positive)
-    elif options.positive is not None or options.cost is not None:
+        _add_decision(chosen, labels, options)
+    elif not (options.positive is options.cost is options.threshold is None):
         raise InputError(
-            "positive and cost are for classes, but this is a regression. Leave them out, or set "
-            "the task to classification."
+            "positive, cost and threshold are for classes, but this is a regression. Leave them "
+            "out, or set the task to classification."
         )
     asked = [import_object(name) if is_import_path(name) else name for name in options.metrics]
     for entry in asked if options.cost is None else [*asked, "cost"]:
-        if callable(entry) and not getattr(entry, "__module__", "").startswith("sklearn."):
-            _add_function(chosen, entry, data, options, offer)
-        else:
-            _add_named(chosen, str(getattr(entry, "__name__", entry)), labels, options)
+        chosen.asked.append(_add(chosen, entry, data, options, offer))
     if not chosen.metrics:
         _add_usual(chosen, data, offer)
+    for text, said, _, limit in options.requirements:
+        name = said if said in chosen.metrics else _add(chosen, said, data, options, offer)
+        chosen.asked.append(name)
+        metric, sign = chosen.metrics[name], -1 if said != name and said.startswith("neg_") else 1
+        low, high = sorted(sign * metric.shown(end) for end in metric.range)
+        if not low <= limit <= high:
+            raise InputError(
+                f"The {metric.title} lies from {low:g} to {high:g}, so {text!r} tests nothing. "
+                "Give a share as a fraction, or with a per cent sign."
+            )
     loss = named_metric("error" if labels else "mse")
     chosen.metrics.setdefault(loss.name, loss)
+    if "mape" in chosen.metrics and (zeros := int(np.sum(data.target == 0))):
+        raise InputError(
+            f"The MAPE divides by the truth, which is 0 in {count(zeros, 'row')}. Use mae."
+        )
     return chosen
 
 
-def _add_named(chosen: Chosen, said: str, labels: list[Any], options: Options) -> None:
-    name = own_name(said)
+def _add_decision(chosen: Chosen, labels: list[Any], options: Options) -> None:
+    chosen.positive = doubts.positive_class(labels, options.positive)
+    if options.threshold is not None:
+        if chosen.positive is None:
+            raise doubts.which_is_positive("A threshold", labels, options)
+        chosen.threshold = float(options.threshold)
+    if options.cost is not None:
+        if is_by_kind(options.cost) and len(labels) == 2 and chosen.positive is None:
+            raise doubts.which_is_positive("The metric cost", labels, options)
+        chosen.costs = cost_matrix(options.cost, labels, chosen.positive)
+
+
+def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Offer) -> str:
+    """Add a name, a scorer or a function. Return its key among the metrics."""
+    is_sklearns = getattr(entry, "__module__", "").startswith("sklearn.")
+    said = entry if isinstance(entry, str) else getattr(entry, "__name__", "<lambda>")
+    if (isinstance(entry, str) or is_sklearns) and (name := known_name(said)):
+        chosen.metrics[name] = _named(chosen, said, name, data.labels or [], options)
+        if said != name:
+            chosen.other_names[said] = name
+        return name
+    name = (scorer_name(entry) or said).replace("<lambda>", "loss")
+    while name in (*chosen.metrics, "error", "mse"):
+        name += "_own"
+    if isinstance(entry, str):
+        check_name(entry)
+        entry = get_scorer(entry)
+    if scorer_name(entry):
+        labels = pd.Series(data.labels).to_numpy() if data.labels else None
+        chosen.metrics[name] = scorer_metric(entry, name, labels, offer)
+        return name
+    takes = doubts.arguments_of(entry, name, data, chosen.positive, offer == "probabilities")
+    if isinstance(takes.scored, int) and data.labels:
+        if chosen.positive is None:
+            raise doubts.which_is_positive(f"The function {name}", data.labels, options)
+        label = quote(data.labels[takes.scored])
+        chosen.notes.append(
+            Note("function_takes", f"The function {name} is given the probability of {label}.")
+        )
+    chosen.metrics[name] = function_metric(entry, name, takes, data.target)
+    return name
+
+
+def _named(chosen: Chosen, said: str, name: str, labels: list[Any], options: Options) -> Metric:
     if (name in OF_NUMBERS) == bool(labels):
         kind, task = ("numbers", "regression") if labels else ("classes", "classification")
         raise InputError(
             f"The metric {said} is for {kind}, and this is no {task}. Choose another metric, "
             "or another task or learner."
         )
-    needs_class = is_by_kind(options.cost) if name == "cost" else depends_on_the_class(name)
-    if needs_class and len(labels) == 2 and chosen.positive is None:
-        raise doubts.which_is_positive(f"The metric {said}", labels, options)
     if name == "cost":
-        chosen.costs = cost_matrix(options.cost, labels, chosen.positive)
-        chosen.metrics[name] = replace(cost_metric(chosen.costs), is_of_one_class=needs_class)
-    else:
-        chosen.metrics[name] = named_metric(name, len(labels), chosen.positive)
-    if said != name:
-        chosen.other_names[said] = name
-
-
-def _add_function(
-    chosen: Chosen, function: Function, data: Dataset, options: Options, offer: Offer
-) -> None:
-    name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "loss")
-    while name in (*chosen.metrics, "error", "mse"):
-        name += "_own"
-    labels, truths, scored = data.labels or [], None, None
-    if len(labels) == 2 and offer == "probabilities":
-        truths = doubts.probability_truths(function, labels, int(chosen.positive != 0))
-    if truths is not None:
-        if (scored := chosen.positive) is None:
-            raise doubts.which_is_positive(f"The function {name}", labels, options)
-        text = f"The function {name} is given the probability of {quote(labels[scored])}."
-        chosen.notes.append(Note("function_takes", text))
-        truth, guess = (
-            truths[data.target],
-            np.linspace(0.9, 0.1, 7).take(range(len(data.y)), mode="wrap"),
-        )
-    else:
-        truths = pd.Series(labels).to_numpy() if labels else None
-        truth = data.target if truths is None else truths[data.target]
-        guess = np.roll(truth, 1)
-    doubts.whole_sample(function, name, truth, guess)
-    chosen.metrics[name] = function_metric(function, name, truths, scored)
+        costs = cost_matrix(options.cost, labels, chosen.positive)
+        return replace(cost_metric(costs), is_of_one_class=is_by_kind(options.cost))
+    needs_class = name == "net_benefit" or (len(labels) == 2 and depends_on_the_class(name))
+    if needs_class and chosen.positive is None:
+        raise doubts.which_is_positive(f"The metric {said}", labels, options)
+    if name != "net_benefit":
+        return named_metric(name, len(labels), chosen.positive)
+    cut = chosen.threshold
+    if cut is None and chosen.costs is not None:
+        cut = cheapest_cut(chosen.costs, chosen.positive or 0)
+    return named_metric(name, len(labels), chosen.positive, 0.5 if cut is None else checked(cut))
 
 
 def _add_usual(chosen: Chosen, data: Dataset, offer: Offer) -> None:

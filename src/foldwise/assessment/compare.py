@@ -17,7 +17,8 @@ from foldwise.assessment.isolation import isolated
 from foldwise.assessment.result import Comparison
 from foldwise.entries import from_keys, under
 from foldwise.errors import InputError
-from foldwise.metrics.catalogue import own_name
+from foldwise.metrics.catalogue import check_name
+from foldwise.metrics.scorers import scorer_name
 from foldwise.options import Options, check_candidates
 
 
@@ -29,11 +30,18 @@ def compare(
     *,
     groups: Any = None,
     time: Any = None,
+    weights: Any = None,
+    by: Any = None,
+    cv: Any = None,
+    units: str | None = None,
+    horizon: int | None = None,
     independent: bool = False,
     keep: Any = None,
     metric: Any = None,
     positive: Any = None,
     cost: Any = None,
+    threshold: float | None = None,
+    require: Any = None,
     task: str | None = None,
     method: str | None = None,
     level: float = 0.95,
@@ -50,8 +58,8 @@ def compare(
         settings is then a candidate; its ``scoring`` is the default metric, and rows that
         its ``cv`` keeps together stay together. Give every candidate that you tried, or the
         correction is too small.
-    X, y, groups, time, independent, keep, metric, positive, cost, task, method, level
-    quick, seed, n_jobs
+    X, y, groups, time, weights, by, cv, units, horizon, independent, keep, metric, positive
+    cost, threshold, require, task, method, level, quick, seed, n_jobs
         As in `assess`. The first metric decides the ranking.
 
     Returns
@@ -60,10 +68,10 @@ def compare(
         With ``table``, ``winner``, ``tied``, ``optimism`` and ``plot()``, and all that `assess`
         returns, for the winner and corrected for its having been picked.
     """
-    options = from_keys(Options, locals() | {"group": groups})
-    is_search, cv = isinstance(candidates, GridSearchCV | RandomizedSearchCV), None
+    options = from_keys(Options, locals() | {"group": groups, "weight": weights, "fold": cv})
+    is_search, inner = isinstance(candidates, GridSearchCV | RandomizedSearchCV), None
     if is_search:
-        cv = candidates.cv
+        inner = candidates.cv if cv is None else None
         if metric is None and cost is None:
             options = replace(options, metric=_scoring(candidates))
         candidates = _settings(candidates, seed)
@@ -73,7 +81,7 @@ def compare(
             "GridSearchCV or RandomizedSearchCV."
         )
     check_candidates(candidates)
-    learners, data = prepared(list(candidates.values()), X, y, options, cv)
+    learners, data = prepared(list(candidates.values()), X, y, options, inner)
     names = map(str, candidates)
     named = [replace(learner, name=name) for name, learner in zip(names, learners, strict=True)]
     result = assess_fits(named, data, options, ranked=True, may_fail=is_search)
@@ -81,8 +89,8 @@ def compare(
     return result
 
 
-def _scoring(search: Any) -> list[str]:
-    """The names of its metrics, and first the one that it picks by."""
+def _scoring(search: Any) -> list[Any]:
+    """Its metrics, and first the one that it picks by."""
     scoring = search.scoring or []
     if not isinstance(scoring, Mapping):
         listed = scoring if isinstance(scoring, list | tuple | set) else [scoring]
@@ -90,7 +98,8 @@ def _scoring(search: Any) -> list[str]:
     names = [scoring[key] for key in sorted(scoring, key=lambda key: key != search.refit)]
     with under("The search's scoring cannot be used, so pass metric="):
         for name in names:
-            own_name(name)
+            if not scorer_name(name):
+                check_name(name)
     return names
 
 

@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from foldwise.assessment.choice import MOST_CLASSES_SHOWN, Chosen
+from foldwise.assessment import curves
+from foldwise.assessment.choice import MOST_CLASSES_SHOWN
+from foldwise.assessment.question import Question
 from foldwise.data.dataset import Dataset
-from foldwise.metrics.influence import comparable
+from foldwise.metrics.influence import by_score, comparable
 from foldwise.splits.schemes import Run
 
 _MOST_POINTS, _MOST_CURVES, _BINS = 500, 7, 10
@@ -16,66 +17,81 @@ _ROC_GRID = np.linspace(0, 1, 201)
 
 def class_errors(data: Dataset, runs: list[Run]) -> dict[str, float]:
     """For each class that was tested, the share of wrong predictions."""
-    truth, guess = _stacked(data, runs)[:2]
-    sizes, wrong = np.bincount(truth), np.bincount(truth, truth != guess)
+    run, w = _stacked(data, runs)
+    truth = data.target[run.rows]
+    sizes, wrong = np.bincount(truth, w), np.bincount(truth, w * (truth != run.predicted[0]))
     return {str((data.labels or [])[c]): wrong[c] / sizes[c] for c in np.flatnonzero(sizes)}
 
 
-def diagnostics(data: Dataset, runs: list[Run], chosen: Chosen) -> dict[str, Any]:
+def diagnostics(question: Question, runs: list[Run]) -> dict[str, Any]:
+    data, chosen = question.data, question.chosen
     if not data.labels:
         rows, (guess,) = runs[0][:2]
         shown = np.linspace(0, len(rows) - 1, min(len(rows), _MOST_POINTS)).round().astype(int)
         actual = data.target[rows[shown]]
         return {"scatter": {"actual": actual.tolist(), "predicted": guess[shown].tolist()}}
-    truth, guess, scores, fold = _stacked(data, runs)
+    run, w = _stacked(data, runs)
+    truth, guess, scores = data.target[run.rows], run.predicted[0].astype(int), run.predicted[1:]
     classes = len(data.labels)
     found: dict[str, Any] = {"confusion": [], "roc": {}, "calibration": {}}
     if classes <= MOST_CLASSES_SHOWN and chosen.loss.name == "error":
         known = (guess >= 0) & (guess < classes)
-        counts = np.bincount(classes * truth[known] + guess[known], minlength=classes**2)
-        means = counts if len(runs) == 1 else counts / len(runs)
-        found["confusion"] = means.reshape(classes, classes).tolist()
+        counts = np.bincount(classes * truth[known] + guess[known], w[known], classes**2)
+        if len(runs) == 1 and data.weights is None:
+            counts = counts.astype(int)
+        found["confusion"] = counts.reshape(classes, classes).tolist()
     if not len(scores) or not np.isfinite(scores).all():
         return found
     are_shares = scores.min() >= 0 and np.allclose(scores.sum(axis=0), 1, atol=0.02)
     commonest = np.sort(np.argsort(-np.bincount(data.target), kind="stable")[:_MOST_CURVES])
     for code in commonest if chosen.positive is None else [chosen.positive]:
         y, label = truth == code, str(data.labels[code])
-        if 0 < y.mean() < 1:
-            found["roc"][label] = _roc(y, scores[code], fold)
+        if y.any() and not y.all():
+            found["roc"][label] = _roc(y, scores[code], run.fold, w)
             if are_shares:
-                found["calibration"][label] = _calibration(y, scores[code], len(runs[0].rows))
+                found["calibration"][label] = _calibration(y, scores[code], len(runs[0].rows), w)
+    risk = chosen.positive
+    if risk is None and classes == 2:
+        risk = int(np.bincount(data.target).argmin())
+    if risk is not None and str(data.labels[risk]) in found["calibration"]:
+        found |= curves.of_a_risk(question, run, w, risk)
     return found
 
 
-def _stacked(data: Dataset, runs: list[Run]) -> tuple[Any, ...]:
-    """Of all runs: the truth, the predicted class, the scores, and the model that made each."""
-    truth = np.concatenate([data.target[run.rows] for run in runs])
+def _stacked(data: Dataset, runs: list[Run]) -> tuple[Run, np.ndarray]:
+    """All runs as one, with a fold for each model; and weights by which they count as one."""
+    rows = np.concatenate([run.rows for run in runs])
     predicted = np.concatenate([run.predicted for run in runs], axis=1)
     folds = [run.fold for run in runs if run.fold is not None]
-    size = max((fold.max() + 1 for fold in folds), default=0)
+    size = max(run.folds for run in runs)
     fold = np.concatenate([fold + at * size for at, fold in enumerate(folds)]) if folds else None
-    return truth, predicted[0].astype(int), predicted[1:], fold
+    if data.weights is None:
+        return Run(rows, predicted, fold), np.full(len(rows), 1 / len(runs))
+    kept = np.flatnonzero(weights := data.weights[rows])
+    return Run(rows, predicted, fold).of_rows(kept), weights[kept] / len(runs)
 
 
-def _roc(y: np.ndarray, score: np.ndarray, fold: np.ndarray | None) -> dict[str, list[float]]:
+def _roc(y: np.ndarray, score: np.ndarray, fold: Any, w: np.ndarray) -> dict[str, list[float]]:
     """The mean of the folds' curves, each weighted by its pairs, so that its area is the AUC."""
-    curves, pairs = [], []
+    each, pairs = [], []
     for rows in comparable(y, fold):
-        ones, zeros = np.sort(score[rows][y[rows]]), np.sort(score[rows][~y[rows]])
-        if len(ones) and len(zeros):
-            cuts = np.append(np.inf, np.unique(score[rows])[::-1])
-            false, true = (1 - np.searchsorted(side, cuts) / len(side) for side in (zeros, ones))
+        _, ones, zeros = by_score(y[rows], -score[rows], w[rows])
+        if ones.any() and zeros.any():
+            false, true = (np.append(0, side.cumsum()) / side.sum() for side in (zeros, ones))
             # A step may fall on the grid, so take the mean of its two sides.
             sides = [np.interp(_ROC_GRID + nudge, false, true) for nudge in (-1e-9, 1e-9)]
-            curves.append(np.append(sides[1][0], np.mean(sides, axis=0)[1:]))
-            pairs.append(len(ones) * len(zeros))
-    return {"x": [0, *_ROC_GRID.tolist()], "y": [0, *np.average(curves, 0, pairs).tolist()]}
+            each.append(np.append(sides[1][0], np.mean(sides, axis=0)[1:]))
+            pairs.append(ones.sum() * zeros.sum())
+    return {"x": [0, *_ROC_GRID.tolist()], "y": [0, *np.average(each, 0, pairs).tolist()]}
 
 
-def _calibration(y: np.ndarray, probability: np.ndarray, rows: int) -> dict[str, list[float]]:
+def _calibration(
+    y: np.ndarray, probability: np.ndarray, rows: int, w: np.ndarray
+) -> dict[str, list[float]]:
     """In bins of about equal size, with at least 20 of the data's ``rows`` each on average."""
     bins = np.clip(rows // 20, 2, _BINS)
-    edges = np.quantile(probability, np.arange(1, bins) / bins)
-    points = pd.DataFrame({"x": probability.astype(float), "y": 1.0 * y})
-    return points.groupby(np.searchsorted(edges, probability)).mean().to_dict("list")
+    at = np.searchsorted(np.quantile(probability, np.arange(1, bins) / bins), probability)
+    sizes, x, y = (np.bincount(at, w * part) for part in (1, probability, y))
+    return {
+        key: (sums[sizes > 0] / sizes[sizes > 0]).tolist() for key, sums in (("x", x), ("y", y))
+    }

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from foldwise.assessment.from_predictions import ONLY, assess_predictions, truth_for
-from foldwise.assessment.from_scores import assess_scores, known_name
+from foldwise.assessment.from_predictions import ONLY, assess_predictions, assess_table, truth_for
+from foldwise.assessment.from_scores import assess_scores
+from foldwise.assessment.held_out import SCORES, is_our_table, with_roles
 from foldwise.assessment.predictions import Given, as_given
 from foldwise.assessment.result import Assessment
 from foldwise.data import from_file
@@ -23,7 +25,8 @@ from foldwise.data.summary import summarise_table
 from foldwise.doubts.settle import may_show_dependence, named_columns, read_cases, settled_file
 from foldwise.entries import from_keys, listed, under
 from foldwise.errors import InputError
-from foldwise.options import Options
+from foldwise.metrics.catalogue import known_name
+from foldwise.options import ROLES, Options
 from foldwise.wording import quote
 
 
@@ -47,14 +50,20 @@ def assess_file(path: Path, given: Mapping[str, Any]) -> Assessment:
 
 
 def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessment:
-    options = from_keys(Options, given)
     with under(str(path)):
         needed = partial(_columns_of_predictions, given)
         table = read_table(path, Request(read_options(given), MAX_PREDICTIONS, needed))
+        if _means_our_table(given, table.names):
+            return _assess_our_table(table, given, path.name)
+        if not (given["truth"] and given["prediction"]):
+            raise InputError(
+                "name its columns: --truth and --prediction, or --scores for fold scores."
+            )
+        options = from_keys(Options, given)
         truth = table.find(given["truth"], "--truth")
         options = from_file.with_names(table, replace(options, target=truth))
         y, notes = from_file.target_column(table, truth)
-        used, candidates = {truth, options.group, options.time}, {}
+        used, candidates = {truth, options.group, options.time, options.weight, options.fold}, {}
         for wanted in given["prediction"]:
             names = _columns_of_a_model(table.names, wanted)
             if repeated := used & set(names):
@@ -77,6 +86,29 @@ def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessme
         return assess_predictions(data, kept, options, given["test_set"], ranked=len(kept) > 1)
 
 
+def _means_our_table(given: Mapping[str, Any], names: list[str]) -> bool:
+    """One that `assess` wrote, unless other columns of it are named."""
+    is_plain = given["truth"] in (None, "truth") and given["fold"] in (None, "fold")
+    said = [name for wanted in given["prediction"] or [] for name in wanted.split(",")]
+    is_whole = len(given["prediction"] or []) < 2
+    ours = all(name == "prediction" or name.startswith(SCORES) for name in said)
+    return is_our_table(names) and is_plain and is_whole and ours
+
+
+def _assess_our_table(table: Table, given: Mapping[str, Any], file: str) -> Assessment:
+    asked = with_roles(given, table.names) | {"target": "truth", "fold": None}
+    options = from_file.with_names(table, from_keys(Options, asked))
+    columns = {}
+    for name in table.columns:
+        if name in ("learner", options.group, options.by):
+            columns[name] = table.text(name)
+        elif name in ("truth", "prediction"):
+            columns[name] = from_file.target_column(table, name)[0]
+        elif name in table.names:
+            columns[name] = table.column(name)[0]
+    return assess_table(pd.DataFrame(columns), options, given["test_set"], file=file)
+
+
 def assess_file_of_scores(path: Path, given: Mapping[str, Any]) -> Assessment:
     options = from_keys(Options, {**given, "metric": None})  # Fold scores may be of any metric.
     with under(str(path)):
@@ -97,8 +129,10 @@ def _columns_of_a_model(names: list[str], wanted: str) -> list[str]:
 
 def _columns_of_predictions(given: Mapping[str, Any], names: list[str]) -> set[str]:
     """Those that are kept of a large file."""
-    needed = {x for wanted in given["prediction"] for x in _columns_of_a_model(names, wanted)}
-    needed |= named_columns(names, given, ["truth", "group", "time"])
+    if _means_our_table(given, names):
+        return set(names)
+    needed = {x for one in given["prediction"] or [] for x in _columns_of_a_model(names, one)}
+    needed |= named_columns(names, given, ["truth", *ROLES])
     return needed | set(filter(may_show_dependence, names))
 
 

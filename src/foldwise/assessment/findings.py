@@ -1,5 +1,6 @@
 """What an assessment found, as typed values. All its words and figures are made from these."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -38,6 +39,8 @@ class Estimate:
     naive: "Estimate | None" = field(default=None, compare=False, repr=False)
     optimism: float | None = field(default=None, compare=False, repr=False)
     same_as: str | None = field(default=None, compare=False, repr=False)  # of a second name: ours
+    ideal: float | None = field(default=None, compare=False, repr=False)  # in place of a baseline
+    new_site: Span | None = field(default=None, compare=False, repr=False)  # what to expect at one
 
     def renamed(self, said: str, name: str) -> "Estimate":
         """Under scikit-learn's name, and with its sign."""
@@ -94,6 +97,22 @@ class Pair:
     metrics: dict[str, Gap]
 
 
+@dataclass(frozen=True)
+class Subgroup:
+    """A level of a column, or a site. It lacks a metric that its rows do not define."""
+
+    rows: int
+    metrics: dict[str, Estimate]
+    differences: dict[str, Gap] = field(default_factory=dict)  # from the reference level
+
+
+@dataclass(frozen=True)
+class Required:
+    text: str
+    metric: str
+    is_met: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class DataFacts:
     """What was assessed."""
@@ -110,6 +129,12 @@ class DataFacts:
     groups: int | None = None
     time: str | None = None
     times: int | None = None
+    horizon: int | None = None
+    units: Literal["same", "new"] | None = None  # of a panel
+    weight: str | None = None
+    effective_rows: float | None = None  # what weighted rows are worth
+    by_column: str | None = None
+    reference: str | None = None  # the subgroup that the others are held against
     features: list[str] = field(default_factory=list)
     dropped: dict[str, str] = field(default_factory=dict)
     missing_cells: int | None = None
@@ -125,6 +150,10 @@ class Procedure:
     level: float
     loss: Literal["zero-one", "squared"] | None = None
     cut: str | None = None  # in words, how a label was predicted
+    threshold: float | None = None
+    costs: list[list[float]] | None = None
+    design: str | None = None  # in words, folds that were given
+    imputation: str | None = None  # in words
     repeats: int = 1
     stratified: bool = False
     gap: int | None = None
@@ -146,6 +175,13 @@ class Findings:
     places: list[Place] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
     with_details: bool = False  # whether its JSON holds what only a page shows
+    # By candidate and metric, its difference from the winner.
+    differences: dict[str, dict[str, Gap]] = field(default_factory=dict)
+    by: dict[str, Subgroup] = field(default_factory=dict)
+    sites: dict[str, Subgroup] = field(default_factory=dict)
+    requirements: list[Required] = field(default_factory=list)
+    # It makes the table of held-out predictions, which is large and seldom wanted.
+    held_out: Callable[[], Any] | None = field(default=None, compare=False)
 
     @property
     def answer(self) -> Candidate:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,11 @@ from scipy import sparse
 from tqdm import tqdm
 
 from foldwise.assessment.choice import MOST_CLASSES_SHOWN, Offer, choose
+from foldwise.assessment.design import method_for
 from foldwise.assessment.findings import Candidate
+from foldwise.assessment.held_out import as_table
 from foldwise.assessment.question import Question
+from foldwise.assessment.ranking import check_rankable
 from foldwise.assessment.result import Assessment
 from foldwise.assessment.summarise import summarise
 from foldwise.data.arrays import from_arrays
@@ -24,13 +28,16 @@ from foldwise.doubts.settle import settled
 from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.intervals.method import Method
-from foldwise.intervals.table import METHODS, methods_beside
+from foldwise.intervals.table import methods_beside
+from foldwise.intervals.values import first_runs
 from foldwise.learners.assessed import UNREACHED, Assessed, FitError, is_named, make_fitter, task_of
 from foldwise.learners.estimators import parts
-from foldwise.metrics.costs import CHEAPEST_IN_WORDS
+from foldwise.learners.routing import deaf_to_weights
+from foldwise.metrics.cuts import Cut, asked_cut, at_threshold, checked, shown_cut
 from foldwise.notes import Note
-from foldwise.options import METHOD_NAMES, Options
-from foldwise.splits.schemes import Holdouts, Runs, Scheme, run_schemes
+from foldwise.options import Options
+from foldwise.splits.dependence import FOLDS
+from foldwise.splits.schemes import Holdouts, Run, Runs, Scheme, run_schemes
 from foldwise.splits.split import Split
 from foldwise.wording import count, listing, quote
 
@@ -43,7 +50,7 @@ def prepared(
     entries: list[Any], X: Any, y: Any, options: Options, cv: Any = None
 ) -> tuple[list[Assessed], Dataset]:
     """A Python caller's learners and data. ``cv`` is that of a search that they came from."""
-    index_order({"X": X, "y": y, "groups": options.group, "time": options.time})
+    index_order({"X": X, "y": y, **options.roles})
     classes = task_of(entries, options.task, options.seed)
     if sparse.issparse(X) and any(map(is_named, entries)):
         if X.shape[0] * X.shape[1] > _MOST_DENSE_CELLS:
@@ -57,6 +64,8 @@ def prepared(
     if unknown := [name for name in listed(options.keep) if str(name) not in data.features]:
         raise InputError(f"keep has {quote(unknown[0])}, which is no column of X. Check its name.")
     data.source["target"] = name if isinstance(name := getattr(y, "name", None), str) else None
+    if data.columns:
+        data.source["missing_cells"] = int(sum(column.isna().sum() for column in data.columns))
     learners = [make_fitter(e, options.seed, options.n_jobs, bool(data.labels)) for e in entries]
     inner = (getattr(part, "cv", None) for learner in learners for part in parts(learner.estimator))
     for folds in (cv, *inner):
@@ -77,6 +86,8 @@ def assess_fits(
     for learner in learners:
         doubts.frozen(learner.estimator, parts)
     question = _question(learners, data, options)
+    if ranked:
+        check_rankable(question.chosen.lead)
     schemes = question.method.schemes(question.plan)
     splits = [scheme.splits(question.plan) for scheme in schemes.values()]
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
@@ -106,22 +117,20 @@ def assess_fits(
     notes = [note for c in result.candidates for note in fittings[c.learner].notes()]
     if failures:
         notes.append(Note("failed", f"Left out {count(len(failures), 'candidate')}. {failures[0]}"))
-    cut = _decision(fittings[result.answer.learner].learner, question)
-    return replace(result, notes=result.notes + notes, procedure=replace(result.procedure, cut=cut))
+    name, tested = result.answer.learner, {key: first_runs(all_runs[key]) for key in all_runs}
+    cut, imputation = _cut(question, tested[name][0]), fittings[name].learner.imputation()
+    return replace(
+        result,
+        notes=result.notes + notes,
+        procedure=replace(
+            result.procedure, cut=cut.words, threshold=cut.threshold, imputation=imputation
+        ),
+        held_out=partial(as_table, replace(data, X=None, columns=[], others=[]), tested),
+    )
 
 
 def _question(learners: list[Assessed], data: Dataset, options: Options) -> Question:
-    method = METHODS[METHOD_NAMES.get(options.method or "", data.dependence.usual_method)]
-    if data.dependence.in_time and not method.in_time:
-        cause = next((note.text for note in data.notes if note.code == "order"), "")
-        raise InputError(
-            f"The method {options.method} shuffles rows. In time, choose forward or blocked. "
-            + cause
-        )
-    if method.in_time and not data.dependence.in_time:
-        raise InputError(
-            f"The method {options.method} needs the time of each row. Give one, or 'rows'."
-        )
+    method = method_for(data, options)
     if method.guaranteed and data.labels and not options.names_a_metric:
         options = replace(options, metric="error")
     offer: Offer = "labels"
@@ -145,17 +154,31 @@ def _suited(learner: Assessed, question: Question) -> Assessed:
                 f"The metric {metric.name} needs {metric.needs}, and {learner.name} gives none. "
                 "Choose another metric or learner, or wrap it in CalibratedClassifierCV."
             )
-    if needing or chosen.costs is not None or len(labels) <= MOST_CLASSES_SHOWN:
+    if chosen.threshold is not None:
+        checked(chosen.threshold)
+        if not learner.score_method(probabilities=True):
+            raise InputError(
+                f"A threshold needs probabilities, and {learner.name} gives none. Choose another "
+                "learner, or wrap it in CalibratedClassifierCV."
+            )
+    if question.data.weights is not None and (part := deaf_to_weights(learner.estimator)):
+        named = learner.name if part == learner.name else f"{learner.name}, with its {part},"
+        raise InputError(
+            f"{named} cannot take weights. Choose a learner that can, such as tree or logistic."
+        )
+    decides = chosen.costs is not None or chosen.threshold is not None
+    if needing or decides or len(labels) <= MOST_CLASSES_SHOWN:
         learner = replace(learner, scores=learner.score_method())
     return learner if chosen.costs is None else learner.for_costs(chosen.costs, labels)
 
 
-def _decision(learner: Assessed, question: Question) -> str | None:
-    if question.chosen.costs is None:
-        return None
-    if learner.costs is None:
-        return "The costs score the learner's own labels."
-    return CHEAPEST_IN_WORDS
+def _cut(question: Question, run: Run) -> Cut:
+    labels, chosen = question.data.labels, question.chosen
+    if not labels:
+        return Cut()
+    if chosen.threshold is not None:
+        return asked_cut(chosen.threshold, labels[chosen.positive or 0])
+    return shown_cut(run.predicted, labels, chosen.positive, chosen.costs)
 
 
 @dataclass
@@ -173,9 +196,14 @@ class _Fitting:
     def completed(self, candidate: Candidate) -> Candidate:
         """With the final tree and, if they are asked for, other methods and the learning curve."""
         question, options = self.question, self.question.options
-        for method in methods_beside(question.method) if options.all_intervals else []:
+        has_others = options.all_intervals and question.data.dependence.units >= FOLDS
+        for method in methods_beside(question.method) if has_others else []:
+            if method.guaranteed and question.data.weights is not None:
+                continue
             candidate.methods[method.key] = question.method_result(method, self._if_it_can(method))
-        is_plain_call = not (options.names_a_metric or options.method or question.method.in_time)
+        is_plain_call = question.method.key == "repeated" and not (
+            options.names_a_metric or options.method
+        )
         wants_curve = options.details and is_plain_call
         candidate.details["learning_curve"] = list(self._learning_curve()) if wants_curve else []
         candidate.details["tree"] = self.learner.final_tree(question.data)
@@ -218,7 +246,13 @@ class _Fitting:
                     yield {"rows": float(rows), "error": error, "splits": splits}
 
     def _predict(self, splits: Iterable[Split]) -> Iterator[np.ndarray]:
+        chosen = self.question.chosen
         for fit in self.learner.stream(self.question.data, splits):
             self.heard.update(fit.warnings)
             self.bar.update()
-            yield fit.predicted
+            if chosen.threshold is None:
+                yield fit.predicted
+            elif np.isnan(fit.predicted).any():
+                raise InputError(f"{self.learner.name} gave no probabilities for the threshold.")
+            else:
+                yield at_threshold(fit.predicted, chosen.positive or 0, chosen.threshold)

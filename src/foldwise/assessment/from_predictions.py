@@ -10,14 +10,18 @@ import pandas as pd
 
 from foldwise.assessment import predictions
 from foldwise.assessment.choice import Chosen, Offer, choose
+from foldwise.assessment.design import leaves_out_sites
+from foldwise.assessment.held_out import COLUMNS, ROLE_COLUMNS, SCORES, Layout, from_table
 from foldwise.assessment.predictions import Given, Predicted
 from foldwise.assessment.question import Question
+from foldwise.assessment.ranking import check_rankable
 from foldwise.assessment.result import Assessment
 from foldwise.assessment.summarise import summarise
 from foldwise.data.arrays import from_target
 from foldwise.data.dataset import Dataset
 from foldwise.data.outcome import are_fractional
 from foldwise.doubts import resamples
+from foldwise.doubts.folds import leaking_folds, shown_by_folds
 from foldwise.doubts.identifiers import identifier
 from foldwise.doubts.intervals import perfect
 from foldwise.doubts.order import order
@@ -26,8 +30,8 @@ from foldwise.doubts.rows import too_few
 from foldwise.entries import under
 from foldwise.errors import InputError
 from foldwise.intervals.given import ONE_RUN, TEST_SET
+from foldwise.intervals.sites import SITES
 from foldwise.options import Options, check_candidates
-from foldwise.splits.schemes import Run
 from foldwise.wording import listing, quote
 
 ONLY = "the model"
@@ -50,62 +54,134 @@ def truth_for(
         raise InputError(f"The predictions differ in length: {each}. Give all for the same rows.")
     arrays, (size,) = [given.values for given in candidates.values()], sizes
 
-    def read_as(classes: bool | None) -> tuple[Dataset, np.ndarray]:
-        return from_target(
-            y, size, "the predictions", options, classes, options.group, options.time
-        )
+    def read_as(classes: bool | None) -> Dataset:
+        return from_target(y, size, None, options, classes)
 
     if options.task:
-        data, known = read_as(None)
+        data = read_as(None)
     elif options.implies_classes or any(array.ndim > 1 for array in arrays):
-        data, known = read_as(options.implies_classes is not False)
+        data = read_as(options.implies_classes is not False)
     else:
-        data, known = read_as(None)
+        data = read_as(None)
         if data.source["task_in_doubt"] and any(map(are_fractional, arrays)):
-            data, known = read_as(False)
+            data = read_as(False)
             data.source["task_in_doubt"] = True
-    places, noun = (np.flatnonzero(known), "row") if lines is None else (lines[known], "line")
-    kept = {str(name): Given(values[known], names) for name, (values, names) in candidates.items()}
+    known: Any = data.places
+    places, noun = (known, "row") if lines is None else (lines[known], "line")
+    kept = {str(name): Given(one.values[known], one.names) for name, one in candidates.items()}
     for name, given in kept.items():
         with about(name):
             predictions.check_finite(given.values, places, noun)
     return data, kept
 
 
-def assess_predictions(
-    data: Dataset, candidates: Mapping[str, Given], options: Options, test_set: bool, ranked: bool
+def assess_table(
+    table: pd.DataFrame, options: Options, test_set: bool, **source: Any
 ) -> Assessment:
-    wanted, read = choose(data, options, "probabilities"), {}
-    if not options.names_a_metric:
-        wanted.metrics = {}
+    """From the table that `assess` writes."""
+    cases, options, candidates, layout = from_table(table, options, ONLY)
+    once = np.unique(layout.case, return_index=True)[1]
     for name, given in candidates.items():
         with about(name):
-            read[name] = predicted = predictions.read(given, data, wanted, options, len(candidates))
-            _check_offer(predicted, wanted, len(data.labels or []), options)
-        if predicted.note:
-            data = data.noting("other_labels", predicted.note)
+            predictions.check_finite(given.values, cases["row"].to_numpy()[layout.case], "row")
+    each_once = {name: Given(one.values[once], one.names) for name, one in candidates.items()}
+    data = truth_for(cases["truth"], each_once, options)[0]
+    data.source |= source
+    known = (*COLUMNS, *ROLE_COLUMNS, "learner")
+    data.others = [cases[x] for x in cases if x not in known and not str(x).startswith(SCORES)]
+    test_set = test_set or not (layout.repeat.any() or np.any(layout.fold))
+    return assess_predictions(data, candidates, options, test_set, len(candidates) > 1, layout)
+
+
+def assess_predictions(
+    data: Dataset,
+    candidates: Mapping[str, Given],
+    options: Options,
+    test_set: bool,
+    ranked: bool,
+    layout: Layout | None = None,
+) -> Assessment:
+    """With no ``layout``, there is one prediction for each row."""
+    may_be_shares = any(given.values.dtype.kind == "f" for given in candidates.values())
+    wanted, read = choose(data, options, "probabilities" if may_be_shares else "labels"), {}
+    wanted.metrics = {name: wanted.metrics[name] for name in wanted.asked}
+    of_lines = data if layout is None else replace(data, target=data.target[layout.case])
+    for name, given in candidates.items():
+        with about(name):
+            read[name] = predictions.read(given, of_lines, wanted, options, len(candidates))
+        if note := read[name].note:
+            data = data.noting("other_labels", note)
     chosen = _chosen(data, options, candidates, read)
-    marks = resamples.resample_columns(data.others)
-    data = too_few(_with_dependence(data, marks, list(read.values()), options))
-    rows, fold = np.arange(len(data.y)), None
-    if marks and any(metric.needs == "scores" for metric in chosen.metrics.values()):
-        fold = pd.MultiIndex.from_arrays(marks).factorize()[0]
-        names = listing(quote(column.name) for column in marks)
-        data = data.noting("known_folds", f"Scores are ranked only within a fold, by {names}.")
-    all_runs = {name: {"given": [Run(rows, one.matrix, fold)]} for name, one in read.items()}
+    if ranked:
+        check_rankable(chosen.lead)
+    data, layout = _with_layout(data, layout, list(read.values()), chosen, options)
+    all_runs = {name: {"given": layout.runs(one.matrix)} for name, one in read.items()}
     data.notes += [note for runs in all_runs.values() for note in perfect(data, runs["given"][0])]
-    question = Question(data, TEST_SET if test_set else ONE_RUN, chosen, options)
+    method = TEST_SET if test_set else ONE_RUN
+    if not test_set and _are_of_sites(data, layout):
+        method, site = SITES, data.dependence.unit[layout.case]
+        for runs in all_runs.values():
+            runs["given"] = [runs["given"][0]._replace(fold=site, is_of_sites=True)]
+    question = Question(replace(data, folds=None), method, chosen, options)
     result = summarise(question, all_runs, ranked=ranked, evidence="predictions")
-    return replace(result, procedure=replace(result.procedure, cut=read[result.answer.learner].cut))
+    words, threshold = read[result.answer.learner].cut
+    procedure = replace(result.procedure, cut=words, threshold=threshold)
+    if layout.repeat.any():
+        design = f"the held-out predictions of {layout.repeat.max() + 1} repeats"
+        procedure = replace(procedure, design=design, repeats=int(layout.repeat.max() + 1))
+    return replace(result, procedure=procedure)
 
 
-def _check_offer(predicted: Predicted, wanted: Chosen, classes: int, options: Options) -> None:
+def _with_layout(
+    data: Dataset, layout: Layout | None, read: list[Predicted], chosen: Chosen, options: Options
+) -> tuple[Dataset, Layout]:
+    """Settle how the rows depend on each other, and which model predicted each."""
+    if layout is not None:
+        if layout.repeat.any() and data.dependence.in_time:
+            raise InputError("in time, each row may be predicted only once. Keep one repeat.")
+        once = np.unique(layout.case, return_index=True)[1]
+        read = [one._replace(matrix=one.matrix[:, once]) for one in read]
+        return too_few(_with_dependence(data, [], read, options)), layout
+    marks, fold = resamples.resample_columns(data.others), None
+    data = _with_dependence(shown_by_folds(data, options), marks, read, options)
+    data, rows = too_few(leaking_folds(data, options)), np.arange(len(data.y))
+    if data.folds is not None:
+        fold = _fold_of_each_row(data)
+    elif marks:
+        fold = pd.MultiIndex.from_arrays(marks).factorize()[0]
+        if any(metric.needs == "scores" for metric in chosen.metrics.values()):
+            names = listing(quote(column.name) for column in marks)
+            data = data.noting("known_folds", f"Scores are ranked only within a fold, by {names}.")
+    return data, Layout(rows, 0 * rows, fold)
+
+
+def _fold_of_each_row(data: Dataset) -> np.ndarray:
+    assert data.folds is not None
+    splits = data.folds.splits
+    tests = [] if isinstance(splits, int) else [test for _, test in splits]
+    if not tests or not np.array_equal(np.sort(np.concatenate(tests)), np.arange(len(data.y))):
+        raise InputError(
+            "the folds must say which model predicted each row. Give each row's fold, or the "
+            "splitter that cross_val_predict was given."
+        )
+    return np.repeat(np.arange(len(tests)), list(map(len, tests)))[np.concatenate(tests).argsort()]
+
+
+def _are_of_sites(data: Dataset, layout: Layout) -> bool:
+    if layout.repeat.any():
+        return False
+    if data.dependence.usual_method == SITES.key:
+        return True
+    if layout.fold is None or not leaves_out_sites(data, layout.fold):
+        return False
+    site = data.dependence.unit[layout.case]
+    return len(np.unique(site * len(site) + layout.fold)) == data.dependence.units
+
+
+def _check_offer(predicted: Predicted, chosen: Chosen, classes: int, options: Options) -> None:
     """Whether these predictions allow each metric that was asked for."""
-    asked = list(wanted.metrics.values())
-    if len(asked) > len(options.metrics) + (options.cost is not None):
-        asked.pop()  # The error, which is added to any choice.
-    for metric in asked:
-        is_own = metric.range[0] == -np.inf
+    for metric in (chosen.metrics[name] for name in chosen.asked):
+        is_own = metric.needs == "labels" and metric.range[0] == -np.inf
         if metric.needs == "labels" and not predicted.has_labels:
             raise unknown_cut(metric.name, options)
         if (is_own or metric.name == "cost") and predicted.matrix[0].max() >= classes > 0:
@@ -113,10 +189,7 @@ def _check_offer(predicted: Predicted, wanted: Chosen, classes: int, options: Op
                 f"the metric {metric.name} has no value for a class that no row's truth is. Leave "
                 "out those predictions, or choose another metric."
             )
-        is_short = predicted.kind in _OFFERS and _OFFERS.index(predicted.kind) < _OFFERS.index(
-            metric.needs
-        )
-        if is_short and not is_own:
+        if classes and _OFFERS.index(predicted.kind) < _OFFERS.index(metric.needs):
             raise InputError(
                 f"the metric {metric.name} needs {metric.needs}, and these are {predicted.kind}. "
                 "Give those of predict_proba, or choose another metric."
@@ -132,9 +205,12 @@ def _chosen(
     is_lone = any(
         read[name].kind == "scores" and given.values.ndim == 1 for name, given in candidates.items()
     )
-    if is_lone and offer == "scores" and not options.names_a_metric:
+    if is_lone and offer == "scores" and not options.names_a_metric and options.threshold is None:
         options = replace(options, metric="auc")
     chosen = choose(data, options, offer)
+    for name, predicted in read.items():
+        with about(name):
+            _check_offer(predicted, chosen, len(data.labels or []), options)
     if not all(predicted.has_labels for predicted in read.values()):
         if chosen.lead.needs == "labels":
             raise unknown_cut(chosen.lead.name, options)
@@ -146,7 +222,7 @@ def _with_dependence(
     data: Dataset, marks: list[pd.Series], read: list[Predicted], options: Options
 ) -> Dataset:
     """The first candidate's predictions take the place of features."""
-    if options.independent or options.names_dependence:
+    if options.independent or options.names_dependence or not data.dependence.is_independent:
         return data
     said = [predicted.matrix[-1] for predicted in read]
     shown = read[0].matrix[1:] if len(read[0].matrix) > 1 else read[0].matrix

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,13 +9,20 @@ import numpy as np
 import pandas as pd
 
 from foldwise import checks
-from foldwise.assessment.findings import Candidate, DataFacts, Estimate, MethodResult, Procedure
+from foldwise.assessment.findings import (
+    Candidate,
+    DataFacts,
+    Estimate,
+    MethodResult,
+    Procedure,
+    Required,
+)
 from foldwise.assessment.result import Assessment
 from foldwise.doubts.resamples import repeated_scores, summary_rows
 from foldwise.errors import InputError
 from foldwise.intervals.fold_scores import FOLD_SCORES, from_fold_scores
 from foldwise.intervals.limits import Limit, limit_notes
-from foldwise.metrics.catalogue import named_metric, own_name
+from foldwise.metrics.catalogue import known_name, named_metric
 from foldwise.notes import Note
 from foldwise.options import Options, listed_metrics
 from foldwise.wording import count, quote
@@ -56,13 +62,13 @@ def assess_scores(
         seed=int(options.seed),
     )
     candidate = Candidate("the learner", metrics, {FOLD_SCORES.key: method})
-    return Assessment([candidate], DataFacts(file=file), procedure, notes)
-
-
-def known_name(name: str) -> str | None:
-    with suppress(InputError):
-        return own_name(name)
-    return None
+    required = []
+    for one in options.requirements:
+        name = one.metric if one.metric in metrics else known_name(one.metric) or ""
+        if name not in metrics:
+            raise InputError(f"The scores lack {one.metric}. They have: {', '.join(metrics)}.")
+        required.append(Required(one.text, name, one.is_met_by(metrics[name].interval)))
+    return Assessment([candidate], DataFacts(file=file), procedure, notes, requirements=required)
 
 
 def _columns(given: Any, metric: Any) -> dict[str, Any]:
@@ -116,10 +122,10 @@ def _estimates(
 ) -> tuple[dict[str, Estimate], Limit | None]:
     """Under the name that was given and, if it has one, under ours."""
     name, (least, most) = known_name(said), (-math.inf, math.inf)
-    metric = named_metric(name, 2, 1) if name and name != "cost" else None
+    metric = named_metric(name, 2, 1) if name and name not in ("cost", "net_benefit") else None
     if metric:
         least, most = (0, 2) if name == "brier" else sorted(map(metric.shown, metric.range))
-        if not metric.larger_is_better and scores.max() <= 0:
+        if metric.range[0] == 0 and not metric.larger_is_better and scores.max() <= 0:
             scores = np.abs(scores)
         if scores.min() < least - 1e-9 or scores.max() > most + 1e-9:
             raise InputError(

@@ -5,8 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from foldwise.assessment.from_predictions import ONLY, about, assess_predictions, truth_for
+from foldwise.assessment.from_predictions import (
+    ONLY,
+    about,
+    assess_predictions,
+    assess_table,
+    truth_for,
+)
 from foldwise.assessment.from_scores import assess_scores
+from foldwise.assessment.held_out import is_our_table, with_roles
 from foldwise.assessment.isolation import isolated
 from foldwise.assessment.predictions import are_shares, as_given
 from foldwise.assessment.result import Assessment
@@ -14,7 +21,7 @@ from foldwise.doubts.predictions import columns_by_class
 from foldwise.doubts.rows import index_order
 from foldwise.entries import from_keys, under
 from foldwise.errors import InputError
-from foldwise.options import Options
+from foldwise.options import OF_ROWS, Options, in_python
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import quote
 
@@ -27,10 +34,17 @@ def interval(
     metric: Any = None,
     groups: Any = None,
     time: Any = None,
+    weights: Any = None,
+    by: Any = None,
+    cv: Any = None,
+    units: str | None = None,
+    horizon: int | None = None,
     independent: bool = False,
     level: float = 0.95,
     positive: Any = None,
     cost: Any = None,
+    threshold: float | None = None,
+    require: Any = None,
     task: str | None = None,
     test_set: bool = False,
     folds: int | None = None,
@@ -43,13 +57,16 @@ def interval(
     Parameters
     ----------
     y : array-like, or the result of ``cross_validate`` or ``cross_val_score``
-        The truth. Or fold scores, with no predictions.
+        The truth. Or, with no predictions, fold scores or an assessment's ``predictions``.
     predictions : array-like, or a dict of them
         Out-of-fold labels, scores, probabilities or numbers, as ``cross_val_predict`` gives them.
         Columns are matched to classes by their names. One column with no such name is for the
         ``positive`` class. A dict holds candidates, which are ranked as by `compare`.
-    metric, groups, time, independent, level, positive, cost, task
+    metric, groups, time, weights, by, units, horizon, independent, level, positive, cost
+    threshold, require, task
         As in `assess`. The folds that made the predictions must have kept groups or times apart.
+    cv : array-like, splitter or list of splits, optional
+        The folds that made the predictions. Scores are then ranked only within a fold.
     test_set : bool, default=False
         The predictions are one model's, for a separate test set. That narrows the interval, and
         makes it exact for a proportion.
@@ -63,13 +80,16 @@ def interval(
     Assessment
         As from `assess`. For a dict, a Comparison, as from `compare`.
     """
-    asked = locals() | {"group": groups}
+    asked = locals() | {"group": groups, "weight": weights, "fold": cv}
+    if predictions is None and is_our_table(getattr(table := as_pandas(y), "columns", ())):
+        return assess_table(table, from_keys(Options, with_roles(asked, table.columns)), test_set)
     if predictions is None:
-        if test_set or any(given is not None for given in (groups, time, positive, cost)):
-            raise InputError(
-                "groups, time, positive, cost and test_set need each row's truth and prediction. "
-                "Give those, or leave these out."
-            )
+        for name in OF_ROWS:
+            if asked[name] is not None and asked[name] is not False:
+                raise InputError(
+                    f"{in_python(name)} needs each row's truth and prediction. Give those, or "
+                    "leave it out."
+                )
         return assess_scores(y, folds, metric, from_keys(Options, asked | {"metric": None}))
     if folds is not None:
         raise InputError("folds is for fold scores. With predictions, leave it out.")
@@ -82,7 +102,7 @@ def interval(
         f"the predictions {quote(name)}" if ranked else "the predictions": named[name]
         for name in named
     }
-    index_order({"y": y, "groups": groups, "time": time} | each)
+    index_order({"y": y} | options.roles | each)
     candidates = {}
     for name in named:
         with about(name):

@@ -1,11 +1,13 @@
 """The page of one assessment: its summary, and then what only a page can show."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from foldwise.assessment import plots, sentences, summary
 from foldwise.assessment.findings import Candidate, Findings
+from foldwise.assessment.paragraph import methods_paragraph
 from foldwise.data.summary import summary_frame
 from foldwise.output.blocks import (
     Block,
@@ -28,6 +30,16 @@ _ROC = (
     "known. The diagonal is chance."
 )
 _CALIBRATION = "Calibration, in bins of about equal size. Honest probabilities lie on the diagonal."
+_SMOOTH = (
+    "Calibration as a smooth curve, with its pointwise band, over all but the most extreme "
+    "probabilities."
+)
+_DECISIONS = (
+    "Decision curve: the net benefit of acting on the rows whose probability reaches each "
+    "threshold, with its pointwise band. The model helps where it lies above acting on all and on "
+    "none."
+)
+_FOREST = "Each {}'s estimate and interval. The dotted line is the estimate for all of them."
 _LEARNING_CURVE = (
     "The mean error on held-out rows, by the size of the training set. The hollow point and its "
     "bar are the estimate and interval for all rows. Where the curve is still falling, more data "
@@ -37,6 +49,9 @@ _LEARNING_CURVE = (
 
 def assessment_page(found: Findings) -> str:
     blocks = summary.blocks(found, [Picture(partial(plots.plot_ranking, found), _RANKING)])
+    for noun, parts in (("site", found.sites), ("subgroup", found.by)):
+        if parts:
+            blocks.append(Picture(partial(plots.plot_forest, found, parts), _FOREST.format(noun)))
     blocks += [_each_learner(found), _columns(found)]
     held_out = [_held_out(found, candidate) for candidate in found.candidates]
     if found.places or len(held_out) > 1:
@@ -49,7 +64,7 @@ def assessment_page(found: Findings) -> str:
     blocks += [
         _tree(found, candidate) for candidate in found.candidates if candidate.details.get("tree")
     ]
-    methods: list[Block] = [Paragraph(sentences.methods_paragraph(found))]
+    methods: list[Block] = [Paragraph(methods_paragraph(found))]
     for candidate in found.candidates:
         if len(candidate.methods) > 1:
             if not found.procedure.all_intervals:
@@ -89,9 +104,14 @@ def _held_out(found: Findings, candidate: Candidate) -> list[Block]:
     details, blocks = candidate.details, list[Block]()
     if found.data.classes and (details.get("confusion") or candidate.class_errors):
         blocks.append(_confusion(found, candidate))
-    figures = {
+    figures: dict[str, tuple[Any, str]] = {
         "roc": (plots.plot_roc, _ROC),
         "calibration": (plots.plot_calibration, _CALIBRATION),
+        "smooth_calibration": (plots.plot_smooth_calibration, _SMOOTH),
+        "decision_curve": (
+            partial(plots.plot_decision_curve, threshold=found.procedure.threshold),
+            _DECISIONS,
+        ),
         "scatter": (plots.plot_scatter, "Predicted against actual, for up to 500 held-out rows."),
     }
     pictures = [
@@ -106,6 +126,8 @@ def _confusion(found: Findings, candidate: Candidate) -> Table:
     """Of too many classes to show, only how often each is right."""
     classes, counts = list(found.data.classes), candidate.details.get("confusion")
     caption = "Each class's rows, as they were predicted when held out"
+    if found.data.effective_rows is not None:
+        caption += ", and counted by their weights"
     if found.procedure.repeats > 1:
         caption += f", in the mean of the {found.procedure.repeats} repeats"
     if found.procedure.method == "nested_cv" or found.was_picked:

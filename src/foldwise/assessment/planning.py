@@ -43,21 +43,22 @@ class SampleSize:
         )
 
     def _paragraphs(self) -> list[str]:
+        def half(rows: int) -> float:
+            return half_width(rows, self.metric, self.expected, self.prevalence, self.level)
+
         def margin(rows: int) -> str:
-            return points(
-                float(f"{half_width(rows, self.expected, self.prevalence, self.level):.2g}")
-            )
+            return points(float(f"{half(rows):.2g}"))
 
-        def points(half: float) -> str:
-            return f"±{half:g}" if self.prevalence else f"±{100 * half:g} points"
+        def points(size: float) -> str:
+            return f"±{size:g}" if self.metric == "auc" else f"±{100 * size:g} points"
 
-        what, of_them = f"an error near {100 * self.expected:.10g}%", ""
-        if self.prevalence:
+        article, of_them = "an" if self.metric == "error" else "a", ""
+        what = f"{article} {self.metric} near {100 * self.expected:.10g}%"
+        if self.metric == "auc":
             what = f"an AUC near {self.expected:.10g}"
+        if self.prevalence:
             of_them = f", {round(self.rows * self.prevalence):,} of them positive,"
-        enough = (
-            half_width(self.rows, self.expected, self.prevalence, self.level) < 0.9 * self.margin
-        )
+        enough = half(self.rows) < 0.9 * self.margin
         caveat = (
             " Fewer would meet your margin, but make the interval unreliable." if enough else ""
         )
@@ -80,6 +81,8 @@ def plan(
     *,
     error: float | None = None,
     auc: float | None = None,
+    sensitivity: float | None = None,
+    specificity: float | None = None,
     prevalence: float | None = None,
     level: float = 0.95,
 ) -> SampleSize:
@@ -91,8 +94,10 @@ def plan(
         The half-width that you want, such as 0.03.
     error : float, optional
         The error rate that you expect; 0.5 is the worst case.
-    auc, prevalence : float, optional
-        Or the AUC that you expect, and the share of rows in the positive class.
+    auc, sensitivity, specificity : float, optional
+        Or one of these, as you expect it.
+    prevalence : float, optional
+        With one of those three, the share of rows in the positive class.
     level : float, default=0.95
         The interval's confidence level.
 
@@ -101,22 +106,27 @@ def plan(
     SampleSize
         With ``rows``, ``to_dict()`` and ``to_html()``.
     """
-    if (error is None) == (auc is None) or (auc is None) != (prevalence is None):
+    asked = {"error": error, "auc": auc, "sensitivity": sensitivity, "specificity": specificity}
+    given = [name for name in asked if asked[name] is not None]
+    if len(given) != 1 or (error is None) == (prevalence is None):
         raise InputError(
-            "Give the error that you expect, or else both the AUC and the prevalence, the share of "
-            "rows in the positive class."
+            "Give the error that you expect, or else the AUC, sensitivity or specificity and the "
+            "prevalence, the share of rows in the positive class."
         )
+    (metric,) = given
+    value = checks.between(
+        asked[metric], f"The {metric.replace('auc', 'AUC')}, as a fraction,", 0, 1
+    )
     margin = checks.between(margin, "The margin, as a fraction,", 0, 0.5)
     level, least = check_level(level), _FEWEST_ROWS
-    if prevalence is None:
-        metric, value = "error", checks.between(error, "The error, as a fraction,", 0, 1)
-    else:
-        metric, value = "auc", checks.between(auc, "The AUC", 0, 1)
+    if prevalence is not None:
         prevalence = checks.between(prevalence, "The prevalence, as a fraction,", 0, 1)
         rarer = max(min(prevalence, 1 - prevalence), 1 / _MOST_ROWS)
         least = max(least, round(_FEWEST_OF_A_CLASS / rarer))
     sizes = range(least, _MOST_ROWS)
-    at = bisect_left(sizes, True, key=lambda n: half_width(n, value, prevalence, level) <= margin)
+    at = bisect_left(
+        sizes, True, key=lambda n: half_width(n, metric, value, prevalence, level) <= margin
+    )
     if at == len(sizes):
         raise InputError(f"That needs over {_MOST_ROWS:.0e} rows. Ask for a wider margin.")
     return SampleSize(sizes[at], margin, metric, value, prevalence, level)

@@ -12,7 +12,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from foldwise.assessment.findings import Candidate, Findings
+from foldwise.assessment import sentences
+from foldwise.assessment.findings import Candidate, Findings, Subgroup
 from foldwise.assessment.sentences import capital
 from foldwise.intervals.table import METHODS
 from foldwise.output.style import BLUE, GREY, INK, VERMILION, literal, new_figure, series, styled
@@ -21,7 +22,7 @@ from foldwise.tree.plots import plot_cv_curve, plot_tree
 Details = dict[str, Any]
 # Narrow enough to be read on a phone without scrolling.
 _WIDTH = 4.3
-_MOST_RANKED = 20
+_MOST_RANKED, _MOST_PANELS = 20, 6
 
 
 @styled()
@@ -116,6 +117,56 @@ def plot_calibration(curves: Details) -> Figure:
 
 
 @styled()
+def plot_smooth_calibration(curve: Details) -> Figure:
+    figure, ax = _with_diagonal(_of_the_class("Predicted probability", curve), "Observed share", 0)
+    _draw_band(ax, curve)
+    # A rare outcome's curve would hide in a corner.
+    reach = min(1.1 * max(*curve["x"], *curve["y"]), 1)
+    ax.set(xlim=(0, reach), ylim=(0, reach))
+    return figure
+
+
+@styled()
+def plot_decision_curve(curve: Details, threshold: float | None) -> Figure:
+    figure = new_figure(3.2, 3.3)
+    ax = figure.add_subplot(
+        xlabel=_of_the_class("Threshold for the probability", curve), ylabel="Net benefit"
+    )
+    _draw_band(ax, curve, "model")
+    ax.plot(curve["x"], curve["all"], color=VERMILION, linestyle="--", label="act on all")
+    ax.axhline(0, color=INK, linewidth=0.8, label="act on none")
+    if threshold is not None:
+        ax.axvline(threshold, color=GREY, linestyle=":", linewidth=0.8, label="the cut")
+    top = 1.05 * max(*curve["high"], *curve["all"], 1e-3)
+    acts = [x for x, y in zip(curve["x"], curve["y"], strict=True) if y]
+    ax.set(xlim=(0, min(1.1 * max(*acts, threshold or 0, 0.05), 1)), ylim=(-top / 5, top))
+    ax.legend(loc="upper right")
+    return figure
+
+
+@styled()
+def plot_forest(found: Findings, parts: dict[str, Subgroup]) -> Figure:
+    metrics = list(sentences.shown(found.answer.metrics).items())[:_MOST_PANELS]
+    across, down = min(len(metrics), 2), (len(metrics) + 1) // 2
+    figure = new_figure(down * (0.7 + 0.2 * len(parts)), 5.2 if across > 1 else _WIDTH)
+    axes = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
+    for ax, (name, whole) in zip(axes, metrics, strict=False):
+        ax.axvline(whole.estimate, color=GREY, linestyle=":", linewidth=0.8)
+        for at, part in enumerate(parts.values()):
+            if own := part.metrics.get(name):
+                ax.plot(own.interval, [at, at], color=BLUE)
+                ax.plot(own.estimate, at, "o", color=BLUE)
+        ax.set(xlabel=literal(capital(whole.title)), ylim=(len(parts) - 0.4, -0.6))
+        ax.set_yticks(range(len(parts)), [literal(label[:24]) for label in parts])
+        ax.locator_params("x", nbins=4)
+        if whole.percent:
+            ax.xaxis.set_major_formatter(lambda rate, _: f"{100 * rate:zg}%")
+    for ax in axes[len(metrics) :]:
+        ax.remove()
+    return figure
+
+
+@styled()
 def plot_scatter(points: Details) -> Figure:
     figure, ax = _with_diagonal("Actual", "Predicted", float(np.mean(points["actual"])))
     ax.plot(points["actual"], points["predicted"], ".", color=BLUE, alpha=0.5)
@@ -154,6 +205,15 @@ def _with_diagonal(across: str, up: str, through: float) -> tuple[Figure, Axes]:
     ax = figure.add_subplot(xlabel=across, ylabel=up, aspect="equal")
     ax.axline((through, through), slope=1, color=GREY, linestyle="--", linewidth=0.8)
     return figure, ax
+
+
+def _draw_band(ax: Axes, curve: Details, label: str | None = None) -> None:
+    ax.fill_between(curve["x"], curve["low"], curve["high"], color=BLUE, alpha=0.2, linewidth=0)
+    ax.plot(curve["x"], curve["y"], color=BLUE, label=label)
+
+
+def _of_the_class(words: str, curve: Details) -> str:
+    return literal(f"{words} of {curve['class'][:24]!r}")
 
 
 def _draw_curve(ax: Axes, found: Findings, candidate: Candidate, index: int) -> None:

@@ -11,7 +11,8 @@ from foldwise.data.outcome import are_fractional
 from foldwise.doubts import predictions as doubts
 from foldwise.doubts.metrics import spelt
 from foldwise.errors import InputError
-from foldwise.metrics.costs import CHEAPEST_IN_WORDS, cheapest
+from foldwise.metrics.costs import cheapest, cheapest_cut
+from foldwise.metrics.cuts import Cut, asked_cut, at_threshold, checked, shown_cut
 from foldwise.options import Options
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import count, listing, numbered, quote
@@ -25,12 +26,13 @@ class Given(NamedTuple):
 
     values: np.ndarray
     names: list[Any]  # of its columns, if they have any
+    labels: np.ndarray | None = None  # those that were predicted, where scores come with them
 
 
 class Predicted(NamedTuple):
     matrix: np.ndarray
     kind: Literal["labels", "scores", "probabilities", "numbers"]
-    cut: str | None = None  # in words, how its labels follow from its scores
+    cut: Cut = Cut()
     has_labels: bool = True
     note: str | None = None  # on labels that the truth lacks
 
@@ -88,6 +90,7 @@ def read(given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: 
     if len(labels) == 2 and values.dtype.kind in "iuf":
         # A tree's probabilities may all be 0.0 or 1.0, and a clinical score counts whole points.
         ranks = any(metric.needs_scores for metric in chosen.metrics.values())
+        ranks |= chosen.threshold is not None
         are_many = len(np.unique(values[:1000])) > 10
         is_share = values.dtype.kind == "f" and values.min() >= 0 and values.max() <= 1
         if (ranks and is_share) or (not is_known and (ranks or are_fractional(values) or are_many)):
@@ -96,6 +99,10 @@ def read(given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: 
         raise InputError(
             f"one column of scores cannot serve {len(labels)} classes. Give the predicted labels "
             "or a column for each class, or set the task to regression."
+        )
+    if chosen.threshold is not None:
+        raise InputError(
+            "a threshold needs scores or probabilities, and these are labels. Give those."
         )
     note = doubts.other_labels(values, codes, labels)
     if options.positive is None:
@@ -116,13 +123,28 @@ def _of_each_class(given: Given, data: Dataset, chosen: Chosen) -> Predicted:
             f"of {listing(map(quote, labels))}, in that order or named after them."
         )
     scores = scores.T if order is None else scores.T[order]
-    guess, cut = scores.argmax(axis=0), None
+    guess = scores.argmax(axis=0)
     if order is None:
         doubts.two_models(scores)
         doubts.swapped_classes(guess, data, "Name each column after its class.")
     if chosen.costs is not None and kind == "probabilities":
-        guess, cut = cheapest(chosen.costs, scores), CHEAPEST_IN_WORDS
-    return Predicted(np.vstack([guess, scores], dtype=scores.dtype), kind, cut)
+        guess = cheapest(chosen.costs, scores)
+    elif given.labels is not None:
+        guess = _codes(given.labels, labels)
+    matrix = np.vstack([guess, scores], dtype=scores.dtype)
+    if chosen.threshold is not None:
+        return _at_threshold(matrix, kind, labels, chosen.positive or 0, chosen.threshold)
+    return Predicted(matrix, kind, shown_cut(matrix, labels, chosen.positive, chosen.costs))
+
+
+def _at_threshold(
+    matrix: np.ndarray, kind: Any, labels: list[Any], code: int, threshold: float
+) -> Predicted:
+    noun = "score"
+    if kind == "probabilities":
+        noun, threshold = "probability", checked(threshold)
+    cut = asked_cut(threshold, labels[code], noun)
+    return Predicted(at_threshold(matrix, code, threshold), kind, cut)
 
 
 def _of_one_class(
@@ -139,10 +161,8 @@ def _of_one_class(
     scores = np.array([other, own] if scored else [own, other])
     guess, why = np.where(values > (cut or 0), scored, 1 - scored), ""
     if whole and chosen.costs is not None:
-        regret = chosen.costs[:, ::-1] - chosen.costs  # on its diagonal, that of each mistake
-        missed, false = regret[scored, scored], regret[1 - scored, 1 - scored]
-        if min(missed, false) >= 0 and missed + false > 0:
-            cut, why = whole * false / (missed + false), ", which is the cheapest decision"
+        if (share := cheapest_cut(chosen.costs, scored)) is not None:
+            cut, why = whole * share, ", which is the cheapest decision"
         guess = cheapest(chosen.costs, scores)
     is_probability = whole is not None and own.min() >= -1e-6 and own.max() <= 1 + 1e-6
     noun, label = "probability" if is_probability else "score", quote(labels[scored])
@@ -150,9 +170,11 @@ def _of_one_class(
     if cut is not None:
         words = f"A {noun} above {cut:.3g} predicts {label}{why}."
     matrix = np.vstack([guess, scores], dtype=scores.dtype)
-    return Predicted(
-        matrix, "probabilities" if is_probability else "scores", words, cut is not None
-    )
+    kind: Any = "probabilities" if is_probability else "scores"
+    if chosen.threshold is not None:  # That of plain scores is on the column's own scale.
+        code = (chosen.positive or 0) if is_probability else scored
+        return _at_threshold(matrix, kind, labels, code, chosen.threshold)
+    return Predicted(matrix, kind, Cut(words, cut and cut / (whole or 1)), cut is not None)
 
 
 def _codes(values: np.ndarray, labels: list[Any]) -> np.ndarray:

@@ -1,7 +1,7 @@
 """One data set, method and choice of metrics: from held-out predictions to estimates."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,8 @@ from foldwise.errors import InputError
 from foldwise.intervals.baseline import best_baseline, gap_to_baseline
 from foldwise.intervals.method import LEARNER, Method
 from foldwise.intervals.scales import Interval
-from foldwise.intervals.values import RowValues, first_runs, row_values
+from foldwise.intervals.sites import SITES, at_a_new_site
+from foldwise.intervals.values import RowValues, first_runs, values_of
 from foldwise.metrics.influence import has_pairs
 from foldwise.metrics.metric import Metric
 from foldwise.options import Options
@@ -30,13 +31,18 @@ class Question:
     method: Method
     chosen: Chosen
     options: Options
+    # The last values of each metric. Those of all candidates would fill the memory.
+    _last: dict[str, RowValues] = field(default_factory=dict, init=False)
 
     @property
     def plan(self) -> Plan:
         return Plan(self.data.dependence, self.data.classes, self.options.seed, self.options.quick)
 
     def values(self, metric: Metric, runs: Runs) -> RowValues:
-        return row_values(metric, self.data.target, runs)
+        last = self._last.get(metric.name)
+        if last is None or last.metric is not metric or last.sides[0] is not runs:
+            self._last[metric.name] = last = values_of(metric, self.data, runs)
+        return last
 
     def interval(self, values: RowValues, level: float | None = None) -> Interval:
         return self.method.interval(self.plan, values, level or self.options.level)
@@ -57,32 +63,51 @@ class Question:
         if has_holdouts and not self.data.labels and len(first_runs(runs)[0].rows) < _FEWEST_FOR_R2:
             metrics = [metric for metric in metrics if metric.name != "r2"]
             obstacle, cure = "This method's test sets are too small for R²", "Name no method"
-        if self.options.names_a_metric and len(metrics) < len(self.chosen.metrics):
+        run = first_runs(runs)[0]
+        if run.is_of_sites or ("given" in runs and len(run.rows) < len(self.data.y)):
+            lacking = [m for m in metrics if not self.values(m, runs).counted.any()]
+            metrics = [metric for metric in metrics if metric not in lacking]
+            if lacking:
+                obstacle = f"No test set has the classes that the {lacking[0].title} needs"
+                cure = "Choose another metric, or other folds"
+        if set(self.chosen.asked) - {metric.name for metric in metrics}:
             raise InputError(f"{obstacle}. {cure}.")
         return metrics
 
-    def estimate(self, values: RowValues, runs: Runs, found: Interval | None = None) -> Estimate:
-        """With its verdict against the baseline. ``found`` stands for the method's own interval."""
+    def alone(self, values: RowValues, found: Interval | None = None) -> Estimate:
+        """``found`` stands for the method's own interval."""
         metric, found = values.metric, found or self.interval(values)
-        baseline = best_baseline(metric, self.data, runs)
         level = self.options.level
-        gap, sign = gap_to_baseline(self.method, self.plan, values, baseline, found, level)
-        verdict: Any = "better" if (sign > 0) == metric.larger_is_better else "worse"
-        if not sign:
-            verdict = "unclear"
         return Estimate(
             found.estimate,
             found[1:],
-            baseline.values.plain,
             title=metric.title,
             cv=values.plain,
             larger_is_better=metric.larger_is_better,
             percent=metric.percent,
             is_of_one_class=metric.is_of_one_class,
-            against_baseline=Gap(
-                gap[0], gap[1:], baseline.guess, None if metric.one_sided else verdict
-            ),
+            ideal=metric.ideal,
+            new_site=at_a_new_site(values, found, level) if self.method is SITES else None,
         )
+
+    def estimate(self, values: RowValues, runs: Runs, found: Interval | None = None) -> Estimate:
+        """With its verdict against the baseline."""
+        metric, found, level = values.metric, found or self.interval(values), self.options.level
+        alone = self.alone(values, found)
+        if metric.ideal is not None:
+            return alone
+        try:
+            baseline = best_baseline(metric, self.data, runs)
+        except InputError:
+            if metric.by_jackknife:  # A correlation, for one, has no value for a constant.
+                return alone
+            raise
+        gap, sign = gap_to_baseline(self.method, self.plan, values, baseline, found, level)
+        verdict: Any = "better" if (sign > 0) == metric.larger_is_better else "worse"
+        if not sign:
+            verdict = "unclear"
+        against = Gap(gap[0], gap[1:], baseline.guess, None if metric.one_sided else verdict)
+        return replace(alone, baseline=baseline.values.plain, against_baseline=against)
 
     def method_result(self, method: Method, runs: Runs | None) -> MethodResult:
         """A method's interval for the error, from its own runs."""
@@ -117,6 +142,6 @@ class Question:
         return Pair(names, gaps)
 
     def _has_pairs(self, runs: Runs) -> bool:
-        rows, _, fold, _ = first_runs(runs)[0]
+        rows, _, fold, *_ = first_runs(runs)[0]
         truth = self.data.target[rows]
         return fold is None or any(has_pairs(truth == code, fold) for code in np.unique(truth))

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtrit
 
-from foldwise.assessment.findings import Estimate, Place
+from foldwise.assessment.findings import Estimate, Gap, Place
 from foldwise.assessment.question import Question
+from foldwise.errors import InputError
 from foldwise.intervals.scales import Interval
 from foldwise.intervals.shortlist import beaten
 from foldwise.intervals.values import RowValues, variances_of_means
@@ -16,34 +18,54 @@ from foldwise.intervals.winner import Picks, level_of_each
 from foldwise.metrics.metric import Metric
 from foldwise.splits.schemes import Runs
 
+# The estimate of a metric for the candidate that answers: on all rows, or on a subgroup.
+Answer = Callable[[Question, Metric], Estimate]
 
-def ranking(
-    question: Question, all_runs: Mapping[str, Runs], metrics: list[Metric]
-) -> tuple[list[Place], dict[str, Estimate]]:
-    """Each candidate's place, and the winner's corrected metrics. Of equals, the first wins."""
-    plan, method, lead = question.plan, question.method, metrics[0]
+
+class Ranking(NamedTuple):
+    places: list[Place]
+    differences: dict[str, dict[str, Gap]]
+    corrected: Answer
+
+
+def ranking(question: Question, all_runs: Mapping[str, Runs], metrics: list[Metric]) -> Ranking:
+    """By the first metric. Of equals, the first candidate wins."""
+    plan, method, (lead, *others) = question.plan, question.method, metrics
     names, runs = list(all_runs), list(all_runs.values())
-
-    def values_of(metric: Metric, at: int) -> RowValues:
-        return question.values(metric, runs[at])
-
-    values = [values_of(lead, at) for at in range(len(names))]
+    values = [question.values(lead, own) for own in runs]
     intervals, sign = list(map(question.interval, values)), -1 if lead.larger_is_better else 1
     order = sorted(range(len(names)), key=lambda at: float(f"{sign * intervals[at][0]:.10g}"))
     best, level = order[0], level_of_each(method, question.options.level, len(names))
     gains = np.array(list(map(method.by_row, values))) * (1 if lead.is_gain else -1)
     dropped = _dropped(question, values, gains, best)
     places = [Place(names[best], *intervals[best], 0.0, 0.0, 0.0, tied=True)]
+    of_winner, differences = [question.values(metric, runs[best]) for metric in others], {}
     for at in order[1:]:
         gap = method.difference(plan, values[at], values[best], level)
         tied = bool(min(sign * gap.low, sign * gap.high) <= 0 and not dropped[at])
         places.append(Place(names[at], *intervals[at], *gap, tied=tied))
+        differences[names[at]] = gaps = {lead.name: Gap(gap.estimate, gap[1:])}
+        for winners in of_winner:
+            gap = method.difference(plan, question.values(winners.metric, runs[at]), winners, level)
+            gaps[winners.metric.name] = Gap(gap.estimate, gap[1:])
     picks = Picks(plan, gains)
-    corrected = {}
-    for metric in metrics:
-        of = values.__getitem__ if metric is lead else cache(partial(values_of, metric))
-        corrected[metric.name] = _corrected(question, picks, of, best, runs)
-    return places, corrected
+
+    def corrected(asked: Question, metric: Metric) -> Estimate:
+        if asked is question and metric is lead:
+            return _corrected(asked, picks, values.__getitem__, best, runs)
+        return _corrected(
+            asked, picks, cache(lambda at: asked.values(metric, runs[at])), best, runs
+        )
+
+    return Ranking(places, differences, corrected)
+
+
+def check_rankable(metric: Metric) -> None:
+    if metric.ideal is not None:
+        raise InputError(
+            f"The {metric.title} cannot rank candidates, since neither more nor less is better. "
+            "Name another metric first, such as brier."
+        )
 
 
 def _dropped(

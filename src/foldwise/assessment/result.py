@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import asdict
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -48,6 +49,16 @@ class Assessment(Findings):
         """The text of each of the ``notes``: why an interval is lacking, then what was settled."""
         return [note.text for note in self.notes]
 
+    @property
+    def passed(self) -> bool:
+        """Whether each interval keeps its limit of ``require``."""
+        return all(required.is_met for required in self.requirements)
+
+    @property
+    def predictions(self) -> pd.DataFrame | None:
+        """Each held-out prediction, with its ``row``, ``repeat`` and ``fold``, if it fitted."""
+        return self.held_out() if self.held_out else None
+
     def to_dict(self) -> dict[str, Any]:
         """All results as plain values, as ``foldwise assess --json`` prints them."""
         words = {"headline": sentences.headline(self), "verdict": sentences.verdict(self)}
@@ -76,11 +87,16 @@ class Assessment(Findings):
 
     def __getstate__(self) -> dict[str, Any]:
         record = {"format": stored.FORMAT, **stored.to_record(self, details=True)}
-        return {"_facts": record, "warnings": self.warnings, "_with_details": self.with_details}
+        state = {"_facts": record, "warnings": self.warnings, "_with_details": self.with_details}
+        if (predictions := self.predictions) is not None:  # As plain lists, for any pandas.
+            state["_predictions"] = predictions.to_dict("list")
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         record = state["_facts"] | {"warnings": state["warnings"]}
         vars(self).update(stored.from_record(record, state.get("_with_details", True)))
+        if "_predictions" in state:
+            vars(self)["held_out"] = partial(pd.DataFrame, state["_predictions"])
 
 
 class Comparison(Assessment):

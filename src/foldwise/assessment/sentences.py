@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 
-from foldwise import __version__
 from foldwise.assessment.choice import UNITS_TO_SHOW_A_TAIL
 from foldwise.assessment.findings import Candidate, Estimate, Findings, Gap, Span
 from foldwise.intervals.limits import OPEN_END
@@ -17,6 +16,7 @@ _LIMITS = {
     "allows for the first two.",
     "test_set": "This holds for the one model that made the predictions, if the test rows had no "
     "part in fitting or tuning it. It cannot see a leak, or how a refit would differ.",
+    "sites": "This holds if a model of the others predicted each site. It cannot see a leak.",
     "fold_scores": "Fold scores cannot show an unstable learner, groups or a leak. The out-of-fold "
     "predictions give a narrower interval and a baseline.",
     # Of a stored result of fold scores, from release 0.2.0.
@@ -37,7 +37,7 @@ def amount(metric: Estimate, value: float | None) -> str:
         return ""
     if metric.percent:
         return f"{value:.2%}" if 5e-5 < abs(value) < 0.01 else f"{value:z.1%}"
-    if metric.larger_is_better and abs(value) < 10:
+    if (metric.larger_is_better or metric.ideal is not None) and abs(value) < 10:
         return f"{value:z.3f}"
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.4g}"
 
@@ -64,14 +64,23 @@ def level(found: Findings) -> str:
     return f"{100 * found.procedure.level:.10g}%"
 
 
+def shown(metrics: dict[str, Estimate]) -> dict[str, Estimate]:
+    """Without second names, and without the MSE beside its root, unless it leads."""
+    hidden = "mse" if "rmse" in metrics and next(iter(metrics)) != "mse" else None
+    return {name: m for name, m in metrics.items() if name != hidden and not m.same_as}
+
+
 def headline(found: Findings, candidate: Candidate | None = None) -> str:
     candidate = candidate or found.answer
     metric, about = candidate.lead, ""
     start = "Corrected for having been picked, the" if found.was_picked and metric.naive else "The"
     if metric.is_of_one_class and found.data.positive is not None:
         about = f", with {quote(found.data.positive)} as the positive class,"
+    where = {"same": "for these groups later on", "new": "for new groups later on"}.get(
+        found.data.units or "", "at new sites" if found.sites else "on new rows"
+    )
     return (
-        f"{start} {metric.title} of {_learner(found, candidate)} on new rows{about} is about "
+        f"{start} {metric.title} of {learner(found, candidate)} {where}{about} is about "
         f"{amount(metric, metric.estimate)} ({level(found)} interval: "
         f"{span(metric, metric.interval)})."
     )
@@ -80,6 +89,12 @@ def headline(found: Findings, candidate: Candidate | None = None) -> str:
 def verdict(found: Findings, candidate: Candidate | None = None) -> str:
     """Whether the headline beats the baseline."""
     metric = (candidate or found.answer).lead
+    if metric.ideal is not None:
+        holds = metric.interval[0] <= metric.ideal <= metric.interval[1]
+        ruling = "do not rule that out" if holds else "rule that out"
+        return f"Honest probabilities have {metric.ideal:g}, and these data {ruling}."
+    if metric.baseline is None and found.procedure.evidence != "fold scores":
+        return "A constant prediction has no such value, so there is no baseline."
     if metric.baseline is None:
         return "Fold scores do not show whether that beats a constant prediction."
     value, gap = amount(metric, metric.baseline), metric.against_baseline
@@ -130,9 +145,9 @@ def more_rows(found: Findings) -> str:
     is_open = any(note.is_alert and note.text.startswith(OPEN_END) for note in found.notes)
     if data.rows is None or is_open or not 0 < high - low < math.inf:
         return ""
-    noun = "groups" if data.groups else "time steps" if data.times else "rows"
+    noun = "time steps" if data.times else "groups" if data.groups else "rows"
     return (
-        f"Four times the {noun} ({4 * (data.groups or data.times or data.rows):,}) would about "
+        f"Four times the {noun} ({4 * (data.times or data.groups or data.rows):,}) would about "
         f"halve the interval, to ±{_size(found.answer.lead, (high - low) / 4)}."
     )
 
@@ -143,7 +158,7 @@ def limits(found: Findings) -> str:
     if procedure.evidence != "fits":
         said.append(_LIMITS[procedure.method])
     squared = {"mse", "rmse", "r2"} & found.answer.metrics.keys()
-    if squared and (data.groups or data.times or data.rows or 0) < UNITS_TO_SHOW_A_TAIL:
+    if squared and (data.times or data.groups or data.rows or 0) < UNITS_TO_SHOW_A_TAIL:
         said.append(
             "An interval of squared errors (MSE, RMSE, R²) assumes that no errors far larger than "
             "those seen are still to come, which a small sample cannot show. That of the MAE "
@@ -178,8 +193,12 @@ def context(found: Findings) -> str:
         said.append(f"Positive class: {quote(data.positive)}.")
     if procedure.cut:
         said.append(procedure.cut)
+    if (data.horizon or 1) > 1:
+        said.append(f"Horizon: {count(data.horizon or 1, 'time step')}.")
+    if data.effective_rows is not None:
+        said.append(weighting(found))
     quick = " (quick mode)" if procedure.quick else ""
-    said.append(f"Method: {DESCRIBED[procedure.method].title}, from {_design(found)}{quick}.")
+    said.append(f"Method: {DESCRIBED[procedure.method].title}, from {design(found)}{quick}.")
     return " ".join(said)
 
 
@@ -197,55 +216,38 @@ def comparisons(found: Findings) -> list[str]:
     return said
 
 
-def methods_paragraph(found: Findings) -> str:
-    """For the methods and results of a paper."""
-    data, procedure, metric = found.data, found.procedure, found.answer.lead
-    fitted = procedure.evidence == "fits"
-    opening = f"We estimated the {metric.title} of {_learner(found, found.answer)}"
-    if data.rows:
-        opening += f" on {count(data.rows, 'observation')}"
-    opening += f" with {count(len(data.features), 'feature')} by " if fitted else " from "
-    opening += _design(found)
-    if data.groups:
-        groups = count(data.groups, "group")
-        opening += (
-            f", keeping each of {groups} in one fold" if fitted else f", allowing for {groups}"
-        )
-    said = [f"{opening}."]
-    if data.positive is not None:
-        said.append(f"The positive class was {quote(data.positive)}.")
-    if procedure.cut:
-        said.append(procedure.cut)
-    if fitted:
+def requirements(found: Findings) -> list[str]:
+    said = []
+    for required in found.requirements:
+        metric = found.answer.metrics[required.metric]
+        outcome = "met" if required.is_met else "NOT met"
         said.append(
-            "The learner, with any preprocessing and tuning inside it, was refitted to each "
-            "training set."
+            f"{required.text} is {outcome}: the interval is {span(metric, metric.interval)}."
         )
-    if found.was_picked:
-        said.append(
-            f"It was the best of {len(found.places)} candidates, so we corrected its estimate by "
-            "bootstrap bias correction (Tsamardinos and others, 2018), and widened the interval to "
-            "hold the uncorrected one-sided limit. Differences between candidates were paired, "
-            "with Bonferroni's correction. The shortlist tests each candidate against a soft "
-            "minimum of the others (after Zhang, Lee and Lei, 2024)."
-        )
-    covers = found.answer.methods[procedure.method].covers.replace("error", metric.title, 1)
-    value = amount(metric, metric.estimate)
-    if span(metric, metric.interval) == "none":
-        said.append("The data could not support an interval.")
-    else:
-        said.append(f"The {level(found)} interval is for {covers}.")
-        said.append(f"It comes from {DESCRIBED[procedure.method].source}.")
-        value += f" ({span(metric, metric.interval)})"
-    if metric.against_baseline:
-        guess = metric.against_baseline.guess
-        value += f", against {amount(metric, metric.baseline)} for always predicting {guess}"
-    said.append(f"The {metric.title} was {value}.")
-    seed = f" with seed {procedure.seed}" if fitted or found.was_picked else ""
-    return " ".join([*said, f"We used foldwise {__version__}{seed}."])
+    return said
 
 
-def _learner(found: Findings, candidate: Candidate) -> str:
+def new_site(found: Findings) -> str:
+    metric = found.answer.lead
+    if metric.new_site is None or span(metric, metric.new_site) == "none":
+        return ""
+    return (
+        f"The estimate is the mean over sites. At {level(found)} of new sites like these, expect "
+        f"{span(metric, metric.new_site)}."
+    )
+
+
+def weighting(found: Findings) -> str:
+    if found.data.effective_rows is None:
+        return ""
+    used = "the fits and the metrics" if found.procedure.evidence == "fits" else "the metrics"
+    return (
+        f"The rows were weighted{_by(found.data.weight)} in {used}, and are worth "
+        f"{found.data.effective_rows:,.0f} equal ones (Kish)."
+    )
+
+
+def learner(found: Findings, candidate: Candidate) -> str:
     is_ours = candidate.learner == "tree" and found.procedure.evidence == "fits"
     return "the CV-pruned tree" if is_ours and not found.places else candidate.learner
 
@@ -254,11 +256,11 @@ def _by(column: str | None) -> str:
     return f" by {quote(column)}" if column else ""
 
 
-def _design(found: Findings) -> str:
+def design(found: Findings) -> str:
     procedure = found.procedure
     if procedure.splits:
         return f"{count(procedure.splits, 'score')} of {procedure.folds:g}-fold cross-validation"
-    return DESCRIBED[procedure.method].design.format(
+    return procedure.design or DESCRIBED[procedure.method].design.format(
         repeats=count(procedure.repeats, "repeat"),
         stratified="stratified " if procedure.stratified else "",
         gap=count(procedure.gap or 0, "time step"),

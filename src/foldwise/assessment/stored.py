@@ -14,6 +14,8 @@ from foldwise.assessment.findings import (
     Pair,
     Place,
     Procedure,
+    Required,
+    Subgroup,
 )
 from foldwise.entries import from_keys
 from foldwise.errors import InputError
@@ -21,8 +23,11 @@ from foldwise.notes import Note
 
 Record = dict[str, Any]
 FORMAT = 1
-_DETAILS = ("learning_curve", "tree", "confusion", "roc", "calibration", "scatter")
-_OPTIONAL = ("against_baseline", "naive", "optimism", "same_as")
+_DETAILS = (
+    *("learning_curve", "tree", "confusion", "roc", "calibration", "scatter"),
+    *("smooth_calibration", "decision_curve", "validation"),
+)
+_OPTIONAL = ("against_baseline", "naive", "optimism", "same_as", "ideal", "new_site")
 
 
 def to_record(found: Findings, details: bool) -> Record:
@@ -38,8 +43,12 @@ def to_record(found: Findings, details: bool) -> Record:
         "alerts": [note.text for note in found.notes if note.is_alert],
         "warnings": [note.text for note in found.notes],
         "notes": [note._asdict() for note in found.notes],
+        "by": {level: _of_subgroup(part) for level, part in found.by.items()},
+        "sites": {site: _of_subgroup(part) for site, part in found.sites.items()},
+        "requirements": list(map(asdict, found.requirements)),
     }
     if found.places:
+        record["differences"] = {name: _of_gaps(gaps) for name, gaps in found.differences.items()}
         record["winner"] = found.answer.learner
         record["tied"] = [place.candidate for place in found.places if place.tied]
         record["table"] = list(map(asdict, found.places))
@@ -70,6 +79,10 @@ def from_record(record: Record, details: bool) -> Record:
         "places": [_typed(Place, place) for place in record.get("table", [])],
         "pairs": list(map(_pair, record["comparisons"])),
         "with_details": details,
+        "differences": {name: _gaps(gaps) for name, gaps in record.get("differences", {}).items()},
+        "by": {level: _subgroup(part) for level, part in record.get("by", {}).items()},
+        "sites": {site: _subgroup(part) for site, part in record.get("sites", {}).items()},
+        "requirements": [Required(**entry) for entry in record.get("requirements", [])],
     }
 
 
@@ -95,18 +108,25 @@ def _of_estimate(metric: Estimate) -> Record:
 
 
 def _of_pair(pair: Pair, loss: str) -> Record:
-    gaps = {
-        k: {"difference": g.difference, "interval": g.interval} for k, g in pair.metrics.items()
-    }
+    gaps = _of_gaps(pair.metrics)
     return {"learners": pair.learners, **gaps[loss], "metrics": gaps}
+
+
+def _of_gaps(gaps: dict[str, Gap]) -> Record:
+    return {k: {"difference": gap.difference, "interval": gap.interval} for k, gap in gaps.items()}
+
+
+def _of_subgroup(part: Subgroup) -> Record:
+    metrics = {name: _of_estimate(metric) for name, metric in part.metrics.items()}
+    return {"rows": part.rows, "metrics": metrics, "differences": _of_gaps(part.differences)}
 
 
 def _typed(kind: Any, record: Record) -> Any:
     """JSON has lists where the types have tuples, and null for an interval's open end."""
     typed = {k: tuple(v) if isinstance(v, list) else v for k, v in record.items()}
-    if ends := typed.get("interval"):
-        typed["interval"] = tuple(map(_end, ends, (-math.inf, math.inf)))
     for key in typed:
+        if key in ("interval", "new_site") and typed[key]:
+            typed[key] = tuple(map(_end, typed[key], (-math.inf, math.inf)))
         if key.endswith(("low", "high")):
             typed[key] = _end(record[key], -math.inf if key.endswith("low") else math.inf)
     return from_keys(kind, typed)
@@ -116,15 +136,27 @@ def _end(end: float | None, if_open: float) -> float:
     return if_open if end is None else end
 
 
-def _candidate(record: Record) -> Candidate:
+def _estimates(record: Record) -> dict[str, Estimate]:
     metrics = {}
-    for name, metric in record["metrics"].items():
+    for name, metric in record.items():
         inner = {"against_baseline": Gap, "naive": Estimate}
         typed = {key: _typed(kind, metric[key]) for key, kind in inner.items() if key in metric}
         metrics[name] = _typed(Estimate, metric | typed)
+    return metrics
+
+
+def _gaps(record: Record) -> dict[str, Gap]:
+    return {name: _typed(Gap, gap) for name, gap in record.items()}
+
+
+def _subgroup(record: Record) -> Subgroup:
+    return Subgroup(record["rows"], _estimates(record["metrics"]), _gaps(record["differences"]))
+
+
+def _candidate(record: Record) -> Candidate:
     return Candidate(
         record["learner"],
-        metrics,
+        _estimates(record["metrics"]),
         {key: _typed(MethodResult, method) for key, method in record["methods"].items()},
         record.get("class_errors", {}),
         {key: record[key] for key in _DETAILS if key in record},
@@ -133,9 +165,7 @@ def _candidate(record: Record) -> Candidate:
 
 def _pair(record: Record) -> Pair:
     first, second = record["learners"]
-    return Pair(
-        (first, second), {name: _typed(Gap, gap) for name, gap in record["metrics"].items()}
-    )
+    return Pair((first, second), _gaps(record["metrics"]))
 
 
 def _with_metrics(record: Record) -> Record:

@@ -9,18 +9,24 @@ from typing import Any
 import numpy as np
 
 from foldwise.assessment.diagnostics import class_errors, diagnostics
-from foldwise.assessment.findings import Candidate, DataFacts, Place, Procedure
+from foldwise.assessment.findings import Candidate, DataFacts, Place, Procedure, Required
 from foldwise.assessment.question import Question
-from foldwise.assessment.ranking import ranking
+from foldwise.assessment.ranking import Answer, Ranking, ranking
 from foldwise.assessment.result import Assessment, Comparison
+from foldwise.assessment.subgroups import reference, sites, subgroups
 from foldwise.doubts.intervals import missed_class
 from foldwise.entries import from_keys
 from foldwise.intervals.limits import limit_notes
 from foldwise.intervals.values import RowValues, first_runs
+from foldwise.metrics.catalogue import named_metric
+from foldwise.metrics.metric import effective_rows
 from foldwise.notes import Note
 from foldwise.splits.schemes import Folds, Runs
 from foldwise.splits.training import WithTraining
 from foldwise.wording import listing, quote
+
+# With more, a page's extra metrics are computed only if a page was asked for.
+_MOST_ROWS_UNASKED = 20_000
 
 
 def summarise(
@@ -38,43 +44,66 @@ def summarise(
     """
     data, chosen, options = question.data, question.chosen, question.options
     metrics = question.usable_metrics(all_runs)
-    places, corrected = ranking(question, all_runs, metrics) if ranked else ([], {})
-    names = [place.candidate for place in places] or list(all_runs)
-    names = names if describe_all else names[:1]
-    candidates: list[Candidate] = []
-    for name in names:
+
+    def uncorrected(name: str) -> Answer:
+        return lambda own, metric: own.estimate(own.values(metric, all_runs[name]), all_runs[name])
+
+    def described(name: str, estimate: Answer) -> Candidate:
         runs = all_runs[name]
-        values = [question.values(metric, runs) for metric in metrics]
-        is_answer = name == names[0]
-        if is_answer:
-            limits = _limits(question, values)
-        if is_answer and corrected:
-            estimates = corrected
-        else:
-            estimates = {own.metric.name: question.estimate(own, runs) for own in values}
+        estimates = {metric.name: estimate(question, metric) for metric in metrics}
         for said, ours in chosen.other_names.items():
             estimates[said] = estimates[ours].renamed(said, ours)
         methods = {question.method.key: question.method_result(question.method, runs)}
         errors = class_errors(data, first_runs(runs)) if chosen.loss.name == "error" else {}
-        details = diagnostics(data, first_runs(runs), chosen)
-        candidates.append(completed(Candidate(name, estimates, methods, errors, details)))
-    facts = _data_facts(question)
+        details = diagnostics(question, first_runs(runs))
+        return completed(Candidate(name, estimates, methods, errors, details))
+
+    places, differences, answer = Ranking([], {}, uncorrected(next(iter(all_runs))))
+    if ranked:
+        places, differences, answer = ranking(question, all_runs, metrics)
+    names = [place.candidate for place in places] or list(all_runs)
+    names, runs = names if describe_all else names[:1], all_runs[names[0]]
+    first = described(names[0], answer)
+    first.details["validation"] = _validation(question, first, answer)
+    by = subgroups(question, runs, metrics, answer)
+    facts = replace(_data_facts(question), reference=reference(by) if by else None)
     notes = [
         *data.notes,
         *chosen.notes,
-        *limits,
-        *_cautions(question, candidates[0], facts),
+        *_limits(question, [question.values(metric, runs) for metric in metrics]),
+        *_cautions(question, first, facts),
         *_withheld_differences(question, all_runs, places),
     ]
     return (Comparison if ranked else Assessment)(
-        candidates,
+        [first, *(described(name, uncorrected(name)) for name in names[1:])],
         facts,
         _procedure(question, procedure),
         sorted(dict.fromkeys(notes), key=lambda note: not note.is_alert),
         places,
         [question.pair(pair, all_runs, metrics) for pair in combinations(names, 2)],
         options.details,
+        differences,
+        by,
+        sites(question, runs, metrics),
+        [
+            Required(one.text, one.metric, one.is_met_by(first.metrics[one.metric].interval))
+            for one in options.requirements
+        ],
     )
+
+
+def _validation(question: Question, first: Candidate, answer: Answer) -> dict[str, Any]:
+    """What a paper must report of a risk model, beside the metrics that were asked for."""
+    labels, curve = question.data.labels or [], first.details.get("decision_curve")
+    is_cheap = question.options.details or len(question.data.y) <= _MOST_ROWS_UNASKED
+    if not (curve and is_cheap) or question.method.guaranteed:
+        return {}
+    code, found = list(map(str, labels)).index(curve["class"]), {}
+    for name in ("auc", "calibration_slope", "calibration_intercept"):
+        if name not in question.chosen.metrics:
+            metric = answer(question, named_metric(name, len(labels), code))
+            found[metric.title] = [metric.estimate, *metric.interval]
+    return found
 
 
 def _limits(question: Question, values: list[RowValues]) -> list[Note]:
@@ -123,6 +152,7 @@ def _data_facts(question: Question) -> DataFacts:
         "positive": None if positive is None else labels[positive],
         "features": data.features,
         "dropped": data.dropped,
+        "effective_rows": None if data.weights is None else effective_rows(data.weights),
     }
     return from_keys(DataFacts, data.source | data.dependence.counts() | facts)
 
@@ -134,6 +164,8 @@ def _procedure(question: Question, more: Mapping[str, Any]) -> Procedure:
         level=float(options.level),
         loss="zero-one" if question.data.labels else "squared",
         gap=plan.dependence.counts().get("gap") if method.in_time else None,
+        costs=None if question.chosen.costs is None else question.chosen.costs.tolist(),
+        design=method.design if question.data.folds and method.key != "sites" else None,
         quick=bool(options.quick),
         all_intervals=bool(options.all_intervals),
         seed=int(options.seed),

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 
 from foldwise.assessment import sentences
-from foldwise.assessment.findings import Candidate, Findings
+from foldwise.assessment.findings import Candidate, Estimate, Findings, Gap
 from foldwise.assessment.sentences import amount, capital, level, signed, span
 from foldwise.intervals.table import METHODS
 from foldwise.output.blocks import Block, Bullets, Paragraph, Table
+from foldwise.wording import quote
 
 
 def blocks(found: Findings, beside_ranking: Sequence[Block] = ()) -> list[Block]:
@@ -16,10 +17,14 @@ def blocks(found: Findings, beside_ranking: Sequence[Block] = ()) -> list[Block]
     shown: list[Block] = [Bullets("Read this first", alerts, are_alerts=True)]
     if found.places:
         shown += [Paragraph(sentences.standing(found)), *beside_ranking, _ranking_table(found)]
-    after = f"{sentences.verdict(found)} {sentences.optimism(found)}".strip()
+        shown += _differences_table(found)
+    said = sentences.verdict(found), sentences.optimism(found), sentences.new_site(found)
     shown += [
-        Paragraph(after, lead=sentences.headline(found)),
+        Paragraph(" ".join(filter(None, said)), lead=sentences.headline(found)),
         metrics_table(found, found.answer),
+        Bullets("Required", sentences.requirements(found)),
+        *([_sites_table(found)] if found.sites else []),
+        *([_subgroups_table(found)] if found.by else []),
         Paragraph(sentences.limits(found)),
         Paragraph(sentences.more_rows(found)),
     ]
@@ -30,15 +35,74 @@ def blocks(found: Findings, beside_ranking: Sequence[Block] = ()) -> list[Block]
 
 
 def metrics_table(found: Findings, candidate: Candidate) -> Table:
-    metrics = dict(candidate.metrics)
-    if "rmse" in metrics and metrics.get("mse") is not candidate.lead:
-        metrics.pop("mse", None)
     rows = [
-        (capital(m.title), amount(m, m.estimate), span(m, m.interval), amount(m, m.baseline))
-        for m in metrics.values()
-        if not m.same_as
+        (
+            capital(m.title),
+            amount(m, m.estimate),
+            span(m, m.interval),
+            span(m, m.new_site) if m.new_site else "",
+            amount(m, m.baseline) if m.ideal is None else f"ideal: {m.ideal:g}",
+        )
+        for m in sentences.shown(candidate.metrics).values()
     ]
-    return Table(_filled(rows, ["Metric", "Estimate", f"{level(found)} interval", "Baseline"]))
+    names = ["Metric", "Estimate", f"{level(found)} interval", "At a new site", "Baseline"]
+    return Table(_filled(rows, names))
+
+
+def _sites_table(found: Findings) -> Table:
+    name, metric = next(iter(found.answer.metrics.items()))
+    rows = [
+        (site, f"{part.rows:,}", *_cells(part.metrics.get(name)))
+        for site, part in found.sites.items()
+    ]
+    names = ["Site", "Rows", capital(metric.title), f"{level(found)} interval"]
+    caption = "Each site as a test set for the model of the others, with its rows independent."
+    return Table(_filled(rows, names), caption)
+
+
+def _subgroups_table(found: Findings) -> Table:
+    rows = []
+    for name, metric in sentences.shown(found.answer.metrics).items():
+        title = capital(metric.title)
+        for subgroup, part in found.by.items():
+            cells = (
+                *_cells(part.metrics.get(name)),
+                *_gap_cells(metric, part.differences.get(name)),
+            )
+            rows.append((f"{title}: {subgroup}", f"{part.rows:,}", *cells))
+    names = [f"By {found.data.by_column or 'subgroup'}", "Rows", "Estimate"]
+    names += [f"{level(found)} interval", "Difference", "Its interval"]
+    caption = (
+        f"Differences are from the largest subgroup, {quote(found.data.reference)}, and of "
+        "percentages in points. Those of one metric hold for all subgroups at once. A subgroup "
+        "that is too small has no interval, and one that lacks a class may have no value."
+    )
+    return Table(_filled(rows, names), caption)
+
+
+def _differences_table(found: Findings) -> list[Table]:
+    """For the metrics that do not decide the ranking."""
+    _, *others = sentences.shown(found.answer.metrics).items()
+    rows = [
+        (f"{candidate}: {metric.title}", *_gap_cells(metric, gaps[name]))
+        for candidate, gaps in found.differences.items()
+        for name, metric in others
+    ]
+    names = ["Candidate and metric", "Minus best", f"{level(found)} interval"]
+    caption = "The other metrics' differences, of percentages in points."
+    return [Table(_filled(rows, names), caption, is_cut=True)] if rows else []
+
+
+def _cells(metric: Estimate | None) -> tuple[str, str]:
+    if metric is None:
+        return "no value", ""
+    return amount(metric, metric.estimate), span(metric, metric.interval)
+
+
+def _gap_cells(metric: Estimate, gap: Gap | None) -> tuple[str, str]:
+    if gap is None:
+        return "", ""
+    return signed(metric, gap.difference), span(metric, gap.interval, signed)
 
 
 def methods_table(found: Findings, candidate: Candidate) -> Table:

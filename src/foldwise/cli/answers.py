@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.cli.outputs import check_output, escape_unprintable
+from foldwise.errors import InputError
 from foldwise.metrics.catalogue import USUAL_NAMES
 from foldwise.options import TASKS
 
@@ -25,11 +26,18 @@ def add_metric_flags(add: Callable[..., object]) -> None:
         "--metric",
         action="append",
         metavar="NAME",
-        help=f"{', '.join(USUAL_NAMES)}, or the import path of a row's loss; may be "
-        "repeated, and the first gives the headline (default: what suits the target)",
+        help=f"{', '.join(USUAL_NAMES)}, a scorer of scikit-learn, or a function's import path; "
+        "may be repeated, and the first gives the headline (default: what suits the target)",
     )
     add("--positive", metavar="CLASS", help="the class to find (default: a label such as 1 or yes)")
     add("--cost", metavar="COSTS", help="such as fn=5,fp=1, or a matrix such as '0,1;5,0'")
+    add("--threshold", type=float, metavar="CUT", help="predict the positive class from here on")
+    add(
+        "--require",
+        action="append",
+        metavar="LIMIT",
+        help="such as 'auc>0.8': exit with 1 unless the whole interval keeps it; may be repeated",
+    )
     add("--task", choices=TASKS, help="what the target holds (default: judged by its values)")
 
 
@@ -40,7 +48,13 @@ def as_keys(given: argparse.Namespace) -> dict[str, Any]:
 
 def answer(given: argparse.Namespace, work: Callable[[], Any]) -> int:
     """``work`` imports its libraries, so that --help and mistyped flags are answered at once."""
-    check_output("--html", given.html, data=getattr(given, "file", None))
+    data, table = getattr(given, "file", None), getattr(given, "predictions", None)
+    check_output("--html", given.html, data=data)
+    check_output("--predictions", table, data=data, page=given.html)
+    if table and table.suffix.lower() not in ("", ".csv", ".parquet"):
+        raise InputError(
+            f"--predictions cannot write {table.suffix}. Name a .csv or .parquet file."
+        )
     # The libraries load many lasting objects. Searching those for garbage, as they load and
     # again at exit, took a quarter of a typical run.
     gc.set_threshold(200_000)
@@ -51,4 +65,13 @@ def answer(given: argparse.Namespace, work: Callable[[], Any]) -> int:
     if given.html:
         result.to_html(given.html)
         print(f"\nWrote {given.html}", file=sys.stderr)
-    return 0
+    if table:
+        from foldwise.assessment.held_out import save_table
+
+        save_table(result.predictions, table)
+        print(f"\nWrote {table}", file=sys.stderr)
+    if getattr(result, "passed", True):
+        return 0
+    failed = (required.text for required in result.requirements if not required.is_met)
+    print(f"\nNot met: {', '.join(failed)}", file=sys.stderr)
+    return 1

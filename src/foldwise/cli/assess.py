@@ -45,6 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, help="shuffles the splits (default: 0)")
     add("--jobs", type=int, dest="n_jobs", metavar="N", help="the cores to use (default: all)")
     add_output_flags(add)
+    add("--predictions", type=Path, metavar="FILE", help="also write every held-out prediction")
 
     add = parser.add_argument_group("what to measure").add_argument
     add_metric_flags(add)
@@ -52,8 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         "--method",
         metavar="NAME",
         help="the interval: repeated, or a published one (nested, conservative_z); with --time, "
-        "forward or blocked "
-        "(default: by the data)",
+        "forward or blocked; with --group, sites (default: by the data)",
     )
     add("--all-intervals", action="store_true", help="compute the other methods' intervals too")
     add_reading_flags(parser)

@@ -7,15 +7,12 @@ from typing import Any
 from foldwise.cli.answers import add_metric_flags, add_output_flags, answer, as_keys
 from foldwise.cli.reading import FILE_HELP, add_dependence_flags, add_reading_flags
 from foldwise.errors import InputError
-
-_OF_ROWS = ("truth", "prediction", "group", "time", "test_set", "positive", "cost")
+from foldwise.options import OF_ROWS
 
 
 def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
-    if given.scores is None and not (given.truth and given.prediction):
-        raise InputError("Name the columns: --truth and --prediction, or --scores for fold scores.")
-    for name in _OF_ROWS if given.scores is not None else ["folds"]:
+    for name in ["truth", "prediction", *OF_ROWS] if given.scores is not None else ["folds"]:
         if getattr(given, name) not in (None, False):
             other = "--prediction" if given.scores is None else "--scores"
             raise InputError(f"--{name.replace('_', '-')} does not go with {other}. Drop one.")
@@ -40,7 +37,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help=FILE_HELP)
-    add("--truth", metavar="COLUMN", help="what was to be predicted")
+    add(
+        "--truth",
+        metavar="COLUMN",
+        help="what was to be predicted; a file of assess --predictions needs none",
+    )
     add(
         "--prediction",
         action="append",

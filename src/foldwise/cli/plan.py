@@ -8,7 +8,8 @@ from foldwise.cli.answers import add_output_flags, answer
 
 def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
-    expected = {key: getattr(given, key) for key in ("error", "auc", "prevalence", "level")}
+    keys = ("error", "auc", "sensitivity", "specificity", "prevalence", "level")
+    expected = {key: getattr(given, key) for key in keys}
 
     def work() -> Any:
         from foldwise.assessment.planning import plan
@@ -29,6 +30,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--margin", type=float, required=True, help="the half-width that you want, such as 0.03")
     add("--error", type=float, help="the error rate that you expect; 0.5 is the worst case")
     add("--auc", type=float, help="or the AUC that you expect")
-    add("--prevalence", type=float, help="with --auc, the share of rows in the positive class")
+    add("--sensitivity", type=float, help="or the sensitivity")
+    add("--specificity", type=float, help="or the specificity")
+    add(
+        "--prevalence", type=float, help="with those three, the share of rows in the positive class"
+    )
     add_output_flags(add)
     return parser

@@ -1,5 +1,6 @@
 """From arrays to a `Dataset`. A file becomes a frame, and then takes this path too."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,12 @@ from scipy import sparse
 from sklearn.utils import _safe_indexing
 
 from foldwise.data.dataset import Dataset
+from foldwise.data.folds import is_a_column, own_folds
 from foldwise.data.outcome import as_labels, check_target, encode_target, settled_task
+from foldwise.data.roles import as_subgroups, as_weights, dependence_of
 from foldwise.errors import InputError
 from foldwise.notes import Note
-from foldwise.options import Options
-from foldwise.splits.dependence import FOLDS, STRETCHES, Dependence, Times
+from foldwise.options import ROLES, Options, in_python
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import count, quote
 
@@ -24,23 +26,25 @@ def from_arrays(X: Any, y: Any, options: Options, classes: bool | None = None) -
         size = X.shape[0] if hasattr(X, "shape") else len(X)
     except (TypeError, IndexError):
         raise InputError("X must be a table or an array with a row for each case.") from None
-    roles, index = {"group": options.group, "time": options.time}, _index_levels(X)
+    roles, index = {role: getattr(options, role) for role in ROLES}, _index_levels(X)
+    unused = set()
     for role, name in roles.items():
         if isinstance(name, str) and isinstance(X, pd.DataFrame) and name in X:
-            X, roles[role] = X.drop(columns=name), X[name]
+            roles[role] = X[name]
+            if role != "by":  # A subgroup, such as a sex, is often a feature too.
+                unused.add(name)
         elif isinstance(name, str) and name in index:
             roles[role] = index[name]
-    data, known = from_target(y, size, "X", options, classes, **roles)
-    data.X = X if known.all() else _safe_indexing(X, np.flatnonzero(known))
+    X = X.drop(columns=list(unused)) if unused else X
+    data = from_target(y, size, X, replace(options, **roles), classes)
     data.columns = [_as_years(column, data) for _, column in _as_frame(data.X).items()]
     data.others = [_as_years(level, data) for level in _index_levels(data.X).values()]
     return data
 
 
-def from_target(
-    y: Any, size: int, owner: str, options: Options, classes: bool | None, group: Any, time: Any
-) -> tuple[Dataset, np.ndarray]:
-    """Data with no X, for the ``size`` rows of ``owner``; and which of those have a target."""
+def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | None) -> Dataset:
+    """Those of ``size`` rows that have a target. X is None for predictions that are given."""
+    owner = "the predictions" if X is None else "X"
     column = _column(y, "y", size, owner)
     known = column.notna().to_numpy()
     if classes is None and options.task:
@@ -52,54 +56,38 @@ def from_target(
     y = as_labels(values.to_numpy()) if classes else values.to_numpy()
     target, labels = encode_target(y, classes)
     check_target(target, labels)
-    if group is not None:
-        dependence = by_groups(_column(group, "groups", size, owner)[known])
-    elif isinstance(time, str) and time == "rows":
-        dependence = by_times(pd.Series(range(len(y))))
-    elif time is not None:
-        dependence = by_times(_column(time, "time", size, owner)[known])
-    else:
-        dependence = Dependence(np.arange(len(y)))
-    data = Dataset(None, y, target=target, labels=labels, dependence=dependence)
+    places = np.flatnonzero(known)
+
+    def of(role: str) -> Any:
+        if (given := getattr(options, role)) is None:
+            return None
+        if role == "time" and isinstance(given, str) and given == "rows":
+            return pd.Series(range(len(y)))
+        if role == "fold" and not is_a_column(given):
+            return given
+        return _column(given, in_python(role), size, owner)[known].reset_index(drop=True)
+
+    groups, times, weights, subgroups, folds = map(of, ROLES)
+    data = Dataset(
+        X if X is None or known.all() else _safe_indexing(X, places),
+        y,
+        target=target,
+        labels=labels,
+        dependence=dependence_of(groups, times, len(y), options),
+        weights=None if weights is None else as_weights(weights),
+        subgroups=None if subgroups is None else as_subgroups(subgroups),
+        places=places,
+    )
+    data.folds = None if folds is None else own_folds(folds, data, groups, known)
     data.source["task_in_doubt"] = in_doubt
+    for role, named in (("weight", weights), ("by_column", subgroups)):
+        if named is not None and isinstance(named.name, str):
+            data.source[role] = named.name
     if not known.all():
         data.notes.append(
             Note("no_target", f"Left out {count(np.sum(~known), 'row')} with no target.")
         )
-    return data, known
-
-
-def by_groups(groups: pd.Series) -> Dependence:
-    unit, names = pd.factorize(groups)
-    if (unit < 0).any():
-        raise InputError("groups has missing values. Give every row a group.")
-    if len(names) < FOLDS:
-        raise InputError(
-            f"{count(len(names), 'group')} cannot fill {FOLDS} folds. Use finer groups, or none."
-        )
-    return Dependence(unit)
-
-
-def by_times(times: pd.Series) -> Times:
-    """They are numbers, dates, ordered categories, or text such as 2024-Q1."""
-    if times.isna().any():
-        raise InputError("some rows have no time. Give every row one, or remove those rows.")
-    if not (isinstance(times.dtype, pd.CategoricalDtype) and times.cat.ordered):
-        times = pd.Series(np.asarray(times)).infer_objects()
-        if times.dtype.kind == "O" and any(isinstance(time, str) for time in times):
-            forms = times.astype(str).str.replace(r"\d", "0", regex=True)
-            if forms.nunique() > 1 or not forms.iloc[0].startswith("0000"):
-                raise InputError(
-                    f"times such as {quote(times.iloc[0])} have no clear order. Give numbers or "
-                    "dates, or 'rows' if the rows are in order."
-                )
-    step, distinct = pd.factorize(times, sort=True)
-    if len(distinct) < STRETCHES:
-        raise InputError(
-            f"{count(len(distinct), 'distinct time')} cannot fill {STRETCHES} blocks. Use finer "
-            "times, or give these as groups."
-        )
-    return Times(step)
+    return data
 
 
 def _column(values: Any, name: str, size: int, owner: str) -> pd.Series:

@@ -1,19 +1,29 @@
 """Data that a learner can be fitted to, and all that is known of a user's data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from foldwise.notes import Note
 from foldwise.splits.dependence import Dependence
+from foldwise.splits.split import Split
 
 
 @dataclass
 class Data:
     X: Any
     y: Any
+
+
+class OwnFolds(NamedTuple):
+    """The folds that a user gave."""
+
+    source: str  # in words
+    splits: Sequence[Split] | int  # or how many foldwise is to deal
+    column: pd.Series | None = None  # that names each row's fold, if they came so
 
 
 @dataclass(kw_only=True)
@@ -26,6 +36,10 @@ class Dataset(Data):
     target: np.ndarray
     labels: list[Any] | None
     dependence: Dependence
+    weights: np.ndarray | None = None
+    subgroups: pd.Categorical | None = None
+    folds: OwnFolds | None = None
+    places: np.ndarray | None = None  # of the rows in the user's table, which may have more
     # The evidence for doubts: the features, where X is a table, and the columns that are none.
     columns: list[pd.Series] = field(default_factory=list)
     others: list[pd.Series] = field(default_factory=list)

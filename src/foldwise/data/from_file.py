@@ -14,7 +14,7 @@ from foldwise.data.reading.values import is_number
 from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.notes import Note
-from foldwise.options import Options
+from foldwise.options import ROLES, Options
 from foldwise.wording import count, listing, numbered, quote
 
 _MOST_CLASSES = 1000
@@ -30,8 +30,8 @@ def with_names(table: Table, options: Options) -> Options:
 
     if table.is_weighted:
         raise InputError(
-            "its rows have unequal weights, which foldwise cannot use. To count each row once, "
-            "remove the weights from the file."
+            "its rows have unequal weights in braces. Put them in a column, and name that with "
+            "--weight. To count each row once, remove them."
         )
 
     def find(flag: str) -> list[str]:
@@ -40,21 +40,20 @@ def with_names(table: Table, options: Options) -> Options:
             return []
         return [table.find(name, f"--{flag}") for name in listed(given)]
 
-    named = {flag: find(flag) for flag in ("target", "group", "time", "drop", "keep")}
+    named = {flag: find(flag) for flag in ("target", *ROLES, "drop", "keep")}
     (target,) = named.pop("target") or table.names[-1:]
-    roles = {target: "the target (set it with --target)"}
-    for flag, names in named.items():
-        for name in names:
-            role = roles.setdefault(name, f"given to --{flag}")
-            # A group is no feature anyway, and a time may be one or not.
-            if role not in (f"given to --{flag}", "given to --time") and (
-                (role, flag) != ("given to --group", "drop")
-            ):
-                raise InputError(f"{quote(name)} cannot be both {role} and given to --{flag}.")
-    group, time = (next(iter(named[flag]), getattr(options, flag)) for flag in ("group", "time"))
-    return replace(
-        options, target=target, group=group, time=time, drop=named["drop"], keep=named["keep"]
-    )
+    clashes = [("target", flag) for flag in named] + [("drop", "keep"), ("fold", "keep")]
+    clashes += [("group", "time")] + ([] if options.units == "same" else [("group", "keep")])
+    for first, second in clashes:
+        for name in set(named.get(first, [target])) & set(named[second]):
+            role = (
+                "the target (set it with --target)" if first == "target" else f"given to --{first}"
+            )
+            raise InputError(f"{quote(name)} cannot be both {role} and given to --{second}.")
+    roles: dict[str, Any] = {
+        flag: next(iter(named[flag]), getattr(options, flag)) for flag in ROLES
+    }
+    return replace(options, target=target, drop=named["drop"], keep=named["keep"], **roles)
 
 
 def from_table(table: Table, asked: Options, classes: bool | None = None) -> Dataset:
@@ -62,7 +61,8 @@ def from_table(table: Table, asked: Options, classes: bool | None = None) -> Dat
     options = with_names(table, asked)
     y, notes = target_column(table, options.target)
     known, left_out = y.notna(), _no_target(table, options.target, y.isna())
-    unused = {options.target, options.group, *options.drop} | ({options.time} - {*options.keep})
+    unused = {options.target, *options.drop, options.group, options.time, options.weight}
+    unused = (unused | {options.fold}) - {*options.keep}
     names = [name for name in table.names if name not in unused]
     X = pd.DataFrame({name: table.column(name)[0] for name in names}, y.index)[known]
     roles = replace(options, **role_columns(table, options, known))
@@ -81,6 +81,7 @@ def from_table(table: Table, asked: Options, classes: bool | None = None) -> Dat
         cause = f"with the target column {quote(options.target)}{hint}, {error}"
         raise InputError(" ".join([cause, *left_out])) from None
     data.notes = reading_notes(table.notes + notes) + [Note("no_target", x) for x in left_out]
+    data.places = np.flatnonzero(known)
     data.dropped, data.is_ours = dict.fromkeys(options.drop, "as asked, by --drop"), True
     add_evidence(data, table, options.drop, known)
     data.dates |= {name for name in names if table.read(name).how["type"] == "date"}
@@ -105,8 +106,8 @@ def target_column(table: Table, name: str) -> tuple[pd.Series, list[str]]:
 
 
 def role_columns(table: Table, options: Options, known: pd.Series) -> dict[str, Any]:
-    """The group and the time of the rows that have a target."""
-    roles = {"group": None, "time": options.time}
+    """The columns of `ROLES`, in the rows that have a target."""
+    roles = {"time": options.time}
     if options.group is not None:
         # As text, since long codes would merge as floating-point numbers.
         roles["group"] = groups = table.text(options.group)[known]
@@ -115,8 +116,12 @@ def role_columns(table: Table, options: Options, known: pd.Series) -> dict[str, 
                 f"the group column {quote(options.group)} has no value on line "
                 f"{groups.index[groups.isna()][0]}. Give every row a group."
             )
-    if options.time in table.names:
-        roles["time"] = table.column(options.time)[0][known]
+    for role in ("time", "weight"):
+        if (name := getattr(options, role)) in table.names:
+            roles[role] = table.column(name)[0][known]
+    for role in ("by", "fold"):
+        if (name := getattr(options, role)) is not None:
+            roles[role] = table.text(name)[known]
     return roles
 
 

@@ -62,7 +62,8 @@ def identifier(data: Dataset, options: Options) -> Dataset:
         column, code, levels, _ = whole[0]
         if data.is_ours and len(data.columns) > 1 and column.name not in listed(options.keep):
             data = data.without([column.name])
-        data = replace(data, dependence=Dependence(code))
+        names = None if column.hasnans else column.groupby(code).first().to_numpy()
+        data = replace(data, dependence=Dependence(code, names=names))
         data.source["group"] = str(column.name)
         done = "each stays in one fold"
         if data.X is None:
@@ -82,6 +83,10 @@ def identifier(data: Dataset, options: Options) -> Dataset:
         f"are alike. If new rows will come from new ones, add {options.flag('group', names[0])}. "
         f"If the same values will recur, add {options.flag('independent')}.",
     )
+
+
+def is_named_like_a_unit(name: object) -> bool:
+    return any(pattern.fullmatch(evidence.words(name)) for pattern in NAMES_OF_UNITS)
 
 
 def may_identify(column: pd.Series) -> bool:

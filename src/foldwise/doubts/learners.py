@@ -8,15 +8,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.feature_selection import SelectorMixin
-from sklearn.metrics import pairwise_distances
 from sklearn.utils import get_tags
 
-from foldwise.data.arrays import by_groups, by_times
 from foldwise.data.dataset import Dataset
-from foldwise.doubts import evidence
+from foldwise.data.roles import by_groups, by_times
+from foldwise.doubts.folds import are_random, go_forward
 from foldwise.errors import Doubt
 from foldwise.options import Options
-from foldwise.seeds import generator
 from foldwise.splits.dependence import FOLDS
 from foldwise.splits.resolve import resolve_cv
 from foldwise.splits.split import Split
@@ -52,7 +50,7 @@ def own_folds(cv: Any, data: Dataset, options: Options) -> Dataset:
         return data
     splits = _listed(cv, data)
     tested = np.concatenate([test for _, test in splits] or [np.empty(0)])
-    if splits and all(train.max(initial=0) < test.min(initial=rows) for train, test in splits):
+    if splits and go_forward(splits):
         if len(splits) > 1:
             data = replace(data, dependence=by_times(pd.Series(range(rows))))
             done = "trains only on earlier rows, so the folds follow the order of the rows"
@@ -61,7 +59,7 @@ def own_folds(cv: Any, data: Dataset, options: Options) -> Dataset:
         fold = np.repeat(np.arange(len(splits)), [len(test) for _, test in splits])[
             tested.argsort()
         ]
-        if _are_random(fold, data):
+        if are_random(fold, data):
             return data
         if len(splits) >= FOLDS:
             data = replace(data, dependence=by_groups(pd.Series(fold)))
@@ -71,19 +69,6 @@ def own_folds(cv: Any, data: Dataset, options: Options) -> Dataset:
         f"The learner's cv, a {kind}, keeps some rows apart, and foldwise makes its own folds. "
         "Pass groups= or time= to say which rows belong together, or independent=True if none do.",
     )
-
-
-def _are_random(fold: np.ndarray, data: Dataset) -> bool:
-    """Whether the folds show neither in the target nor in which rows are nearest to each other."""
-    if not data.columns or evidence.differs_by(fold, evidence.outcomes(data), 0.01):
-        return False
-    rows = generator(0, "own folds").permutation(len(fold))[:2000]
-    distances = pairwise_distances(evidence.as_terms(data.columns, rows))
-    np.fill_diagonal(distances, np.inf)
-    together = np.mean(fold[rows] == fold[rows][distances.argmin(axis=1)])
-    chance = np.square(np.bincount(fold) / len(fold)).sum()
-    # Nearest rows come mostly in pairs, which doubles the variance.
-    return bool(together < chance + 2.5 * np.sqrt(2 * chance * (1 - chance) / len(rows)))
 
 
 def _listed(cv: Any, data: Dataset) -> list[Split]:

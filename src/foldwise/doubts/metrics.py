@@ -5,10 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from foldwise.data.dataset import Dataset
 from foldwise.doubts.evidence import words
 from foldwise.errors import Doubt, InputError
-from foldwise.metrics.functions import Function, losses
+from foldwise.metrics.functions import Arguments, Function, is_of_a_sample, losses, parameters
 from foldwise.options import Options
 from foldwise.wording import listing, quote
 
@@ -19,7 +21,9 @@ _OPPOSITES = (
     ("dead died death deceased event", "alive lived survived living censored"),
     ("spam fraud", "ham legit legitimate"),
 )
-_TRIAL_ROWS = 200
+# Names of a function's second parameter. Neither y_pred nor p says which it is.
+_OF_PROBABILITIES = re.compile(r"(.* )?(probs?|probas?|probabilit(y|ies)|risks?|scores?)( .*)?")
+_OF_LABELS = re.compile(r"(.* )?(labels?|class(es)?)( .*)?")
 
 
 def positive_class(labels: list[Any], asked: Any) -> int | None:
@@ -45,7 +49,7 @@ def positive_class(labels: list[Any], asked: Any) -> int | None:
 
 
 def which_is_positive(what: str, labels: list[Any], options: Options) -> Doubt:
-    flags = " or ".join(options.flag("positive", label) for label in labels)
+    flags = " or ".join(options.flag("positive", label) for label in labels[:4])
     return Doubt(
         "positive_class",
         f"{what} depends on which class is the one to find, and the labels do not say. "
@@ -53,7 +57,35 @@ def which_is_positive(what: str, labels: list[Any], options: Options) -> Doubt:
     )
 
 
-def probability_truths(function: Function, labels: list[Any], scored: int) -> np.ndarray | None:
+def arguments_of(
+    function: Function, name: str, data: Dataset, positive: int | None, has_probabilities: bool
+) -> Arguments:
+    """Labels or probabilities: as the name of its second parameter says, or as it behaves."""
+    if not data.labels:
+        return Arguments()
+    labels, scored = pd.Series(data.labels).to_numpy(), int(positive != 0)
+    said = words("".join(parameters(function)[1:2]))
+    says_probabilities = bool(_OF_PROBABILITIES.fullmatch(said))
+    if len(labels) > 2:
+        return Arguments(labels, slice(None) if says_probabilities else None)
+    of_probabilities = Arguments(1 * (np.arange(2) == scored), scored)
+    if _OF_LABELS.fullmatch(said) or not (has_probabilities or says_probabilities):
+        return Arguments(labels)
+    if (truths := _probability_truths(function, data.labels, scored)) is not None:
+        return Arguments(truths, scored)
+    if says_probabilities:
+        return of_probabilities
+    if is_of_a_sample(function, *of_probabilities.trial(data.target, is_right=False)):
+        raise Doubt(
+            "function_takes",
+            f"The function {name} scores a whole sample, and runs on labels and on probabilities "
+            "alike. Say which it takes: name its second parameter 'labels' or 'probabilities', or "
+            "wrap it in make_scorer with a response_method.",
+        )
+    return Arguments(labels)
+
+
+def _probability_truths(function: Function, labels: list[Any], scored: int) -> np.ndarray | None:
     """If the function is one of a probability, the truth that it takes for each of two classes.
 
     One of labels fails on a probability, ignores it, or is linear in it, as 5·y·(1 − p) is.
@@ -67,23 +99,6 @@ def probability_truths(function: Function, labels: list[Any], scored: int) -> np
             if rises[scored] < 0 < rises[1 - scored] and not np.allclose(curves, lines):
                 return truths
     return None
-
-
-def whole_sample(function: Function, name: str, truth: np.ndarray, guess: np.ndarray) -> None:
-    """A function for the RMSE runs on single rows too, and would silently give the MAE."""
-    truth, guess = truth[:_TRIAL_ROWS], guess[:_TRIAL_ROWS]
-    differs = False
-    with suppress(Exception), np.errstate(all="ignore"):
-        whole = np.asarray(function(truth.copy(), guess.copy()), float)
-        rows = losses(function, truth, guess)
-        agrees = np.isclose(whole, [rows.mean(), rows.sum()], atol=0, equal_nan=True)
-        differs = whole.ndim == 0 and not agrees.any()
-    if differs:
-        raise Doubt(
-            "whole_sample",
-            f"The function {name} scores a whole sample: the mean of its values for single rows is "
-            "another number. Give the metric's name, such as 'rmse', or return each row's loss.",
-        )
 
 
 def spelt(label: Any) -> str:

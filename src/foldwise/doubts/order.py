@@ -10,8 +10,8 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from foldwise.data.arrays import by_times
 from foldwise.data.dataset import Dataset
+from foldwise.data.roles import by_times
 from foldwise.doubts import evidence, sorting
 from foldwise.doubts.evidence import lag_one, means_by, residuals
 from foldwise.entries import listed

@@ -135,7 +135,7 @@ def unknown_cut(metric: str, options: Options) -> Doubt:
     return Doubt(
         "unknown_cut",
         f"the metric {metric} needs predicted labels, and nothing shows where to cut these scores. "
-        f"Give labels, or probabilities from 0 to 1; or subtract your cut from the scores, or use "
+        f"Give your cut with {options.flag('threshold', 'CUT')}, or use "
         f"{options.flag('metric', 'auc')}.",
     )
 

@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from foldwise.data.arrays import by_groups
 from foldwise.data.dataset import Dataset
+from foldwise.data.roles import by_groups
 from foldwise.doubts.evidence import HARMLESS_SHARE
 from foldwise.errors import Doubt
 from foldwise.options import Options

@@ -1,6 +1,6 @@
 """Put a data set through the doubts that come before any fit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,12 @@ from foldwise.data.reading.options import ReadOptions
 from foldwise.data.reading.table import Table, find_column, read_table
 from foldwise.doubts import columns, leaks, rows
 from foldwise.doubts.evidence import words
+from foldwise.doubts.folds import leaking_folds, shown_by_folds
 from foldwise.doubts.identifiers import NAMES_OF_UNITS, identifier
 from foldwise.doubts.order import CLOCK, order
 from foldwise.doubts.resamples import NAMES_OF_RESAMPLES
 from foldwise.entries import listed
-from foldwise.options import Options
+from foldwise.options import ROLES, Options
 
 
 def read_cases(path: Path, reading: ReadOptions, options: Options) -> Table:
@@ -24,12 +25,12 @@ def read_cases(path: Path, reading: ReadOptions, options: Options) -> Table:
     def needed(names: list[str]) -> set[str]:
         dropped = named_columns(names, vars(options), ["drop"])
         kept = {name for name in names if name not in dropped or may_show_dependence(name)}
-        return kept | named_columns(names, vars(options), ["group", "time"])
+        return kept | named_columns(names, vars(options), ROLES)
 
     return read_table(path, Request(reading, needed=needed))
 
 
-def named_columns(names: list[str], given: Mapping[str, Any], flags: list[str]) -> set[str]:
+def named_columns(names: list[str], given: Mapping[str, Any], flags: Sequence[str]) -> set[str]:
     return {
         find_column(names, wanted, f"--{flag}")
         for flag in flags
@@ -46,14 +47,14 @@ def may_show_dependence(name: str) -> bool:
 
 def settled(data: Dataset, options: Options, order_counts: bool = True) -> Dataset:
     """In this order, since an ID hides copies, and a leak is judged across the final units."""
-    data = columns.no_feature(data, options)
+    data = shown_by_folds(columns.no_feature(data, options), options)
     if data.dependence.is_independent and not (options.independent or options.names_dependence):
         data = identifier(data, options)
         if order_counts and data.dependence.is_independent and options.duplicates != "together":
             data = order(data, options)
     for doubt in (columns.left_out, rows.copies, leaks.telling_id, leaks.giveaway, rows.too_few):
         data = doubt(data, options)
-    return data
+    return leaking_folds(data, options)
 
 
 def settled_file(

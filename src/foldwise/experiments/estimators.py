@@ -169,7 +169,7 @@ def _mean_over(trial: Trial, metric: Metric, runs: Iterable[list[Split]]) -> flo
     runs, means = list(runs), []
     said = iter(trial.predict(split for run in runs for split in run))
     for run in runs:
-        rows, predicted, fold, _ = pooled([test for _, test in run], [next(said) for _ in run])
+        rows, predicted, fold, *_ = pooled([test for _, test in run], [next(said) for _ in run])
         means.append(metric.values(trial.data.target[rows], predicted, fold).mean())
     return metric.shown(float(np.mean(means)))
 

@@ -21,7 +21,8 @@ def few_groups(plan: Plan, values: RowValues) -> float:
     if plan.dependence.is_independent:
         return 1
     is_unbounded = values.metric.range[1] == math.inf
-    return 1 + (_GROUPS_LOST_IF_UNBOUNDED if is_unbounded else _GROUPS_LOST) / plan.dependence.units
+    groups = np.count_nonzero(np.bincount(plan.dependence.unit[values.counted]))
+    return 1 + (_GROUPS_LOST_IF_UNBOUNDED if is_unbounded else _GROUPS_LOST) / groups
 
 
 def stretched(found: Interval, step: float) -> Interval:
@@ -39,8 +40,12 @@ def with_tail(found: Interval, plan: Plan, values: RowValues) -> Interval:
     excess = np.bincount(plan.dependence.unit[tested], losses - losses.mean()) / len(losses)
     if not is_positive_loss(values):
         return stretched(stretched(found, excess.min()), excess.max())
-    weight = np.clip(np.square(losses / losses.mean()).mean() - _LIGHT_TAIL, 1, _MOST_TAIL_WEIGHT)
-    return stretched(found, weight * excess.max())
+    ratios, weights = losses / losses.mean(), None
+    if values.weights is not None:  # The tail is that of the losses, not of the weights.
+        weights = values.weights[tested] / values.weights[tested].mean()
+        ratios = 1 + (ratios - 1) / np.where(weights > 0, weights, 1)
+    heaviness = np.average(np.square(ratios), weights=weights) - _LIGHT_TAIL
+    return stretched(found, np.clip(heaviness, 1, _MOST_TAIL_WEIGHT) * excess.max())
 
 
 def with_luck(found: Interval, values: RowValues, leans: np.ndarray, weight: float) -> Interval:
@@ -48,6 +53,8 @@ def with_luck(found: Interval, values: RowValues, leans: np.ndarray, weight: flo
 
     ``leans`` says by how much each of those others stood out on its test rows.
     """
+    if np.isnan(values["trained"]).any() or np.isnan(values["final"]).all():
+        return found  # Some model was trained on no row of the subgroup.
     fits, final = values["trained"], float(np.nanmean(values["final"]))
     deviations = fits - fits.mean()
     if np.ptp(fits) > 1e-9 * np.abs(fits).max():

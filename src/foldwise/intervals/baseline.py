@@ -7,8 +7,9 @@ import numpy as np
 from foldwise.data.dataset import Dataset
 from foldwise.intervals.method import Method
 from foldwise.intervals.scales import Interval
-from foldwise.intervals.values import RowValues, row_values
+from foldwise.intervals.values import RowValues, values_of
 from foldwise.metrics.metric import Metric
+from foldwise.splits.dependence import SameUnits
 from foldwise.splits.schemes import Plan, Runs
 
 
@@ -24,19 +25,22 @@ def best_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
         return constant
     is_shared = data.dependence.units < data.dependence.rows
     guess = "the mean of the time before" if is_shared else "the last known value"
+    if isinstance(data.dependence, SameUnits):
+        guess = "each group's last known value"
     rival = Baseline(guess, _values(metric, data, runs, last))
     best = max if metric.larger_is_better else min
     return best(constant, rival, key=lambda baseline: baseline.values.plain)
 
 
 def constant_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
-    predicted = metric.constant(data.target)
+    predicted = metric.constant(data.target, data.weights)
     if metric.needs_scores:
         guess = "the classes' shares"
     elif data.labels:
         guess = repr(str(data.labels[int(predicted[0, 0])]))
     else:
-        guess = "the mean" if predicted[0, 0] == data.target.mean() else "the median"
+        is_mean = predicted[0, 0] == np.average(data.target, weights=data.weights)
+        guess = "the mean" if is_mean else "the median"
     return Baseline(guess, _values(metric, data, runs, predicted))
 
 
@@ -73,4 +77,4 @@ def _last_known(data: Dataset) -> np.ndarray | None:
 
 def _values(metric: Metric, data: Dataset, runs: Runs, predicted: np.ndarray) -> RowValues:
     same_rows = {scheme: [run.saying(predicted) for run in runs[scheme]] for scheme in runs}
-    return row_values(metric, data.target, same_rows)
+    return values_of(metric, data, same_rows)

@@ -18,7 +18,7 @@ _OFTEN = 0.1
 _MOST_SCORES = 50_000
 # The normal quantile for 95%, at twice the variance.
 _BEYOND_CHANCE = 2.77
-_ADVICE = "Use foldwise assess, which refits."
+_ADVICE = "Use foldwise assess with its own folds, which refits."
 
 
 def is_coarse(values: RowValues) -> bool:
@@ -48,9 +48,9 @@ def coarse_limit(plan: Plan, values: RowValues) -> Limit | None:
         )
     if metric.needs_scores or metric.positive is None or values.is_difference:
         return None
-    said = first_runs(values.sides[0])[0].predicted[0] == metric.positive
-    actual = values.truth == metric.positive
-    spread = said.std() * actual.std() / math.sqrt(plan.dependence.rows)
+    run = first_runs(values.sides[0])[0]
+    said, actual = run.predicted[0] == metric.positive, values.truth[run.rows] == metric.positive
+    spread = said.std() * actual.std() / math.sqrt(len(run.rows))
     if abs(np.mean(said & actual) - said.mean() * actual.mean()) <= _BEYOND_CHANCE * spread + 1e-12:
         return Limit(
             "chance_level",

@@ -12,7 +12,7 @@ from foldwise.intervals.method import FINAL_MODEL, Method
 from foldwise.intervals.repeated import degrees_of_freedom
 from foldwise.intervals.scales import Interval, around
 from foldwise.intervals.timed import ahead, limit_in_time
-from foldwise.intervals.values import RowValues
+from foldwise.intervals.values import RowValues, row_means, unit_sums
 from foldwise.splits.schemes import Plan
 
 # Each row tests one model and trains the others. With no signal, that doubles the variance.
@@ -23,11 +23,15 @@ _IF_COARSE = 2
 def _widened(factor: float, plan: Plan, values: RowValues, level: float) -> Interval:
     if plan.dependence.in_time:
         return ahead(plan, values, level)
-    (run,) = values.first
-    sums = np.bincount(plan.dependence.unit, run - run.mean())
-    variance = factor * (sums @ sums) / len(run) ** 2 * len(sums) / (len(sums) - 1)
-    se = math.sqrt(variance * few_groups(plan, values))
-    found = around(float(run.mean()), se, degrees_of_freedom(sums), plan, values, level)
+    # Repeats test the same rows again, so the variance is that of one pass over them.
+    runs, unit, tested = values.first, plan.dependence.unit, np.isfinite(values.first)
+    sums = unit_sums(runs - np.nanmean(runs), unit)
+    squares = row_means(np.where(unit_sums(tested, unit) > 0, np.square(sums), np.nan))
+    squares = squares[~np.isnan(squares)]
+    variance = squares.sum() / tested.any(axis=0).sum() ** 2 * len(squares) / (len(squares) - 1)
+    se = math.sqrt(factor * variance * few_groups(plan, values))
+    freedom = degrees_of_freedom(np.sqrt(squares))
+    found = around(float(np.nanmean(runs)), se, freedom, plan, values, level)
     return with_tail(found, plan, values)
 
 
@@ -45,9 +49,10 @@ def _limit_of_one_run(plan: Plan, values: RowValues) -> Limit | None:
 
 
 def _test_set(plan: Plan, values: RowValues, level: float) -> Interval:
-    if not (values.metric.binomial and plan.dependence.is_independent):
+    are_equal = values.weights is None or not np.ptp(values.weights[values.counted])
+    if not (values.metric.binomial and plan.dependence.is_independent and are_equal):
         return _widened(1, plan, values, level)
-    share, tail = float(np.clip(values.first.mean(), 0, 1)), (1 - level) / 2
+    share, tail = float(np.clip(np.nanmean(values.first), 0, 1)), (1 - level) / 2
     hits, misses = (round(part * values.trials, 6) for part in (share, 1 - share))
     low = betaincinv(hits, misses + 1, tail) if hits else 0
     return Interval(share, low, betaincinv(hits + 1, misses, 1 - tail) if misses else 1)
@@ -57,7 +62,7 @@ ONE_RUN = Method(
     key="one_run",
     title="One run",
     formula=_one_run,
-    limit=_limit_of_one_run,
+    own_limit=_limit_of_one_run,
     winners_width=0.7,
     design="the out-of-fold predictions of one cross-validation",
     source="twice the variance of the rows' contributions, which allows for the folds' shared "
@@ -68,7 +73,7 @@ TEST_SET = Method(
     title="Test set",
     target=FINAL_MODEL._replace(words="the error of the one model that made the predictions"),
     formula=_test_set,
-    limit=_limit_of_rows,
+    own_limit=_limit_of_rows,
     design="predictions for a separate test set",
     source="Clopper and Pearson's exact limits for a proportion of independent rows, and otherwise "
     "from the variance of the rows' contributions",

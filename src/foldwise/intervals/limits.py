@@ -10,10 +10,13 @@ from foldwise.intervals.scales import is_positive_loss
 from foldwise.intervals.values import RowValues, first_runs, row_means, row_values
 from foldwise.metrics.metric import SQUARED
 from foldwise.notes import Note
+from foldwise.splits.dependence import FEWEST_SITES, FOLDS
 from foldwise.splits.schemes import Plan
 from foldwise.wording import listing
 
 OPEN_END = "An open end"
+# A jackknife has failed where one block makes more than this share of its variance.
+_MOST_OF_A_BLOCK = 0.8
 
 
 class Limit(NamedTuple):
@@ -35,6 +38,32 @@ def limit_notes(limits: Mapping[str, Limit | None]) -> list[Note]:
     return notes
 
 
+def no_variance(plan: Plan, values: RowValues) -> Limit | None:
+    """The rows cannot show how much the metric varies, by any method."""
+    dependence, counted, least = plan.dependence, values.counted, FEWEST_SITES
+    unit, noun = dependence.unit[counted], f"{dependence.noun}s"
+    if dependence.in_time and len(unit):
+        tested = dependence.unit[np.isfinite(values.first[0])]
+        unit, noun = (unit - tested.min()) * FOLDS // (np.ptp(tested) + 1), "fifths of the time"
+    elif values.weights is not None and not values.is_of_sites:
+        least = least if values.weights.all() else FOLDS
+    if np.count_nonzero(np.bincount(unit)) < least:
+        return Limit("few_tested", f"It rests on under {least} tested {noun}. Test more.")
+    if values.is_difference or not (values.metric.by_jackknife or values.metric.ideal is not None):
+        return None
+    squares = np.square(values.first - np.nanmean(values.first, axis=1, keepdims=True))
+    totals = np.nansum(squares, axis=1)
+    is_flat = totals <= 1e-20 * np.nansum(np.square(values.first), axis=1)
+    if values.metric.by_jackknife:
+        is_flat |= np.nanmax(squares, axis=1) > _MOST_OF_A_BLOCK * totals
+        if values.is_of_sites or not is_flat.any():
+            return None
+        text = "It changes with no part of the rows, or with just one. Choose a smoother metric."
+        return Limit("unsteady_metric", text)
+    text = "The probabilities are constant, or part the classes exactly, so no refit is defined."
+    return Limit("unsteady_metric", text) if is_flat.any() else None
+
+
 def one_row_decides(plan: Plan, values: RowValues) -> Limit | None:
     """Nothing then shows how large the next such loss may be."""
     if values.metric.range[1] < math.inf or not is_positive_loss(values):
@@ -42,7 +71,7 @@ def one_row_decides(plan: Plan, values: RowValues) -> Limit | None:
     losses = row_means(values.first)
     if values.metric.name == "r2":  # In its own values, a wild target cancels itself.
         first = {"first": first_runs(values.sides[0])}
-        losses = row_means(row_values(SQUARED, values.truth, first).first)
+        losses = row_means(row_values(SQUARED, values.truth, first, values.weights).first)
     if 2 * np.nanmax(losses) <= np.nansum(losses):
         return None
     steadier = "brier" if values.metric.needs_scores else "mae"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.intervals.limits import Limit
+from foldwise.intervals.limits import Limit, no_variance
 from foldwise.intervals.scales import Interval, withheld
 from foldwise.intervals.values import RowValues, row_means
 from foldwise.metrics.metric import ZERO_ONE, Metric
@@ -51,7 +51,7 @@ class Method(Described):
     schemes: Callable[[Plan], dict[str, Scheme]] = lambda plan: {}
     formula: Callable[[Plan, RowValues, float], Interval]
     # A published method is given as published, and so has none.
-    limit: Callable[[Plan, RowValues], Limit | None] = lambda plan, values: None
+    own_limit: Callable[[Plan, RowValues], Limit | None] = lambda plan, values: None
     in_time: bool = False
     # A guarantee holds for the error rate, and weighs all units alike.
     guaranteed: bool = False
@@ -64,15 +64,20 @@ class Method(Described):
     def suits(self, metric: Metric) -> bool:
         return metric.loss is ZERO_ONE.loss or not self.guaranteed
 
+    def limit(self, plan: Plan, values: RowValues) -> Limit | None:
+        return no_variance(plan, values) or self.own_limit(plan, values)
+
     def interval(self, plan: Plan, values: RowValues, level: float) -> Interval:
         """On the scale that users know."""
+        if no_variance(plan, values):
+            return withheld(values.plain)
         # Variances are squares of losses, which would underflow for a target in tiny units.
         unit = values.tiny_unit()
         if unit:
             found = unit * np.array(self.formula(plan, values.mapped(lambda v: v / unit), level))
         else:
             found = np.array(self.formula(plan, values, level))
-        if limit := self.limit(plan, values):
+        if limit := self.own_limit(plan, values):
             found[1:] = np.where([limit.opens_low, limit.opens_high], [-np.inf, np.inf], found[1:])
         estimate, *ends = map(values.metric.shown, found.clip(*values.metric.range))
         if limit and limit.opens_low and limit.opens_high:

@@ -51,6 +51,8 @@ def around(
         centre, factor = max(centre, plain / 2), math.exp(min(quantile * se / plain, 50))
         return Interval(centre, centre / factor, centre * factor)
     # The exact binomial limit for an event never seen. It matters only where values barely vary.
+    if se > _ROUNDING and (values.is_of_sites or not values.is_difference):
+        fewest = values.trials
     unseen = most * (1 - ((1 - level) / 2) ** (1 / fewest)) if most < math.inf else 0
     half = max(quantile * se, unseen if metric.scale == "plain" or se == 0 else 0)
     return Interval(centre, centre - half, centre + half)

@@ -21,7 +21,7 @@ def beaten(plan: Plan, losses: np.ndarray, widening: float, level: float) -> np.
     ``losses`` is (candidates, rows), with NaN where a row is not tested. ``widening`` is the
     standard error of a difference, over that of a test set.
     """
-    tested = np.isfinite(losses[0])
+    tested = np.isfinite(losses).all(axis=0)
     unit = pooled_units(plan, tested, generator(plan.seed, "shortlist"))
     losses = losses[:, tested] / (np.ptp(losses[:, tested]) or 1)
     units, means = int(unit.max()) + 1, losses.mean(axis=1, keepdims=True)

@@ -11,11 +11,15 @@ from foldwise.intervals.scales import wilson
 _WIDENING = 1.8
 
 
-def half_width(rows: int, value: float, prevalence: float | None, level: float) -> float:
-    """For an error rate or, with a ``prevalence``, for an AUC whose scores are binormal."""
+def half_width(
+    rows: int, metric: str, value: float, prevalence: float | None, level: float
+) -> float:
+    """For the error, the sensitivity, the specificity, or an AUC whose scores are binormal."""
     spread = value * (1 - value)
     if prevalence is None:
         trials = rows / _WIDENING
+    elif metric != "auc":
+        trials = rows * (prevalence if metric == "sensitivity" else 1 - prevalence) / _WIDENING
     else:
         # The variance of the share of the other class that a row is rightly ordered against.
         placement = max(spread - 2 * owens_t(ndtri(value), 1 / math.sqrt(3)), 1e-300)

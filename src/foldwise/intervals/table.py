@@ -8,6 +8,7 @@ from foldwise.intervals.guaranteed import GUARANTEED_BLOCKS, GUARANTEED_FOLDS
 from foldwise.intervals.method import Described, Method
 from foldwise.intervals.nested_cv import NESTED_CV
 from foldwise.intervals.repeated import REPEATED
+from foldwise.intervals.sites import SITES
 from foldwise.intervals.timed import BLOCKED, FORWARD
 from foldwise.intervals.wald import WALD
 
@@ -15,11 +16,11 @@ _FITTING = (
     *(REPEATED, NESTED_CV, CORRECTED_T, CONSERVATIVE_Z, WALD),
     *(GUARANTEED_FOLDS, GUARANTEED_BLOCKS, BLOCKED, FORWARD),
 )
-METHODS = {method.key: method for method in (*_FITTING, ONE_RUN, TEST_SET)}
+METHODS = {method.key: method for method in (*_FITTING, SITES, ONE_RUN, TEST_SET)}
 DESCRIBED: dict[str, Described] = {**METHODS, FOLD_SCORES.key: FOLD_SCORES}
 
 
 def methods_beside(headline: Method) -> list[Method]:
     """The other methods that suit the same rows."""
     suitable = (method for method in _FITTING if method.in_time == headline.in_time)
-    return [method for method in suitable if method is not headline]
+    return [method for method in suitable if method.key != headline.key]

@@ -9,12 +9,12 @@ import numpy as np
 from scipy.signal import correlate
 from scipy.special import stdtrit
 
-from foldwise.intervals.allowances import stretched, with_luck, with_tail
+from foldwise.intervals.allowances import few_groups, stretched, with_luck, with_tail
 from foldwise.intervals.limits import Limit, one_row_decides
 from foldwise.intervals.method import FINAL_MODEL, Method
 from foldwise.intervals.scales import Interval, around
 from foldwise.intervals.values import RowValues, first_runs, variances_of_means
-from foldwise.splits.dependence import STRETCHES
+from foldwise.splits.dependence import STRETCHES, Dependence
 from foldwise.splits.schemes import Plan, Stretches
 from foldwise.splits.training import AllRows, WithTraining
 
@@ -50,10 +50,13 @@ def _batch_means(
     time, tested = _tested(plan, values)
     batch = _batches(time, batches)
     widening *= values.metric.widening * (1 + _DOUBLING_TIMES / independent_times(plan, values))
-    se = math.sqrt(widening * variances_of_means(tested[None], batch)[0])
-    return with_tail(
-        around(float(tested.mean()), se, batch.max(), plan, values, level), plan, values
-    )
+    variance = widening * variances_of_means(tested[None], batch)[0]
+    if (group := plan.dependence.unseen_groups) is not None:
+        of_groups = few_groups(Plan(Dependence(group)), values)
+        variance += of_groups * variances_of_means(values.first, group)[0]
+    freedom = len(np.unique(batch)) - 1
+    found = around(float(tested.mean()), math.sqrt(variance), freedom, plan, values, level)
+    return with_tail(found, plan, values)
 
 
 def _tested(plan: Plan, values: RowValues) -> tuple[np.ndarray, np.ndarray]:
@@ -75,7 +78,8 @@ def _leans(values: RowValues) -> np.ndarray:
 
 
 def _means(values: np.ndarray, part: np.ndarray) -> np.ndarray:
-    return np.bincount(part - part.min(), values) / np.bincount(part - part.min())
+    sizes = np.bincount(part)
+    return np.bincount(part, values)[sizes > 0] / sizes[sizes > 0]
 
 
 def independent_times(plan: Plan, values: RowValues) -> float:
@@ -88,7 +92,7 @@ def independent_times(plan: Plan, values: RowValues) -> float:
         series.append(_means(misses if metric.needs == "numbers" else misses != 0, time[run.rows]))
     if metric.name == "r2":
         series.append(_means(truth, time))
-    elif metric.is_gain or metric.needs_scores:
+    elif metric.needs != "numbers" and (metric.is_gain or metric.needs_scores):
         series.append(_means(truth == np.bincount(truth).argmax(), time))
     return plan.dependence.units / max(map(_memory, series))
 
@@ -146,7 +150,7 @@ FORWARD = Method(
     schemes=lambda plan: {"stretches": WithTraining(Stretches(ahead=True)), "final": AllRows()},
     target=FINAL_MODEL._replace(words=f"{FINAL_MODEL.words}, in the time just ahead"),
     formula=_forward,
-    limit=limit_in_time,
+    own_limit=limit_in_time,
     winners_width=0.8,
     design="predicting the later half of the series in steps, each from its past less a gap of "
     "{gap}",
@@ -161,7 +165,7 @@ BLOCKED = Method(
     schemes=lambda plan: {"stretches": WithTraining(Stretches(ahead=False)), "final": AllRows()},
     target=FINAL_MODEL._replace(words=f"{FINAL_MODEL.words}, in the long run if nothing drifts"),
     formula=_blocked,
-    limit=limit_in_time,
+    own_limit=limit_in_time,
     winners_width=0.8,
     design="cross-validation on 10 consecutive blocks of time, with a gap of {gap} on each side",
     source="the variance of the blocks' means, widened for autocorrelation and for the final "

@@ -5,11 +5,17 @@ With groups, a variance is that of the groups' sums, so that like rows do not co
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from foldwise.data.dataset import Dataset
+from foldwise.metrics.jackknife import blocks
 from foldwise.metrics.metric import Metric
 from foldwise.splits.schemes import Run, Runs
+
+# Fewer trials than this are none: the rows lack the class that the metric is about.
+NO_TRIALS = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +27,7 @@ class RowValues:
     trials: float  # the most Bernoulli trials that the first scheme's rows are worth
     truth: np.ndarray
     sides: tuple[Runs, ...]  # the predictions behind the values: of one learner, or of two
+    weights: np.ndarray | None = None  # a row outside a subgroup has 0
 
     def __getitem__(self, scheme: str) -> np.ndarray:
         return self.by_scheme[scheme]
@@ -28,7 +35,7 @@ class RowValues:
     def __sub__(self, other: "RowValues") -> "RowValues":
         gaps = {scheme: self[scheme] - other[scheme] for scheme in self.by_scheme}
         trials, sides = min(self.trials, other.trials), self.sides + other.sides
-        return RowValues(self.metric.difference(), gaps, trials, self.truth, sides)
+        return RowValues(self.metric.difference(), gaps, trials, self.truth, sides, self.weights)
 
     def mapped(self, change: Callable[[np.ndarray], np.ndarray]) -> "RowValues":
         return replace(self, by_scheme={key: change(self[key]) for key in self.by_scheme})
@@ -41,6 +48,18 @@ class RowValues:
     def plain(self) -> float:
         """The plain CV estimate, on the scale that users know."""
         return self.metric.shown(np.nanmean(self.first))
+
+    @property
+    def is_of_sites(self) -> bool:
+        return first_runs(self.sides[0])[0].is_of_sites
+
+    @property
+    def counted(self) -> np.ndarray:
+        """A mask of the rows that were tested, and have weight."""
+        tested = np.isfinite(self.first).any(axis=0)
+        if self.weights is None or self.is_of_sites:
+            return tested
+        return tested & (self.weights > 0)
 
     @property
     def is_difference(self) -> bool:
@@ -60,17 +79,50 @@ class RowValues:
         return size if 0 < size < 1e-30 else None
 
 
-def row_values(metric: Metric, truth: np.ndarray, runs: Runs) -> RowValues:
+def values_of(metric: Metric, data: Dataset, runs: Runs) -> RowValues:
+    block = blocks(data.dependence) if metric.by_jackknife else None
+    return row_values(metric, data.target, runs, data.weights, block)
+
+
+def row_values(
+    metric: Metric, truth: np.ndarray, runs: Runs, weights: Any = None, block: Any = None
+) -> RowValues:
+    """A site's value stands on its first row, so that each site counts once."""
+
+    def of(run: Run, block: Any = None) -> Any:
+        own = None if weights is None else weights[run.rows]
+        if own is not None and not own.any():
+            return np.nan
+        block = None if block is None else block[run.rows]
+        return metric.values(truth[run.rows], run.predicted, run.fold, own, block)
+
+    def trials_of(run: Run, value: float) -> float:
+        own = np.ones(len(run.rows)) if weights is None else weights[run.rows]
+        kept = slice(None) if weights is None else own > 0
+        said = metric.part(run.predicted[:, kept])
+        return metric.trials(truth[run.rows[kept]], said, value, own[kept]) if own.any() else 0
+
     by_scheme = {scheme: np.full((len(runs[scheme]), len(truth)), np.nan) for scheme in runs}
     for scheme, matrix in by_scheme.items():
         for values, run in zip(matrix, runs[scheme], strict=True):
-            values[run.rows] = metric.values(truth[run.rows], run.predicted, run.fold)
-    first, mean = first_runs(runs), np.nanmean(next(iter(by_scheme.values())))
+            if run.is_of_sites:
+                for site in run.each_fold():
+                    if trials_of(site, 0) > NO_TRIALS:
+                        values[site.rows.min()] = np.mean(of(site))
+            elif scheme == "given" and len(run.rows) < len(truth) and trials_of(run, 0) < NO_TRIALS:
+                continue  # A user's small test set may lack the class.
+            elif block is None:
+                values[run.rows] = of(run)
+            else:  # In the rows' own order, so that a block's first row is the same in each run.
+                run = run.of_rows(np.argsort(run.rows))
+                values[run.rows] = of(run, block)
+    first, values = first_runs(runs), next(iter(by_scheme.values()))
     if trained := [own for run in first for own in run.trained]:
-        fits = [metric.values(truth[own.rows], own.predicted).mean() for own in trained]
-        by_scheme["trained"] = np.array(fits, float)
-    trials = [metric.trials(truth[run.rows], metric.part(run.predicted), mean) for run in first]
-    return RowValues(metric, by_scheme, float(np.mean(trials)), truth, (runs,))
+        by_scheme["trained"] = np.array([np.mean(of(own)) for own in trained], float)
+    trials = 0.0
+    if not np.isnan(values).all():
+        trials = float(np.mean([trials_of(run, np.nanmean(values)) for run in first]))
+    return RowValues(metric, by_scheme, trials, truth, (runs,), weights)
 
 
 def first_runs(runs: Runs) -> list[Run]:

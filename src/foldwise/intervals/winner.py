@@ -20,7 +20,7 @@ class Picks:
     """``gains`` is (candidates, rows): the larger the better, and NaN where a row is not tested."""
 
     def __init__(self, plan: Plan, gains: np.ndarray) -> None:
-        rng, self._tested = generator(plan.seed, "winner"), np.isfinite(gains[0])
+        rng, self._tested = generator(plan.seed, "winner"), np.isfinite(gains).all(axis=0)
         self._unit = pooled_units(plan, self._tested, rng)
         sizes = np.bincount(self._unit)
         slots = rng.integers(len(sizes), size=(_DRAWS, len(sizes))) + len(sizes) * np.c_[:_DRAWS]
@@ -37,10 +37,11 @@ class Picks:
 
         It is paired, and so exactly 0 where the same candidate always wins.
         """
-        winners, total = self._sums(rows_of(winner)), 0.0
+        winners, total = rows_of(winner), 0.0
         for other in sorted(set(self._picked.tolist()) - {winner}):
             weights = self._weights[self._picked == other].sum(axis=0)
-            total += weights @ (self._sums(rows_of(other)) - winners)
+            # A site may have no value of this metric.
+            total += weights @ self._sums(np.nan_to_num(rows_of(other) - winners))
         return float(total / len(self._picked))
 
     def _sums(self, rows: np.ndarray) -> np.ndarray:

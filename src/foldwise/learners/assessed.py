@@ -18,11 +18,12 @@ from threadpoolctl import threadpool_limits
 from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import Learner, read_learner
-from foldwise.learners.encoding import behind_encoder, uses
+from foldwise.learners.encoding import behind_encoder, brings_an_encoder, uses
 from foldwise.learners.estimators import parts, seeded, settled
 from foldwise.learners.evaluate import Fit
 from foldwise.learners.fitting import EstimatorFitter, inputs
-from foldwise.learners.inner import Unreached, fit_by_units
+from foldwise.learners.inner import Unreached, keep_units
+from foldwise.learners.routing import fit_with
 from foldwise.learners.tuning import tuned_estimator
 from foldwise.metrics.costs import cheapest
 from foldwise.splits.split import Split
@@ -127,16 +128,29 @@ class Assessed(EstimatorFitter):
         return model
 
     def fit(self, data: Any, train: np.ndarray) -> Any:
-        """The model's own tuning is given the groups or times."""
+        """The model's own tuning is given the groups or times, and the weights."""
         model, y = self.build(data.X, len(train)), data.y[train]
         if self._takes_only_codes:
             y = np.unique(data.target[train], return_inverse=True)[1]
-        X, dependence = inputs(model, data, train, train), data.dependence
+        unit, is_routed = None, False
         if self._has_units(data, train):
-            fit_by_units(model, X, y, dependence.renumbered(dependence.unit[train]), self.seed)
-        else:
-            model.fit(X, y)
+            inside = data.dependence.inside(train)
+            unit, is_routed = inside.unit, keep_units(model, inside, self.seed)
+        weights = None if data.weights is None else data.weights[train]
+        fit_with(model, inputs(model, data, train, train), y, unit, is_routed, weights)
         return model
+
+    def imputation(self) -> str:
+        """What becomes of missing values, for a paper's methods."""
+        own = [type(part).__name__ for part in parts(self.estimator)]
+        if imputers := [name for name in own if "Imputer" in name]:
+            return f"imputed within each training set by {imputers[0]}"
+        if self.learner is None or brings_an_encoder(self.estimator):
+            return "left to the learner"
+        return (
+            "imputed within each training set: a number by the median, with an indicator of the "
+            "gap, and a label by a level of its own"
+        )
 
     def final_tree(self, data: Dataset) -> dict[str, Any] | None:
         """What the page shows of the model of all rows, if that is a tree."""
@@ -216,6 +230,11 @@ class AssessedTree(Assessed):
 
     def build(self, X: Any, rows: int) -> Any:
         return clone(self.estimator)
+
+    def imputation(self) -> str:
+        if self.estimator.missing == "surrogate":
+            return "not imputed, but sent on by surrogate splits"
+        return "not imputed: each split of the tree learned a side for them"
 
     def final_tree(self, data: Dataset) -> dict[str, Any]:
         with warnings.catch_warnings(action="ignore"):

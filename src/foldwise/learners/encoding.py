@@ -16,7 +16,7 @@ _MOST_INDICATORS = 50
 
 def behind_encoder(estimator: Any, X: Any) -> Any:
     """Fill gaps with the median and turn labels into indicators, as part of each fit."""
-    if isinstance(estimator, Pipeline) and isinstance(estimator[0], ColumnTransformer):
+    if brings_an_encoder(estimator):
         return estimator
     imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
     if not isinstance(X, pd.DataFrame):
@@ -33,6 +33,10 @@ def behind_encoder(estimator: Any, X: Any) -> Any:
     )
     steps = [("numbers", imputer, numeric), ("labels", indicators, [not n for n in numeric])]
     return make_pipeline(ColumnTransformer(steps), estimator)
+
+
+def brings_an_encoder(estimator: Any) -> bool:
+    return isinstance(estimator, Pipeline) and isinstance(estimator[0], ColumnTransformer)
 
 
 def uses(estimator: Any, *libraries: str) -> bool:

@@ -2,15 +2,12 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from inspect import signature
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn import config_context
 from sklearn.model_selection import GroupKFold
-from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from foldwise.learners.estimators import parts, takes
@@ -59,10 +56,10 @@ class _OneSplit(UnitFolds):
         return 1
 
 
-def fit_by_units(model: Any, X: Any, y: Any, dependence: Dependence, seed: int) -> None:
-    """Fit, after changing each inner CV that would ignore the units. Rows come in time order."""
-    every, unit, changed, wanted = parts(model), dependence.unit, 0, False
-    for part in every:
+def keep_units(model: Any, dependence: Dependence, seed: int) -> bool:
+    """Change each inner CV that would ignore the units. Return whether they must be routed."""
+    changed, wanted = 0, False
+    for part in parts(model):
         params, name = part.get_params(deep=False), type(part).__name__
         cv = params.get("cv", "none")
         if params.get("early_stopping") is True:
@@ -83,12 +80,7 @@ def fit_by_units(model: Any, X: Any, y: Any, dependence: Dependence, seed: int) 
             else:
                 _warn(f"the CV inside {name}")
     # One CV inside another sees only some of the rows, so scikit-learn must route their units.
-    if wanted or changed > 1:
-        with config_context(enable_metadata_routing=True):
-            if _routes(model, every):
-                model.fit(X, y, groups=unit)
-                return
-    model.fit(X, y, **({"groups": unit} if has_fit_parameter(model, "groups") else {}))
+    return wanted or changed > 1
 
 
 def _takes_splitters(part: Any) -> bool:
@@ -97,15 +89,6 @@ def _takes_splitters(part: Any) -> bool:
         one for one in type(part).__mro__ if one.__module__.startswith(("sklearn.", "foldwise."))
     )
     return any("cv" in signature(one).parameters for one in known)
-
-
-def _routes(model: Any, every: list[Any]) -> bool:
-    for part in every:
-        if has_fit_parameter(part, "groups") and hasattr(part, "set_fit_request"):
-            part.set_fit_request(groups=True)
-    with suppress(NotImplementedError):  # As AdaBoost answers.
-        return bool(get_routing_for_object(model).consumes("fit", ["groups"]))
-    return False
 
 
 def _warn(place: str) -> None:

@@ -11,8 +11,6 @@ from foldwise.errors import InputError
 from foldwise.metrics.metric import Metric
 from foldwise.wording import listing, quote
 
-CHEAPEST_IN_WORDS = "Each row is given the class of least expected cost."
-
 
 def is_by_kind(cost: Any) -> bool:
     """Whether it is given as fn and fp, which mean nothing without a positive class."""
@@ -61,6 +59,14 @@ def cheapest_cost_metric(matrix: np.ndarray) -> Metric:
         needs="probabilities",
         loss=lambda truth, shares: matrix[truth, cheapest(matrix, shares)],
     )
+
+
+def cheapest_cut(matrix: np.ndarray, positive: int) -> float | None:
+    """Of two classes, the probability above which the positive one is the cheaper guess."""
+    regret = matrix - matrix.diagonal()[:, None]
+    if len(matrix) != 2 or regret.min() < 0 or not regret.any():
+        return None
+    return float(regret[1 - positive, positive] / regret.sum())
 
 
 def cheapest(matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:

@@ -1,57 +1,56 @@
 """Row values of the metrics that are no mean of losses: the metric, plus each row's influence.
 
 Those of one class against the rest take ``y``, which marks that class's rows, and either ``h``,
-which marks the rows predicted to be of it, or its score.
+which marks the rows predicted to be of it, or its score. The metric is the values' weighted mean.
 """
 
 from typing import Any
 
 import numpy as np
 
+from foldwise.metrics.metric import Sample, effective_rows
 from foldwise.seeds import generator
 
 _ROWS_DEALT, _MOST_DEALS = 4000, 20
 
 
-def auc(y: np.ndarray, score: np.ndarray, fold: np.ndarray | None = None) -> np.ndarray:
+def auc(y: np.ndarray, score: np.ndarray, sample: Sample) -> np.ndarray:
     """The share of rightly ordered pairs, among those of two classes within one fold."""
-    of_fold, excess, pairs = np.zeros((3, len(y)))
-    for rows in comparable(y, fold):
-        level, ones, zeros = _by_score(y[rows], score[rows])
+    (of_fold, excess, pairs), w = np.zeros((3, len(y))), sample.weights
+    for rows in comparable(y, sample.fold):
+        level, ones, zeros = by_score(y[rows], score[rows], w[rows])
         lower_zeros, higher_ones = zeros.cumsum() - zeros / 2, ones.sum() - ones.cumsum() + ones / 2
         right = np.where(y[rows], lower_zeros[level], higher_ones[level])
         pairs[rows] = np.where(y[rows], zeros.sum(), ones.sum())
-        of_fold[rows] = right.sum() / max(pairs[rows].sum(), 1)
+        of_fold[rows] = w[rows] @ right / (w[rows] @ pairs[rows] or 1)
         excess[rows] = right - of_fold[rows] * pairs[rows]
     if not pairs.any():
         return np.full(len(y), 0.5)
-    value = of_fold @ pairs / pairs.sum()
+    value = of_fold @ (w * pairs) / (w @ pairs)
     # Within its fold, a row moves both its own count of pairs and those of its partners.
-    return value + (2 * excess + (of_fold - value) * pairs) / pairs.mean()
+    return value + (2 * excess + (of_fold - value) * pairs) / (w * pairs).mean()
 
 
-def average_precision(
-    y: np.ndarray, score: np.ndarray, fold: np.ndarray | None = None
-) -> np.ndarray:
+def average_precision(y: np.ndarray, score: np.ndarray, sample: Sample) -> np.ndarray:
     """The mean, over the rows of the class, of the precision at that row's score in its fold."""
     if not y.any():
         return np.zeros(len(y))
-    own, on_others = np.zeros((2, len(y)))
+    (own, on_others), (w, fold, _) = np.zeros((2, len(y))), sample
     folds = comparable(y, fold)
     for rows in folds:
-        level, ones, zeros = _by_score(y[rows], score[rows])
+        level, ones, zeros = by_score(y[rows], score[rows], w[rows])
         as_high = (ones + zeros)[::-1].cumsum()[::-1]
         precision = ones[::-1].cumsum()[::-1] / as_high
         gained, lost = (ones / as_high).cumsum(), (ones * precision / as_high).cumsum()
         own[rows], on_others[rows] = precision[level], y[rows] * gained[level] - lost[level]
-    value = own[y].mean()
-    influence = (y * (own - value) + on_others) / y.mean()
+    value = np.average(own[y], weights=w[y])
+    influence = (y * (own - value) + on_others) / (w * y).mean()
     if fold is not None and len(folds) > 1:
-        value = 1 - (1 - value) * _flattery_of_folds(y, score, fold)
+        value = 1 - (1 - value) * _flattery_of_folds(y, score, fold, w)
     return value + influence
 
 
-def _flattery_of_folds(y: np.ndarray, score: np.ndarray, fold: np.ndarray) -> float:
+def _flattery_of_folds(y: np.ndarray, score: np.ndarray, fold: np.ndarray, w: np.ndarray) -> float:
     """The factor by which 1 − AP is too small in samples of the folds' sizes.
 
     With two positives in each of five folds, a useless model would get .22 for .10. The factor is
@@ -62,19 +61,36 @@ def _flattery_of_folds(y: np.ndarray, score: np.ndarray, fold: np.ndarray) -> fl
     dealt = np.tile(fold, (deals, 1)) + (fold.max() + 1) * np.c_[:deals]
     for rows in (y, ~y):
         dealt[:, rows] = rng.permuted(dealt[:, rows], axis=1)
-    in_folds = 1 - _mean_precision(np.tile(y, deals), np.tile(level, deals), dealt.ravel())
-    return (1 - _mean_precision(y, level, 0 * fold)) / in_folds if in_folds > 1e-9 else 1
+    in_folds = 1 - _mean_precision(dealt.ravel(), *(np.tile(x, deals) for x in (y, level, w)))
+    return (1 - _mean_precision(0 * fold, y, level, w)) / in_folds if in_folds > 1e-9 else 1
 
 
-def _mean_precision(y: np.ndarray, level: np.ndarray, fold: np.ndarray) -> float:
+def _mean_precision(fold: np.ndarray, y: np.ndarray, level: np.ndarray, w: np.ndarray) -> float:
     """Of many folds at once. ``level`` counts from the highest score."""
     start = fold * len(level)
-    own, own_start = (start + level)[y], start[y]
-    ones, rows = (
-        np.searchsorted(keys, own, "right") - np.searchsorted(keys, own_start)
-        for keys in (np.sort(own), np.sort(start + level))
-    )
-    return float(np.mean(ones / rows))
+    order = np.argsort(keys := start + level)
+    last, first = keys[order].searchsorted(keys[y], "right"), keys[order].searchsorted(start[y])
+    ones, rows = (np.append(0, counted[order].cumsum()) for counted in (w * y, w))
+    return float(np.average((ones[last] - ones[first]) / (rows[last] - rows[first]), weights=w[y]))
+
+
+def sensitivity_at(
+    specificity: float, y: np.ndarray, score: np.ndarray, sample: Sample
+) -> np.ndarray:
+    """On the ROC curve of all folds' scores, with straight lines between its points."""
+    if y.all() or not y.any():
+        return np.zeros(len(y))
+    level, ones, zeros = by_score(y, -score, sample.weights)
+    false, true = (np.append(0, side.cumsum()) / side.sum() for side in (zeros, ones))
+    # The first score that would pass the rate counts only in part.
+    rate = 1 - specificity
+    cut = min(int(np.searchsorted(false, rate + 1e-12)), len(ones)) - 1
+    h = (level < cut) + (level == cut) * (rate - false[cut]) / (false[cut + 1] - false[cut])
+    # A negative row moves the cut, which costs as much as the curve is steep around there.
+    reach = 1.96 * np.sqrt(rate * specificity / effective_rows(sample.weights[~y]))
+    ends = np.clip([rate - reach, rate + reach], 0, 1)
+    slope = np.ptp(np.interp(ends, false, true)) / np.ptp(ends)
+    return _ratio(y * h, y, sample) - slope * (_ratio(~y * h, ~y, sample) - rate)
 
 
 def has_pairs(y: np.ndarray, fold: np.ndarray) -> bool:
@@ -83,40 +99,68 @@ def has_pairs(y: np.ndarray, fold: np.ndarray) -> bool:
     return bool(((ones > 0) & (ones < np.bincount(fold))).any())
 
 
-def sensitivity(y: np.ndarray, h: np.ndarray) -> np.ndarray:
-    return _ratio(y & h, y)
+def sensitivity(y: np.ndarray, h: np.ndarray, sample: Sample) -> np.ndarray:
+    return _ratio(y & h, y, sample)
 
 
-def specificity(y: np.ndarray, h: np.ndarray) -> np.ndarray:
-    return _ratio(~y & ~h, ~y)
+def specificity(y: np.ndarray, h: np.ndarray, sample: Sample) -> np.ndarray:
+    return _ratio(~y & ~h, ~y, sample)
 
 
-def precision(y: np.ndarray, h: np.ndarray) -> np.ndarray:
-    return _ratio(y & h, h)
+def precision(y: np.ndarray, h: np.ndarray, sample: Sample) -> np.ndarray:
+    return _ratio(y & h, h, sample)
 
 
-def f1(y: np.ndarray, h: np.ndarray) -> np.ndarray:
-    return _ratio(2.0 * (y & h), 1.0 * y + h)
+def npv(y: np.ndarray, h: np.ndarray, sample: Sample) -> np.ndarray:
+    return _ratio(~y & ~h, ~h, sample)
 
 
-def unexplained(truth: np.ndarray, guess: np.ndarray) -> np.ndarray:
+def f1(y: np.ndarray, h: np.ndarray, sample: Sample) -> np.ndarray:
+    return _ratio(2.0 * (y & h), 1.0 * y + h, sample)
+
+
+def kappa(truth: np.ndarray, guess: np.ndarray, sample: Sample) -> np.ndarray:
+    """Cohen's: the share of chance's mistakes that is saved."""
+    by_chance = _differ_by_chance(truth, guess, sample)
+    return _ratio(by_chance - (truth != guess), by_chance, sample)
+
+
+def mcc(truth: np.ndarray, guess: np.ndarray, sample: Sample) -> np.ndarray:
+    """Matthews's correlation, for any number of classes."""
+    if np.ptp(truth) == 0 or np.ptp(guess) == 0:
+        return np.zeros(len(truth))
+    spreads = [_differ_by_chance(side, side, sample) for side in (truth, guess)]
+    means = [np.average(spread, weights=sample.weights) for spread in spreads]
+    geometric = np.sqrt(means[0] * means[1]) * (spreads[0] / means[0] + spreads[1] / means[1]) / 2
+    return _ratio(_differ_by_chance(truth, guess, sample) - (truth != guess), geometric, sample)
+
+
+def _differ_by_chance(one: np.ndarray, other: np.ndarray, sample: Sample) -> np.ndarray:
+    """Row values of the chance that two labels differ, if each is drawn on its own."""
+    one, other = one.astype(int) + 1, other.astype(int) + 1  # A label outside the truth may be −1.
+    size = max(one.max(), other.max()) + 1
+    first, second = (np.bincount(side, sample.weights, size) / len(side) for side in (one, other))
+    return np.round(1 + first @ second - second[one] - first[other], 14)
+
+
+def unexplained(truth: np.ndarray, guess: np.ndarray, sample: Sample) -> np.ndarray:
     """1 − R²."""
-    return _ratio(np.square(truth - guess), np.square(truth - truth.mean()))
+    mean = np.average(truth, weights=sample.weights)
+    return _ratio(np.square(truth - guess), np.square(truth - mean), sample)
 
 
-def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+def _ratio(above: np.ndarray, below: np.ndarray, sample: Sample) -> np.ndarray:
     """Of two means. As in scikit-learn, it is 0 where there is nothing to divide by."""
-    if not (total := below.sum()):
+    if not (total := (sample.weights * below).sum()):
         return np.zeros(len(below))
-    value = above.sum() / total
+    value = (sample.weights * above).sum() / total
     return value + (above - value * below) * (len(below) / total)
 
 
-def _by_score(y: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each row's place among the distinct scores, and how many ones and zeros each of those has."""
+def by_score(y: np.ndarray, score: np.ndarray, w: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each row's place among the distinct scores, and each score's weight of ones and of zeros."""
     level = np.unique(score, return_inverse=True)[1]
-    ones = np.bincount(level, y)
-    return level, ones, np.bincount(level) - ones
+    return level, np.bincount(level, w * y), np.bincount(level, w * ~y)
 
 
 def comparable(y: np.ndarray, fold: np.ndarray | None) -> list[Any]:

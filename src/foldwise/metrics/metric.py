@@ -8,7 +8,7 @@ first the predicted class or number and then, if a metric needs them, a score fo
 import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -16,18 +16,36 @@ Loss = Callable[..., np.ndarray]
 _MOST_GUESSES = 50
 
 
+class Sample(NamedTuple):
+    """What a metric of a whole sample may need to know of its rows."""
+
+    weights: np.ndarray  # positive, with a mean of 1
+    fold: np.ndarray | None = None  # scores are ranked only against those of the same fold's model
+    block: np.ndarray | None = None  # what a jackknife leaves out together
+
+
+def effective_rows(weights: np.ndarray) -> float:
+    """Kish's number of equal rows that these are worth."""
+    if not weights.any():
+        return 0
+    weights = weights / weights.max()
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
 @dataclass(frozen=True)
 class Metric:
     name: str
     needs: Literal["labels", "scores", "probabilities", "numbers"]  # what a learner must predict
-    # Each row's value, from the truth and what the metric needs. Scores come with their folds.
+    # Each row's value, from the truth, what the metric needs and, unless it `is_mean`, a `Sample`.
     loss: Loss
     range: tuple[float, float]
     _: KW_ONLY
     title: str = ""
     scale: Literal["share", "log", "plain"] = "log"  # on which its interval is formed
-    # The most Bernoulli trials that a share can be worth, from the arguments and mean of ``loss``.
-    trials: Callable[[Any, Any, float], float] = lambda truth, *_: len(truth)
+    is_mean: bool = True  # whether a row's value is its own loss, whatever the other rows are
+    # The most Bernoulli trials that a share can be worth: from the truth, what the metric needs,
+    # its value and the weights.
+    trials: Callable[[Any, Any, float, Any], float] = lambda *given: effective_rows(given[-1])
     is_gain: bool = False  # whether larger row values are better
     # From the mean row value to the number that users know, such as its root. It is monotone.
     shown: Callable[[float], float] = float
@@ -39,6 +57,8 @@ class Metric:
     percent: bool = False  # whether users know it as a percentage
     positive: int | None = None  # the code of the class that it is about, if it is of one
     widening: float = 1  # of its variance in CV, where small folds make its estimate rough
+    ideal: float | None = None  # the best value, where neither larger nor smaller is better
+    by_jackknife: bool = False
 
     @property
     def needs_scores(self) -> bool:
@@ -52,29 +72,50 @@ class Metric:
         """What ``loss`` takes of a matrix of predictions."""
         return predicted[1:] if self.needs_scores else predicted[0]
 
-    def values(self, truth: np.ndarray, predicted: np.ndarray, fold: Any = None) -> np.ndarray:
-        """Each row's value. Scores are ranked only against those of the same ``fold``'s model."""
-        if self.needs == "scores":
-            return self.loss(truth, self.part(predicted), fold)
-        return self.loss(truth, self.part(predicted))
+    def values(
+        self,
+        truth: np.ndarray,
+        predicted: np.ndarray,
+        fold: Any = None,
+        weights: np.ndarray | None = None,
+        block: Any = None,
+    ) -> np.ndarray:
+        """Each row's value. A weight scales its distance from their mean, the metric."""
+        if weights is None:
+            return self._unscaled(truth, predicted, Sample(np.ones(len(truth)), fold, block))
+        counted = weights > 0
+        fold, block = (part if part is None else part[counted] for part in (fold, block))
+        sample = Sample(weights[counted] / weights[counted].mean(), fold, block)
+        own = self._unscaled(truth[counted], predicted[:, counted], sample)
+        values = np.full(len(truth), np.average(own, weights=sample.weights))
+        values[counted] += (own - values[0]) * weights[counted] / weights.mean()
+        return values
 
-    def constant(self, target: np.ndarray) -> np.ndarray:
+    def _unscaled(self, truth: np.ndarray, predicted: np.ndarray, sample: Sample) -> np.ndarray:
+        if self.is_mean:
+            return self.loss(truth, self.part(predicted))
+        return self.loss(truth, self.part(predicted), sample)
+
+    def constant(self, target: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
         """The best prediction that ignores the features, for each row."""
         if self.needs == "numbers":
-            guesses = [[target.mean()], [np.median(target)]]
+            guesses = [[np.average(target, weights=weights)], [_median(target, weights)]]
         else:
-            sizes = np.bincount(target)
+            sizes = np.bincount(target, weights)
             common = np.argsort(-sizes, kind="stable")
-            shares = list(sizes / len(target)) if self.needs_scores else []
+            shares = list(sizes / sizes.sum()) if self.needs_scores else []
             is_commonest = self.one_sided or self.is_over_classes or self.needs_scores
             tried = 1 if is_commonest else _MOST_GUESSES
             guesses = [[code, *shares] for code in common[:tried]]
         matrices = (np.tile(np.array(guess, float)[:, None], len(target)) for guess in guesses)
         if len(guesses) == 1:
             return next(matrices)
-        best = max if self.is_gain else min
-        # To 12 digits, so that a tie goes to the first guess on every machine.
-        return best(matrices, key=lambda guess: float(f"{self.values(target, guess).mean():.12g}"))
+
+        def value(guess: np.ndarray) -> float:
+            # To 12 digits, so that a tie goes to the first guess on every machine.
+            return float(f"{self.values(target, guess, weights=weights).mean():.12g}")
+
+        return (max if self.is_gain else min)(matrices, key=value)
 
     def difference(self) -> "Metric":
         """For one learner's row values less another's."""
@@ -82,6 +123,12 @@ class Metric:
         return replace(
             self, range=(low - high, high - low), scale="plain", shown=float, binomial=False
         )
+
+
+def _median(values: np.ndarray, weights: np.ndarray | None) -> float:
+    if weights is None:
+        return float(np.median(values))
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
 
 
 ZERO_ONE = Metric(

@@ -4,14 +4,14 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, combinations, islice
+from itertools import chain, combinations, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from foldwise.seeds import generator
 from foldwise.splits.dealt import fold_numbers
-from foldwise.splits.dependence import FOLDS, STRETCHES, Dependence, stretches
+from foldwise.splits.dependence import FOLDS, STRETCHES, Dependence, Times
 from foldwise.splits.designs import Blocks, Design, KFold
 from foldwise.splits.split import HeldOut, Lazy, Split
 
@@ -26,11 +26,26 @@ class Run(NamedTuple):
     predicted: np.ndarray
     fold: np.ndarray | None = None  # which model made each, where that is known
     trained: tuple["Run", ...] = ()  # what each model predicts for its own training rows, if asked
+    is_of_sites: bool = False  # whether each fold is scored alone, and counts once
+
+    @property
+    def folds(self) -> int:
+        return 1 if self.fold is None else int(self.fold.max()) + 1
+
+    def of_rows(self, places: np.ndarray) -> "Run":
+        """Those at these places in the run."""
+        fold = None if self.fold is None else self.fold[places]
+        return Run(self.rows[places], self.predicted[:, places], fold)
+
+    def each_fold(self) -> list["Run"]:
+        assert self.fold is not None
+        folds = np.split(np.argsort(self.fold, kind="stable"), np.bincount(self.fold).cumsum()[:-1])
+        return [self.of_rows(places)._replace(fold=None) for places in folds if len(places)]
 
     def saying(self, predicted: np.ndarray) -> "Run":
         """With other predictions, taken from a matrix for all rows."""
         trained = tuple(run.saying(predicted) for run in self.trained)
-        return Run(self.rows, predicted[:, self.rows], self.fold, trained)
+        return self._replace(predicted=predicted[:, self.rows], trained=trained)
 
 
 # For each of a method's schemes, by its name there.
@@ -178,13 +193,45 @@ class Stretches(Scheme):
     """Stretches of time, which together make one run."""
 
     ahead: bool
-
-    @property
-    def splits_in_a_run(self) -> int:
-        return STRETCHES
+    count: int = STRETCHES
 
     def splits(self, plan: Plan) -> list[Split]:
-        return stretches(plan.dependence.unit, ahead=self.ahead)
+        assert isinstance(plan.dependence, Times)
+        return plan.dependence.outer_folds(self.count, self.ahead, plan.seed)
+
+    def pool(self, plan: Plan, tests: list[np.ndarray], predicted: list[np.ndarray]) -> list[Run]:
+        return [pooled(tests, predicted)]
+
+
+class Sites(Scheme):
+    """Leave out one group at a time."""
+
+    def splits(self, plan: Plan) -> HeldOut:
+        unit = plan.dependence.unit
+        tests = np.split(np.argsort(unit, kind="stable"), np.bincount(unit).cumsum()[:-1])
+        return HeldOut(tests, len(unit))
+
+    def pool(self, plan: Plan, tests: list[np.ndarray], predicted: list[np.ndarray]) -> list[Run]:
+        return [pooled(tests, predicted)._replace(is_of_sites=True)]
+
+
+@dataclass(frozen=True, eq=False)
+class Listed(Scheme):
+    """A user's own splits. A run ends where a row would be tested again."""
+
+    listed: Sequence[Split]
+
+    def splits(self, plan: Plan) -> Sequence[Split]:
+        return self.listed
+
+    def pool(self, plan: Plan, tests: list[np.ndarray], predicted: list[np.ndarray]) -> list[Run]:
+        starts, tested = [0], np.zeros(plan.dependence.rows, bool)
+        for at, test in enumerate(tests):
+            if tested[test].any():
+                starts.append(at)
+                tested[:] = False
+            tested[test] = True
+        return [pooled(tests[a:b], predicted[a:b]) for a, b in pairwise([*starts, len(tests)])]
 
 
 def pooled(tests: Sequence[np.ndarray], predicted: Sequence[np.ndarray]) -> Run:

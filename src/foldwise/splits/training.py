@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -38,12 +39,8 @@ class WithTraining(Scheme):
         held_out = [split.test for split in self.scheme.splits(plan)]
         parts = list(zip(map(len, held_out), tests, predicted, strict=True))
         runs = self.scheme.pool(plan, held_out, [said[:, :end] for end, _, said in parts])
-        trained = [Run(rows[end:], said[:, end:]) for end, rows, said in parts]
-        size = self.scheme.splits_in_a_run
-        return [
-            run._replace(trained=tuple(trained[at * size : (at + 1) * size]))
-            for at, run in enumerate(runs)
-        ]
+        trained = (Run(rows[end:], said[:, end:]) for end, rows, said in parts)
+        return [run._replace(trained=tuple(islice(trained, run.folds))) for run in runs]
 
 
 def _retested(plan: Plan) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A stable learner and a booster that fit all splits of a data set at once, as matrix products.
 
-Each takes features (rows, d), targets (outputs, rows), a 0-1 weight for each split and row, and new
+Each takes features (rows, d), targets (outputs, rows), a weight for each split and row, and new
 features, and gives (splits, outputs, new rows). For classes the outputs are probabilities.
 """
 
@@ -71,6 +71,9 @@ class Batched:
     def stream(self, data: Data, splits: Iterable[Split]) -> Iterator[Fit]:
         splits = list(splits)
         weights = counts(splits)
+        if (own := getattr(data, "weights", None)) is not None:
+            weighted = weights * own[: weights.shape[1]]
+            weights = weighted * (weights.sum(axis=1) / weighted.sum(axis=1))[:, None]
         y = outputs(data.y[: weights.shape[1]], self.classes)
         said = self.learn(data.X[: y.shape[1]], y, weights, data.X, bool(self.classes))
         for split, own in zip(splits, said, strict=True):

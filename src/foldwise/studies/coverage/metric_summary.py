@@ -103,6 +103,32 @@ def metrics_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
     return Exhibit(summary, pd.DataFrame(rows), caption, title="Coverage for every metric")
 
 
+def applied_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
+    rows = []
+    for (role, evidence), pairs in summary.groupby(["role", "evidence"], sort=False):
+        given = pairs.dropna(subset="coverage")
+        worst = given.loc[given["coverage"].idxmin()]
+        rows.append(
+            {
+                "Design": role,
+                "Interval": evidence,
+                "Pairs": len(pairs),
+                "Covered": _per_cent(pairs["coverage"].mean()),
+                "Least": _covered(worst),
+                "Where": "; ".join(worst[["metric", "problem", "learner"]]),
+                "Misses": pairs["beyond_chance"].sum(),
+                "Withheld": _per_cent(pairs["withheld"].mean()),
+            }
+        )
+    caption = (
+        f"Coverage of the nominal {level:.0%} intervals for the further metrics and for each "
+        "design, in per cent of those that were given. A pair is a setting and a metric. Misses: "
+        f"the pairs under {level - SLACK:.0%} by over two Monte Carlo errors."
+    )
+    table = pd.DataFrame(rows)
+    return Exhibit(summary, table, caption, title="Coverage in an applied study")
+
+
 def misses_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
     misses = summary[summary["coverage"] < level - SLACK - 1e-9]
     misses = misses.sort_values(

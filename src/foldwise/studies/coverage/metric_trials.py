@@ -79,14 +79,14 @@ def _rows(case: Case, seed: int, level: float) -> Iterator[dict[str, Any]]:
     drawn = draw_rows(case.problem, case.n, seed)
     everything = as_data(drawn, case.n, case.has_classes, case.in_time)
     trial, rival = (
-        Trial(everything, case.n, _learner(name, len(everything.labels or [])), seed)
+        Trial(everything, case.n, named_learner(name, len(everything.labels or [])), seed)
         for name in (case.learner, "linear")
     )
     other = None if case.learner == "linear" else rival
     return measured(trial, other, _metrics(everything), case.drifts, level)
 
 
-def _learner(name: str, classes: int) -> Fitter:
+def named_learner(name: str, classes: int) -> Fitter:
     if name in ("linear", "stumps"):
         return Batched(linear if name == "linear" else booster, classes)
     if name == "1-NN":

@@ -6,6 +6,7 @@ from itertools import product
 
 from foldwise.experiments.procedure import Procedure
 from foldwise.studies.coverage.design import CASES
+from foldwise.studies.coverage.study_designs import APPLIED, Applied
 from foldwise.studies.coverage.winner_design import CONTESTS, PLANS, Contest, Planned
 from foldwise.studies.study import Case, Config, Step, Study, tabulated
 
@@ -20,6 +21,7 @@ def studies(config: Config) -> list[Study]:
         "shapes": _shapes(design, shared),
         "metrics": _metrics(count, shared),
         "winners": _seeded("winners", CONTESTS, count, shared),
+        "applied": _seeded("applied", APPLIED, count, shared),
         "planned": _seeded("planned", PLANS, count, shared),
     }
     steps = [
@@ -32,6 +34,7 @@ def studies(config: Config) -> list[Study]:
         ("summarise", "evidence", "metrics", level),
         ("summarise", "misses", "metrics", level),
         ("summarise", "winners", "winners", level),
+        ("summarise", "applied", "applied", level),
         ("summarise", "planned", "planned", {}),
     ):
         trials = {"trials": f"coverage/experiments/{kind}.parquet"}
@@ -69,7 +72,7 @@ def _metrics(count: int, shared: Config) -> Iterator[Case]:
 
 
 def _seeded(
-    module: str, cases: Sequence[Contest | Planned], count: int, shared: Config
+    module: str, cases: Sequence[Contest | Planned | Applied], count: int, shared: Config
 ) -> Iterator[Case]:
     for case in cases:
         procedure = Procedure(

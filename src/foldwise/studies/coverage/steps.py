@@ -3,10 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
 from foldwise.studies.coverage.figures import plot_coverage, plot_metrics
 from foldwise.studies.coverage.metric_summary import (
+    applied_exhibit,
     evidence_exhibit,
     metrics_exhibit,
     misses_exhibit,
@@ -36,6 +39,11 @@ def metrics(trials: Path, level: float) -> Exhibit:
 
 def misses(trials: Path, level: float) -> Exhibit:
     return misses_exhibit(summarise_metrics(load_experiments(trials), level), level)
+
+
+def applied(trials: Path, level: float) -> Exhibit:
+    rows = load_experiments(trials).assign(warned=False, naive_covers=np.nan, naive_width=np.nan)
+    return applied_exhibit(summarise_metrics(rows, level), level)
 
 
 def winners(trials: Path, level: float) -> Exhibit:

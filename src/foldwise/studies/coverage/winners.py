@@ -27,8 +27,8 @@ from foldwise.options import Options
 from foldwise.problems.standard import in_time, uneven_groups, waveform
 from foldwise.seeds import generator
 from foldwise.splits.dealt import dealt
-from foldwise.splits.dependence import Dependence, Times, stretches
-from foldwise.splits.schemes import Run, Runs, run_schemes
+from foldwise.splits.dependence import Dependence, Times
+from foldwise.splits.schemes import Plan, Run, Runs, Stretches, run_schemes
 from foldwise.splits.split import Split
 from foldwise.studies.coverage.populations import new_rows
 
@@ -76,8 +76,8 @@ def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
     chosen, options = Chosen({metric.name: metric}, 1), Options(level=level, seed=seed)
     question = Question(data, METHODS[case["method"]], chosen, options)
     all_runs = {str(at): runs for at, runs in enumerate(_runs_of_each(field, question, rng))}
-    places, corrected = ranking(question, all_runs, [metric])
-    truths, ours, winner = field.truths(train, metric.name), corrected[metric.name], places[0]
+    places, _, corrected = ranking(question, all_runs, [metric])
+    truths, ours, winner = field.truths(train, metric.name), corrected(question, metric), places[0]
     # The naive interval takes the winner's rows as independent, and it as the only one tried.
     values = question.values(metric, all_runs[winner.candidate]).first
     tested = values[0][~np.isnan(values[0])]
@@ -111,7 +111,7 @@ def _runs_of_each(field: Any, question: Question, rng: np.random.Generator) -> l
     elif question.method.key == "test_set":
         splits = [Split(rows, len(y) + rows)]
     elif dependence.in_time:
-        splits = stretches(dependence.unit)
+        splits = Stretches(ahead=False).splits(Plan(dependence))
     else:
         splits = dealt(_FOLDS, y, rows, None if dependence.is_independent else dependence.unit, rng)
     said = [np.stack([scores > 0, -scores, scores], axis=1) for scores in field.scores(splits)]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from foldwise.entries import existing_paths, is_import_path, listed, under, user_path
+from foldwise.entries import existing_paths, from_keys, is_import_path, listed, under, user_path
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import read_learner
 from foldwise.options import Options
@@ -21,13 +21,14 @@ def studies(config: Config) -> Iterator[Study]:
         with under(f"datasets.{name}.learner"):
             learners = [read_learner(learner) for learner in entries]
         with under(f"datasets.{name}"):
-            metrics = Options(metric=entry.get("metric"), method=entry.get("method")).metrics
+            metrics = from_keys(Options, entry | {"interface": "config"}).metrics
             inputs = existing_paths(entry, "inputs")
+        table = [f"{folder}/assessment.predictions.csv"] if entry.get("predictions") else []
         assessment = Step(
-            "assess_dataset",
+            "assess_and_predict" if table else "assess_dataset",
             f"{folder}/assessment",
             settings={"seed": config["seed"], **entry},
-            files=[f"{folder}/assessment.json"],
+            files=[f"{folder}/assessment.json", *table],
             fits_trees=not learners or any(learner.is_tree for learner in learners),
             own_code=list(filter(is_import_path, [*(each.name for each in learners), *metrics])),
             own_data=[entry["file"], *inputs],
@@ -35,7 +36,11 @@ def studies(config: Config) -> Iterator[Study]:
         )
         read, files = {"assessment": assessment.outputs[0]}, [f"{folder}/report.html"]
         page = Step("report_dataset", f"{folder}/report", inputs=read, files=files)
-        yield replace(target, name=folder, steps=[assessment, page])
+        steps = [assessment, page]
+        if entry.get("require"):  # It follows the page, which then outlives its failure.
+            read, files = read | {"page": files[0]}, [f"{folder}/required.txt"]
+            steps.append(Step("check_dataset", f"{folder}/required", inputs=read, files=files))
+        yield replace(target, name=folder, steps=steps)
 
 
 def _check(name: str, entry: Config, seed: int) -> None:

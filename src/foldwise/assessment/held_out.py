@@ -1,0 +1,122 @@
+"""The table of held-out predictions: what `assess` writes, and `interval` reads back."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from foldwise.assessment.predictions import Given, are_shares, as_given
+from foldwise.data.dataset import Dataset
+from foldwise.errors import InputError
+from foldwise.options import Options
+from foldwise.output.cells import csv_lines
+from foldwise.output.files import write_whole
+from foldwise.splits.schemes import Run
+from foldwise.wording import quote
+
+COLUMNS = ("row", "repeat", "fold", "truth", "prediction")
+ROLE_COLUMNS = ("group", "time", "weight", "by")
+SCORES = ("probability_", "score_")
+
+
+class Layout(NamedTuple):
+    """For each prediction, numbered from 0: the case that it is for, and the model that made it."""
+
+    case: np.ndarray
+    repeat: np.ndarray
+    fold: np.ndarray | None
+
+    def runs(self, predicted: np.ndarray) -> list[Run]:
+        if not self.repeat.any():
+            return [Run(self.case, predicted, self.fold)]
+        whole = Run(self.case, predicted, self.fold)
+        return [whole.of_rows(np.flatnonzero(self.repeat == at)) for at in np.unique(self.repeat)]
+
+
+def as_table(data: Dataset, all_runs: Mapping[str, list[Run]]) -> pd.DataFrame:
+    roles: dict[str, Any] = data.dependence.columns()
+    roles |= {"weight": data.weights, "by": data.subgroups}
+    places, parts = np.arange(len(data.y)) if data.places is None else data.places, []
+    for learner, runs in all_runs.items():
+        for repeat, run in enumerate(runs):
+            rows, predicted, fold, *_ = run.of_rows(np.argsort(run.rows))
+            part: dict[str, Any] = {"learner": learner} if len(all_runs) > 1 else {}
+            part |= {"row": places[rows], "repeat": repeat, "fold": fold, "truth": data.y[rows]}
+            part |= _predicted(predicted, data.labels)
+            own = {role: np.asarray(x)[rows] for role, x in roles.items() if x is not None}
+            parts.append(pd.DataFrame(part | own))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _predicted(predicted: np.ndarray, labels: list[Any] | None) -> dict[str, Any]:
+    if not labels:
+        return {"prediction": predicted[0]}
+    said = pd.Series(labels).reindex(predicted[0].astype(int)).to_numpy()
+    if len(predicted) == 1 or np.isnan(predicted).any():
+        return {"prediction": said}
+    # A class that a model never saw has the least number that there is.
+    scores, kind = predicted[1:].astype(float).clip(-1e30), SCORES[not are_shares(predicted[1:].T)]
+    return {"prediction": said} | {f"{kind}{x}": own for x, own in zip(labels, scores, strict=True)}
+
+
+def save_table(table: pd.DataFrame, path: Path) -> None:
+    if path.suffix.lower() == ".parquet":
+        write_whole(path, [table.to_parquet()])
+        return
+    cells = [pa.array(column.astype(str), pa.string()) for _, column in table.items()]
+    write_whole(path, [csv_lines([pa.array([name]) for name in table]), csv_lines(cells)])
+
+
+def is_our_table(names: Collection[Any]) -> bool:
+    return all(name in names for name in COLUMNS)
+
+
+def with_roles(asked: Mapping[str, Any], names: Collection[Any]) -> dict[str, Any]:
+    """The options, with the table's own columns in the roles that were given to no other."""
+    given = dict(asked)
+    for role in ROLE_COLUMNS:
+        is_overruled = given.get("independent") and role in ("group", "time")
+        if role in names and given.get(role) is None and not is_overruled:
+            given[role] = role
+    return given
+
+
+def from_table(
+    table: pd.DataFrame, options: Options, only: str
+) -> tuple[pd.DataFrame, Options, dict[str, Given], Layout]:
+    """A row for each case, the options with their columns, and each learner's predictions."""
+    if table[list(COLUMNS[:4])].isna().any(axis=None):
+        raise InputError("some predictions have no row, repeat, fold or truth. Remove those.")
+    learner = table["learner"] if "learner" in table else pd.Series(only, table.index)
+    parts = {
+        str(name): part.sort_values(["repeat", "row"])
+        for name, part in table.groupby(learner, sort=False, dropna=False)
+    }
+    first = next(iter(parts.values()))
+    keys = first[["repeat", "row"]].to_numpy()
+    if (
+        first.duplicated(["repeat", "row"]).any()
+        or (first.groupby("row")["truth"].nunique() > 1).any()
+    ):
+        raise InputError("a row is twice in one repeat, or has two truths. Keep one run's table.")
+    for name, part in parts.items():
+        if not np.array_equal(part[["repeat", "row"]].to_numpy(), keys):
+            raise InputError(f"{quote(name)} is for other rows. Give all learners for the same.")
+    cases = first.drop_duplicates("row").sort_values("row").reset_index(drop=True)
+    roles = {}
+    for role in ROLE_COLUMNS:
+        if isinstance(name := getattr(options, role), str) and name in cases:
+            roles[role] = cases[name].rename(None if name == role else name)
+    case, repeat, fold = (pd.factorize(first[key], sort=True)[0] for key in COLUMNS[:3])
+    given = {name: _given(part) for name, part in parts.items()}
+    return cases, replace(options, **roles), given, Layout(case, repeat, fold)
+
+
+def _given(part: pd.DataFrame) -> Given:
+    said = as_given(part["prediction"])
+    scores = part[[name for name in part if str(name).startswith(SCORES)]].dropna(axis=1, how="all")
+    return said if scores.empty else as_given(scores)._replace(labels=said.values)

@@ -1,0 +1,93 @@
+"""The metrics of each subgroup and of each site. A subgroup is a weight of 0 for all other rows."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from foldwise.assessment.findings import Estimate, Gap, Subgroup
+from foldwise.assessment.question import Question
+from foldwise.assessment.ranking import Answer
+from foldwise.data.roles import in_natural_order
+from foldwise.errors import InputError
+from foldwise.intervals.given import TEST_SET
+from foldwise.intervals.values import NO_TRIALS, first_runs
+from foldwise.metrics.metric import Metric
+from foldwise.splits.dependence import Dependence
+from foldwise.splits.schemes import Runs
+
+
+def subgroups(
+    question: Question, runs: Runs, metrics: list[Metric], answer: Answer
+) -> dict[str, Subgroup]:
+    """Each is held against the largest, with intervals that hold for all of them at once."""
+    if (levels := question.data.subgroups) is None:
+        return {}
+    masks = {name: levels.codes == code for code, name in enumerate(levels.categories)}
+    level = 1 - (1 - question.options.level) / max(len(masks) - 1, 1)
+    found, at_once = {}, {}
+    for name, mask in masks.items():
+        own = _of_rows(question, mask)
+        defined = [metric for metric in metrics if _is_defined(own, metric, runs)]
+        found[name] = Subgroup(int(mask.sum()), {m.name: answer(own, m) for m in defined})
+        at_once[name] = found[name].metrics
+        if len(masks) > 2:
+            stricter = replace(own, options=replace(own.options, level=min(level, 1 - 1e-9)))
+            at_once[name] = {metric.name: answer(stricter, metric) for metric in defined}
+    of_reference = at_once.pop(reference(found))
+    for name, estimates in at_once.items():
+        shared = [metric for metric in estimates if metric in of_reference]
+        gaps = {metric: difference(estimates[metric], of_reference[metric]) for metric in shared}
+        found[name] = replace(found[name], differences=gaps)
+    return found
+
+
+def reference(found: dict[str, Subgroup]) -> str:
+    return max(found, key=lambda name: found[name].rows)
+
+
+def difference(one: Estimate, other: Estimate) -> Gap:
+    """From the ends of two intervals, so that their skew and allowances carry over (MOVER)."""
+    gap = one.estimate - other.estimate
+    below = math.hypot(one.estimate - one.interval[0], other.interval[1] - other.estimate)
+    above = math.hypot(one.interval[1] - one.estimate, other.estimate - other.interval[0])
+    return Gap(gap, (gap - below, gap + above))
+
+
+def sites(question: Question, runs: Runs, metrics: list[Metric]) -> dict[str, Subgroup]:
+    """Each site is a test set for the model of the others, with its rows taken as independent."""
+    (run, *_), data, found = first_runs(runs), question.data, {}
+    names = data.dependence.columns().get("group")
+    for site in run.each_fold() if run.is_of_sites else []:
+        rows = np.arange(len(site.rows))
+        part = replace(
+            data,
+            target=data.target[site.rows],
+            dependence=Dependence(rows),
+            weights=None if data.weights is None else data.weights[site.rows],
+        )
+        own, tested = replace(question, data=part, method=TEST_SET), [site._replace(rows=rows)]
+        estimates = {}
+        for metric in (m for m in metrics if _is_defined(own, m, {"site": tested})):
+            estimates[metric.name] = own.alone(own.values(metric, {"site": tested}))
+        assert names is not None
+        found[str(names[site.rows[0]])] = Subgroup(len(rows), estimates)
+    return {name: found[name] for name in in_natural_order(list(found))}
+
+
+def _of_rows(question: Question, mask: np.ndarray) -> Question:
+    weights = question.data.weights
+    own = mask * (1.0 if weights is None else weights)
+    return replace(question, data=replace(question.data, weights=own))
+
+
+def _is_defined(question: Question, metric: Metric, runs: Runs) -> bool:
+    try:
+        values = question.values(metric, runs)
+    except InputError:  # A user's function may need both classes.
+        return False
+    if metric.is_over_classes:
+        counted = slice(None) if values.weights is None else values.weights > 0
+        if len(np.unique(values.truth[counted])) < len(question.data.labels or []):
+            return False
+    return values.trials > NO_TRIALS

@@ -1,0 +1,55 @@
+"""How a label follows from the classes' scores, and how to say so."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from foldwise.errors import InputError
+from foldwise.metrics.costs import cheapest, cheapest_cut
+from foldwise.wording import quote
+
+
+class Cut(NamedTuple):
+    words: str | None = None
+    threshold: float | None = None
+
+
+def checked(threshold: float) -> float:
+    if not 0 < threshold < 1:
+        raise InputError(
+            f"The threshold {threshold:g} is for a probability. Give a fraction between 0 and 1, "
+            "such as 0.2 for 20%."
+        )
+    return threshold
+
+
+def at_threshold(predicted: np.ndarray, code: int, threshold: float) -> np.ndarray:
+    """The predictions with new labels: this class from the threshold on, else the best other."""
+    scores = predicted[1:]
+    other = np.where(np.c_[: len(scores)] == code, -np.inf, scores).argmax(axis=0)
+    return np.vstack([np.where(scores[code] >= threshold, code, other), scores], dtype=scores.dtype)
+
+
+def asked_cut(threshold: float, label: Any, noun: str = "probability") -> Cut:
+    return Cut(f"A {noun} of at least {threshold:.10g} predicts {quote(label)}.", threshold)
+
+
+def shown_cut(predicted: np.ndarray, labels: list[Any], positive: int | None, costs: Any) -> Cut:
+    """The rule that these predictions are seen to follow."""
+    guess, scores = predicted[0], predicted[1:]
+    own = Cut("The labels are the learner's own, with no cut of foldwise's.")
+    if not len(scores) or np.isnan(scores).any():
+        return own
+    are_shares, code = scores.min() >= 0 and scores.max() <= 1, int(positive != 0)
+    if costs is not None and are_shares and (guess == cheapest(costs, scores)).all():
+        words = "Each row is given the class of least expected cost"
+        if (cut := cheapest_cut(costs, code)) is None:
+            return Cut(f"{words}.")
+        return Cut(f"{words}: {quote(labels[code])} above a probability of {cut:.3g}.", cut)
+    said = scores[guess.astype(int).clip(0, len(scores) - 1), np.arange(len(guess))]
+    if (said < scores.max(axis=0) - 1e-6).any():
+        return own
+    noun, cut = ("probability", 0.5) if are_shares else ("score", 0.0)
+    if len(scores) == 2 and np.allclose(scores.sum(axis=0), 2 * cut, atol=0.02):
+        return Cut(f"A {noun} above {cut:g} predicts {quote(labels[code])}.", cut)
+    return Cut(f"Each row is given the class of the highest {noun}.")

@@ -1,0 +1,85 @@
+"""A scorer of scikit-learn as a metric. It scores a stand-in that repeats held-out predictions."""
+
+import re
+import warnings
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.metaestimators import available_if
+
+from foldwise.errors import InputError
+from foldwise.metrics.jackknife import finite, jackknife_metric
+from foldwise.metrics.metric import Metric
+
+# In the order in which they are offered to a scorer.
+_NEEDS = {"predict": "labels", "predict_proba": "probabilities", "decision_function": "scores"}
+
+
+class _Regressor(RegressorMixin, BaseEstimator):
+    def predict(self, said: np.ndarray) -> np.ndarray:
+        return said
+
+
+class _Classifier(ClassifierMixin, BaseEstimator):
+    """It has only the one ``method``, and notes that it was asked."""
+
+    def __init__(self, labels: np.ndarray, method: str) -> None:
+        self.labels, self.method, self.classes_, self.was_asked = labels, method, labels, False
+
+    def _answer(self, said: np.ndarray) -> np.ndarray:
+        self.was_asked = True
+        return said
+
+    @available_if(lambda self: self.method == "predict")
+    def predict(self, said: np.ndarray) -> np.ndarray:
+        return self._answer(self.labels[said.astype(int)])
+
+    @available_if(lambda self: self.method == "predict_proba")
+    def predict_proba(self, said: np.ndarray) -> np.ndarray:
+        return self._answer(said)
+
+    @available_if(lambda self: self.method == "decision_function")
+    def decision_function(self, said: np.ndarray) -> np.ndarray:
+        return self._answer(said[:, 1] if len(self.labels) == 2 else said)
+
+
+def scorer_name(entry: Any) -> str | None:
+    """That of the function inside, if it came from ``make_scorer``."""
+    if not (found := re.match(r"make_scorer\((\w*)", repr(entry))):
+        return None
+    return ("neg_" if "greater_is_better=False" in repr(entry) else "") + (found[1] or "score")
+
+
+def scorer_metric(scorer: Any, name: str, labels: np.ndarray | None, offer: str) -> Metric:
+    """``offer`` is what the learners give beside labels."""
+    method = "predict" if labels is None else _method(scorer, name, labels, offer)
+
+    def statistic(truth: np.ndarray, said: np.ndarray, weights: np.ndarray | None) -> float:
+        model = _Regressor() if labels is None else _Classifier(labels, method)
+        more = {} if weights is None else {"sample_weight": weights}
+        truth = truth if labels is None else labels[truth]
+        with warnings.catch_warnings(action="ignore"):
+            return finite(name, lambda: scorer(model, said.T, truth, **more))
+
+    return jackknife_metric(statistic, name, "numbers" if labels is None else _NEEDS[method], True)
+
+
+def _method(scorer: Any, name: str, labels: np.ndarray, offer: str) -> str:
+    taken = []
+    for method in _NEEDS:
+        model = _Classifier(labels, method)
+        said = np.arange(len(labels)) if method == "predict" else np.eye(len(labels))
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            scorer(model, said, labels)
+        if model.was_asked:
+            taken.append(method)
+    if offer == "probabilities" and taken == ["decision_function"]:
+        raise InputError(
+            f"The scorer {name} takes only decision_function, and foldwise keeps probabilities "
+            "where a learner has them. Add 'predict_proba' to its response_method."
+        )
+    if offer == "scores" and "decision_function" in taken:
+        return "decision_function"
+    return next(iter(taken), "predict")

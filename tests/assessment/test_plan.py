@@ -24,7 +24,9 @@ def test_the_aucs_variance_is_that_of_normal_scores():
 def test_the_rows_are_the_fewest_that_meet_the_margin(margin, value, share):
     expected = {"error": value} if share is None else {"auc": value, "prevalence": share}
     rows = plan(margin, **expected).rows
-    enough, fewer = (half_width(n, next(iter(expected)), value, share, 0.95) for n in (rows, rows - 1))
+    enough, fewer = (
+        half_width(n, next(iter(expected)), value, share, 0.95) for n in (rows, rows - 1)
+    )
     assert enough <= margin < fewer
 
 

@@ -12,7 +12,7 @@ from scipy.special import expit, stdtrit
 from foldwise.assessment.question import Question
 from foldwise.intervals.given import TEST_SET
 from foldwise.intervals.winner import pooled_units
-from foldwise.metrics.calibration import log_odds, logistic_fit
+from foldwise.metrics.calibration import logistic_fit, with_odds
 from foldwise.seeds import generator
 from foldwise.splits.schemes import Run
 
@@ -41,10 +41,10 @@ def of_a_risk(question: Question, run: Run, w: np.ndarray, code: int) -> dict[st
 
     at = np.searchsorted(_THRESHOLDS, probability, "right")
     found = {"decision_curve": _decisions(table(at, y, 100), table(at, ~y, 100), reach)}
-    odds = log_odds(probability)
-    some = odds[:: 1 + len(odds) // 50_000]
+    odds, counts = with_odds(probability, np.ones(len(y)))
+    some = odds[counts > 0][:: 1 + len(odds) // 50_000] if counts.any() else odds[:1]
     at = np.searchsorted(np.quantile(some, np.arange(1, _BINS) / _BINS), odds)
-    sizes, ones, sums = (table(at, values, _BINS) for values in (np.ones(len(y)), y, odds))
+    sizes, ones, sums = (table(at, counts * values, _BINS) for values in (1, y, odds))
     is_large = np.bincount(data.target[tested] == code).min() >= _ROWS_FOR_FOUR
     knots = np.quantile(some, _FOUR_KNOTS if is_large else _THREE_KNOTS)
     if (filled := sizes.any(axis=0)).sum() >= _FEWEST_BINS and np.diff(knots).all():

@@ -46,9 +46,15 @@ def coarse_limit(plan: Plan, values: RowValues) -> Limit | None:
             "The probabilities are coarse, as a tree's are, and those of a refit can differ by "
             f"more than one run shows. {_ADVICE}",
         )
+    run = first_runs(values.sides[0])[0]
+    if metric.needs == "labels" and _has_another_cut(run.predicted):
+        return Limit(
+            "coarse_scores",
+            "The probabilities are coarse, as a tree's are, and a refit can move many rows across "
+            f"the cut at once. {_ADVICE}",
+        )
     if metric.needs_scores or metric.positive is None or values.is_difference:
         return None
-    run = first_runs(values.sides[0])[0]
     said, actual = run.predicted[0] == metric.positive, values.truth[run.rows] == metric.positive
     spread = said.std() * actual.std() / math.sqrt(len(run.rows))
     if abs(np.mean(said & actual) - said.mean() * actual.mean()) <= _BEYOND_CHANCE * spread + 1e-12:
@@ -61,6 +67,15 @@ def coarse_limit(plan: Plan, values: RowValues) -> Limit | None:
         text = f"The class is predicted so seldom that a refit may never predict it. {_ADVICE}"
         return Limit("ignored_class", text, opens_high=False)
     return None
+
+
+def _has_another_cut(predicted: np.ndarray) -> bool:
+    """Than that of the likeliest class, from which a tree keeps its leaves away."""
+    guess, scores = predicted[0].astype(int), predicted[1:]
+    if len(np.unique(predicted[-1])) <= 2 or not len(scores):
+        return False
+    said = scores[guess.clip(0, len(scores) - 1), np.arange(len(guess))]
+    return bool((said < scores.max(axis=0) - 1e-9).any())
 
 
 def _is_often_certain(values: RowValues) -> bool:

@@ -1,6 +1,7 @@
 """Row values of the calibration slope and intercept, from a logistic refit on the log odds (Cox).
 
 Where the refit has no solution, all rows get the same value, and so no interval is given.
+A probability of 0 or 1 has no log odds. As in R's rms, such a row does not count.
 """
 
 import numpy as np
@@ -8,33 +9,36 @@ from scipy.special import expit, logit
 
 from foldwise.metrics.metric import Sample
 
-# A certain prediction has infinite log odds.
-_NEAREST_TO_CERTAIN = 1e-8
 _MOST_STEPS = 60
 
 
-def log_odds(probability: np.ndarray) -> np.ndarray:
-    return logit(probability.astype(float).clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
+def with_odds(probability: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The log odds and the weights, both 0 for a row that does not count."""
+    has_odds = (probability > 0) & (probability < 1)
+    return logit(np.where(has_odds, probability.astype(float), 0.5)), weights * has_odds
 
 
 def slope(y: np.ndarray, probability: np.ndarray, sample: Sample) -> np.ndarray:
-    odds = log_odds(probability)
-    if y.all() or not y.any() or np.ptp(odds) < 1e-9:
+    odds, w = with_odds(probability, sample.weights)
+    ones, zeros = odds[y & (w > 0)], odds[~y & (w > 0)]
+    if not (len(ones) and len(zeros)) or np.ptp(odds[w > 0]) < 1e-9:
         return np.zeros(len(y))
-    terms = np.array([np.ones(len(y)), (odds - odds.mean()) / odds.std()])
-    overlap = odds[y].min() < odds[~y].max() and odds[~y].min() < odds[y].max()
-    coefficients, inverse = logistic_fit(terms, y, sample.weights)
+    centre, spread = odds[w > 0].mean(), odds[w > 0].std()
+    terms = np.array([np.ones(len(y)), (odds - centre) / spread])
+    coefficients, inverse = logistic_fit(terms, y, w)
+    if ones.min() >= zeros.max() or zeros.min() >= ones.max():
+        return np.full(len(y), coefficients[1] / spread)
     influence = inverse[1] @ terms * (y - expit(coefficients @ terms)) * len(y)
-    return (coefficients[1] + (influence if overlap else 0 * influence)) / odds.std()
+    return (coefficients[1] + np.where(w > 0, influence, 0)) / spread
 
 
 def intercept(y: np.ndarray, probability: np.ndarray, sample: Sample) -> np.ndarray:
     """With the slope held at 1. It is positive where the probabilities are too low."""
-    if y.all() or not y.any():
+    odds, w = with_odds(probability, sample.weights)
+    if not (w[y].any() and w[~y].any()):
         return np.zeros(len(y))
-    odds = log_odds(probability)
-    (shift,), inverse = logistic_fit(np.ones((1, len(y))), y, sample.weights, odds)
-    return shift + inverse[0, 0] * (y - expit(shift + odds)) * len(y)
+    (shift,), inverse = logistic_fit(np.ones((1, len(y))), y, w, odds)
+    return shift + np.where(w > 0, inverse[0, 0] * (y - expit(shift + odds)) * len(y), 0)
 
 
 def logistic_fit(

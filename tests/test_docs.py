@@ -64,6 +64,34 @@ def test_a_guide_can_be_followed(name, tmp_path):
         assert run("sh", command, tmp_path).startswith(shown)
 
 
+def cohort(rng):
+    age, kappa = rng.integers(50, 95, 900), rng.lognormal(size=900)
+    days = rng.exponential(9e6 * np.exp(-age / 10) / np.sqrt(kappa)).round()
+    columns = {"age": age, "sex": rng.choice(["F", "M"], 900), "kappa": kappa}
+    columns |= {name: rng.lognormal(size=900) for name in ("lambda", "creatinine")}
+    columns |= {"mgus": rng.integers(2, size=900), "sample.yr": rng.integers(1995, 2001, 900)}
+    return pd.DataFrame(columns | {"futime": days.clip(max=4000), "death": 1 * (days < 4000)})
+
+
+def sales(rng):
+    days = pd.MultiIndex.from_product([list("abcdef"), pd.date_range("2020-01-01", periods=900)])
+    amounts = rng.poisson(np.repeat(rng.uniform(20, 90, 6), 900))
+    return pd.DataFrame({"sales": amounts}, days.set_names(["store", "date"])).reset_index()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "file", "rows"), [("risk-model", "flchain", cohort), ("forecast", "sales", sales)]
+)
+def test_a_validation_can_be_followed(name, file, rows, tmp_path):
+    rows(np.random.default_rng(0)).to_csv(tmp_path / f"{file}.csv", index=False)
+    page = text(f"docs/guide/{name}.md")
+    run("python", "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), tmp_path)
+    for code in re.findall(r"```sh\n(.*?)```", page, re.DOTALL):
+        assert "95% interval" in run("sh", code, tmp_path)
+    assert "We estimated the" in next(tmp_path.glob("*.html")).read_text()
+
+
 def test_the_advice_is_the_guides():
     guide = pd.read_csv(REFERENCE / "estimators/guide.csv")
     assert set(guide.query("n_train > 30")["estimator"]) == {"5 × 10-fold CV"}

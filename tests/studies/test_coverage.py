@@ -19,7 +19,7 @@ from foldwise.problems.shapes import SHAPES
 from foldwise.splits.dependence import Dependence
 from foldwise.splits.schemes import Folds, PairsOfFolds, Plan
 from foldwise.splits.split import Split
-from foldwise.studies.coverage import metric_trials
+from foldwise.studies.coverage import applied, metric_trials, winners
 from foldwise.studies.coverage.batched import Batched, booster, linear
 from foldwise.studies.coverage.design import CASES
 from foldwise.studies.coverage.metric_summary import (
@@ -29,6 +29,7 @@ from foldwise.studies.coverage.metric_summary import (
 )
 from foldwise.studies.coverage.nearest import NearestNeighbour, nearest_neighbour_risk
 from foldwise.studies.coverage.populations import student_noise
+from foldwise.studies.coverage.study_designs import APPLIED, Applied
 from foldwise.studies.coverage.summary import caption, readable, summarise
 from foldwise.studies.coverage.trials import StratifiedTrees, draw, fit
 from foldwise.tree.batch import fit_batch
@@ -190,6 +191,23 @@ def test_the_reference_is_of_this_design_and_the_manual_counts_its_misses():
     assert misses.to_numpy().tolist() == [["turning signal, regression", 2000, "mae"]]
     page = (HOME / "docs/findings/coverage.md").read_text(encoding="utf-8")
     assert f"{pairs['beyond_chance'].sum()} of the {len(pairs):,} pairs" in page
+
+
+def test_the_applied_reference_is_of_its_design_and_the_manual_counts_its_misses():
+    pairs = pd.read_csv(HOME / "results/reference/coverage/applied.csv")
+    assert list(pairs[list(Applied._fields)].drop_duplicates().itertuples(index=False)) == APPLIED
+    page = (HOME / "docs/findings/coverage.md").read_text(encoding="utf-8")
+    assert f"{pairs['beyond_chance'].sum()} of its {len(pairs):,} pairs" in page
+
+
+@pytest.mark.parametrize("case", {case.role: case for case in APPLIED}.values(), ids=str)
+def test_an_applied_setting_has_a_sample_and_estimates_near_their_truths(case):
+    settings = {"case": case._asdict(), "seed": 0, "level": 0.95}
+    chunks = applied.fit(settings, winners.draw(settings, range(4)))
+    rows = pd.concat(map(pd.DataFrame, chunks))
+    assert len(applied.sample(settings, 0)) == case.n
+    assert rows["truth"].between(rows["low"], rows["high"]).mean() > 0.7
+    assert (rows["estimate"] - rows["truth"]).abs().median() < 0.4
 
 
 def test_the_coverage_that_assess_quotes_is_the_references():

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.cli.outputs import check_output, escape_unprintable
+from foldwise.cli.reading import add_dependence_flags
 from foldwise.errors import InputError
 from foldwise.metrics.catalogue import USUAL_NAMES
 from foldwise.options import TASKS
@@ -19,6 +20,15 @@ def add_output_flags(add: Callable[..., object]) -> None:
     add("--level", type=float, default=0.95, help="the confidence level (default: 0.95)")
     add("--json", action="store_true", help="print the result as JSON")
     add("--html", type=Path, metavar="PAGE", help="also write a page to share")
+
+
+def add_study_flags(add: Callable[..., object]) -> None:
+    add_dependence_flags(add)
+    add("--units", choices=["same", "new"], help="with both: the same groups later, or new ones")
+    add("--horizon", type=int, metavar="N", help="a row's target is known N distinct times later")
+    add("--fold", metavar="COLUMN", help="each row's fold, if you have your own")
+    add("--weight", metavar="COLUMN", help="sampling weights")
+    add("--by", metavar="COLUMN", help="also give the metrics of each subgroup")
 
 
 def add_metric_flags(add: Callable[..., object]) -> None:

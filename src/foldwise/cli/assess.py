@@ -4,8 +4,14 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from foldwise.cli.answers import add_metric_flags, add_output_flags, answer, as_keys
-from foldwise.cli.reading import FILE_HELP, add_check_flags, add_dependence_flags, add_reading_flags
+from foldwise.cli.answers import (
+    add_metric_flags,
+    add_output_flags,
+    add_study_flags,
+    answer,
+    as_keys,
+)
+from foldwise.cli.reading import FILE_HELP, add_check_flags, add_reading_flags
 from foldwise.learners.catalogue import CATALOGUE
 
 
@@ -39,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
         "regressor, with any parameters as in svm:C=10,gamma=0.1; repeat it to rank learners "
         "(default: tree)",
     )
-    add_dependence_flags(add)
+    add_study_flags(add)
     add_check_flags(add)
     add("--quick", action="store_true", help="make fewer fits, for noisier intervals")
     add("--seed", type=int, help="shuffles the splits (default: 0)")

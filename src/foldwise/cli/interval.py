@@ -4,8 +4,14 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from foldwise.cli.answers import add_metric_flags, add_output_flags, answer, as_keys
-from foldwise.cli.reading import FILE_HELP, add_dependence_flags, add_reading_flags
+from foldwise.cli.answers import (
+    add_metric_flags,
+    add_output_flags,
+    add_study_flags,
+    answer,
+    as_keys,
+)
+from foldwise.cli.reading import FILE_HELP, add_reading_flags
 from foldwise.errors import InputError
 from foldwise.options import OF_ROWS
 
@@ -50,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         "with commas between; repeat it to rank several models",
     )
     add("--test-set", action="store_true", help="the predictions are for a separate test set")
-    add_dependence_flags(add)
+    add_study_flags(add)
     add("--seed", type=int, help="of the bootstrap that corrects a winner (default: 0)")
     add_output_flags(add)
     add_metric_flags(parser.add_argument_group("what to measure").add_argument)

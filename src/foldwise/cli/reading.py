@@ -19,11 +19,6 @@ FILE_HELP = "a table: CSV or other text, a workbook, Parquet, Arrow, JSON, Stata
 def add_dependence_flags(add: Callable[..., object]) -> None:
     add("--group", metavar="COLUMN", help="rows with equal values belong together, in one fold")
     add("--time", metavar="COLUMN", help="each row's time; 'rows' takes the order of the rows")
-    add("--units", choices=["same", "new"], help="with both: the same groups later, or new ones")
-    add("--horizon", type=int, metavar="N", help="a row's target is known N distinct times later")
-    add("--fold", metavar="COLUMN", help="each row's fold, if you have your own")
-    add("--weight", metavar="COLUMN", help="sampling weights")
-    add("--by", metavar="COLUMN", help="also give the metrics of each subgroup")
     add(
         "--independent",
         action="store_true",

@@ -15,6 +15,7 @@ from foldwise.cli.reading import (
     read_options,
 )
 from foldwise.entries import from_keys, under
+from foldwise.errors import InputError
 from foldwise.options import TASKS, Options
 from foldwise.output.files import write_whole
 from foldwise.tree.dialects import DIALECTS, find_dialect
@@ -24,6 +25,11 @@ def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
     count(given.seed, "--seed", 0, 2**32 - 1)
     reading = read_options(vars(given))
+    if given.group is not None and given.time is not None:
+        raise InputError(
+            "Groups and time cannot both decide the pruning's folds. Give --group for a tree of "
+            "new groups, or --time for the same groups later."
+        )
     options = from_keys(Options, vars(given) | {"interface": "command"})
     leaves = None if given.leaves is None else count(given.leaves, "--leaves")
     find_dialect(given.dialect)

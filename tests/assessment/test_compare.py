@@ -120,7 +120,7 @@ def test_the_picks_are_those_of_a_plain_bootstrap_of_groups(units):
         means.append(np.delete(gains[gains[:, drawn].mean(axis=1).argmax()], drawn).mean())
     rows = gains.repeat(3, axis=1)
     picks = Picks(Plan(Dependence(np.arange(3 * units) // 3)), rows)
-    shift = picks.shift(rows.__getitem__, gains.mean(axis=1).argmax())
+    shift = picks.shift(gains.mean(axis=1).argmax())
     assert gains.mean(axis=1).max() + shift == pytest.approx(np.mean(means), abs=0.3 / units**0.5)
 
 

@@ -183,6 +183,21 @@ def test_the_table_has_every_learner_and_gives_the_same_ranking():
     assert all(again[key] == result.to_dict()[key] for key in ("metrics", "by", "differences"))
 
 
+def test_the_table_keeps_the_cut_and_the_horizon():
+    asked = {"groups": UNIT, "time": WAVE, "units": "same", "horizon": 2}
+    result = assess(LogisticRegression(), X, CLASSES, positive="no", threshold=0.3, **asked)
+    again = interval(result.predictions)
+    assert again.procedure.cut == result.procedure.cut and again.error == result.error
+    assert (again.data.horizon, again.data.units) == (2, "same")
+
+
+def test_sites_that_never_predict_a_class_have_a_precision_of_0():
+    timid = LogisticRegression(C=1e-6)
+    result = assess(timid, X, X[:, 0] > 1, groups=SITE % 3, metric=["auc", "ppv", "jaccard"])
+    assert result.metrics["ppv"].estimate == 0 and result.metrics["ppv"].interval[1] > 0.9
+    assert result.metrics["jaccard"].interval == (-np.inf, np.inf)
+
+
 ROWS = np.arange(240)
 
 

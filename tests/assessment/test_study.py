@@ -60,10 +60,11 @@ def test_a_threshold_is_on_the_scale_of_a_score():
 def test_the_result_always_says_its_cut(model, options, cut):
     result = assess(model, X, Y, cv=FOLDS, **options)
     table = result.predictions
+    score = table.filter(regex="_1$").iloc[:, 0]
     assert result.procedure.threshold == cut and result.procedure.cut in " ".join(
         str(result).split()
     )
-    assert (table["prediction"] == (table.iloc[:, -1] > cut)).all()
+    assert (table["prediction"] == (score > cut)).all()
 
 
 def test_a_trees_given_probabilities_get_no_interval_at_another_cut():
@@ -172,10 +173,36 @@ def test_a_subgroup_gets_only_what_its_rows_support():
     assert parts["(missing)"].differences["error"].interval == (-np.inf, np.inf)
 
 
+def test_a_subgroup_counts_its_tested_rows():
+    by = np.where(np.arange(600) < 330, "early", "late")
+    result = assess(MODEL, X, Y, time="rows", by=by)
+    assert [part.rows for part in result.by.values()] == [30, 270]
+    assert result.data.reference == "late"
+
+
 def test_a_winners_subgroups_are_corrected_too():
     noise = {str(at): np.random.default_rng(at).random(600) for at in range(30)}
     parts = interval(Y, noise, by=LEVEL, metric="auc").by.values()
     assert sum(part.metrics["auc"].optimism * part.rows for part in parts) / 600 > 0.03
+
+
+def test_a_winners_other_metrics_are_its_own_less_its_luck():
+    found = interval(
+        Y, {"timid": RISK / 3, "plain": RISK**1.01 + RNG.random(600) / 1e3}, metric=["auc", "ppv"]
+    )
+    ppv = found.metrics["ppv"]
+    assert ppv.estimate == pytest.approx(ppv.naive.estimate, abs=0.01)
+    noise = {str(at): np.random.default_rng(at).random(600) for at in range(50)}
+    picked = interval(Y, noise, metric=["auc", "balanced_accuracy"]).metrics["balanced_accuracy"]
+    assert abs(picked.estimate - 0.5) < picked.optimism
+
+
+@pytest.mark.parametrize("metric", ["jaccard", sk.jaccard_score, sk.make_scorer(sk.jaccard_score)])
+@pytest.mark.parametrize("labels", [[1, 2], [2, 1], ["no", "yes"], ["well", "ill"]])
+def test_a_scorer_is_of_the_positive_class(metric, labels):
+    y, said = np.array(labels)[Y], np.array(labels)[1 * (RISK > 0.5)]
+    found = interval(y, said, metric=metric, positive=labels[1]).answer.lead
+    assert found.estimate == pytest.approx(sk.jaccard_score(Y, RISK > 0.5))
 
 
 def test_a_ranking_has_the_differences_of_every_metric():
@@ -263,6 +290,8 @@ def test_the_bands_hold_the_true_curves():
         ),
         (lambda: assess(MODEL, X, Y, weights=-WEIGHTS), "600 weights are .*negative"),
         (lambda: assess(MODEL, X, Y, weights=0 * WEIGHTS), "every weight is 0"),
+        (lambda: assess(MODEL, X, Y, weights=Y), "class '0' has a weight of 0"),
+        (lambda: interval(Y + 1, Y + 1, metric="jaccard"), "positive=2"),
         (lambda: assess(MODEL, X, Y, weights="w"), "or a column of X"),
         (lambda: assess(MODEL, X, Y, weights=WEIGHTS, method="guaranteed_folds"), "all rows alike"),
         (lambda: assess(MODEL, X, Y, by="a"), "600 subgroups"),

@@ -23,7 +23,7 @@ from foldwise.metrics.costs import cheapest_cut, cost_matrix, cost_metric, is_by
 from foldwise.metrics.cuts import checked
 from foldwise.metrics.functions import function_metric
 from foldwise.metrics.metric import Metric
-from foldwise.metrics.scorers import scorer_metric, scorer_name
+from foldwise.metrics.scorers import finds_class_one, scorer_metric, scorer_name
 from foldwise.notes import Note
 from foldwise.options import Options
 from foldwise.wording import count, quote
@@ -105,7 +105,11 @@ def _add_decision(chosen: Chosen, labels: list[Any], options: Options) -> None:
 def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Offer) -> str:
     """Add a name, a scorer or a function. Return its key among the metrics."""
     is_sklearns = getattr(entry, "__module__", "").startswith("sklearn.")
-    said = entry if isinstance(entry, str) else getattr(entry, "__name__", "<lambda>")
+    said = (
+        entry
+        if isinstance(entry, str)
+        else getattr(getattr(entry, "func", entry), "__name__", "<lambda>")
+    )
     if (isinstance(entry, str) or is_sklearns) and (name := known_name(said)):
         chosen.metrics[name] = _named(chosen, said, name, data.labels or [], options)
         if said != name:
@@ -117,11 +121,18 @@ def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Off
     if isinstance(entry, str):
         check_name(entry)
         entry = get_scorer(entry)
+    labels = pd.Series(data.labels).to_numpy() if data.labels else None
+    is_recoded = len(data.labels or []) == 2 and finds_class_one(entry)
+    if is_recoded and chosen.positive is None:
+        raise doubts.which_is_positive(f"The metric {name}", data.labels or [], options)
     if scorer_name(entry):
-        labels = pd.Series(data.labels).to_numpy() if data.labels else None
-        chosen.metrics[name] = scorer_metric(entry, name, labels, offer)
+        labels = np.arange(2) if is_recoded else labels
+        is_reversed = is_recoded and chosen.positive == 0
+        chosen.metrics[name] = scorer_metric(entry, name, labels, offer, is_reversed)
         return name
     takes = doubts.arguments_of(entry, name, data, chosen.positive, offer == "probabilities")
+    if is_recoded:
+        takes = replace(takes, truths=1 * (np.arange(2) == chosen.positive))
     if isinstance(takes.scored, int) and data.labels:
         if chosen.positive is None:
             raise doubts.which_is_positive(f"The function {name}", data.labels, options)

@@ -14,7 +14,7 @@ import pandas as pd
 
 from foldwise.assessment.from_predictions import ONLY, assess_predictions, assess_table, truth_for
 from foldwise.assessment.from_scores import assess_scores
-from foldwise.assessment.held_out import SCORES, is_our_table, with_roles
+from foldwise.assessment.held_out import SCORES, is_our_table, with_own_options
 from foldwise.assessment.predictions import Given, as_given
 from foldwise.assessment.result import Assessment
 from foldwise.data import from_file
@@ -23,7 +23,7 @@ from foldwise.data.reading.options import read_options
 from foldwise.data.reading.table import Table, find_column, read_table
 from foldwise.data.summary import summarise_table
 from foldwise.doubts.settle import may_show_dependence, named_columns, read_cases, settled_file
-from foldwise.entries import from_keys, listed, under
+from foldwise.entries import from_keys, listed, typed, under
 from foldwise.errors import InputError
 from foldwise.metrics.catalogue import known_name
 from foldwise.options import ROLES, Options
@@ -96,7 +96,9 @@ def _means_our_table(given: Mapping[str, Any], names: list[str]) -> bool:
 
 
 def _assess_our_table(table: Table, given: Mapping[str, Any], file: str) -> Assessment:
-    asked = with_roles(given, table.names) | {"target": "truth", "fold": None}
+    first = {name: table.written(name).iloc[0] for name in table.names}
+    first |= {name: typed(first[name]) for name in ("threshold", "horizon") if name in first}
+    asked = with_own_options(given, first) | {"target": "truth", "fold": None}
     options = from_file.with_names(table, from_keys(Options, asked))
     columns = {}
     for name in table.columns:

@@ -125,7 +125,7 @@ def assess_fits(
         procedure=replace(
             result.procedure, cut=cut.words, threshold=cut.threshold, imputation=imputation
         ),
-        held_out=partial(as_table, replace(data, X=None, columns=[], others=[]), tested),
+        held_out=partial(as_table, replace(data, X=None, columns=[], others=[]), options, tested),
     )
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from foldwise.assessment import predictions
 from foldwise.assessment.choice import Chosen, Offer, choose
 from foldwise.assessment.design import leaves_out_sites
-from foldwise.assessment.held_out import COLUMNS, ROLE_COLUMNS, SCORES, Layout, from_table
+from foldwise.assessment.held_out import COLUMNS, ROLE_COLUMNS, SCORES, SETTINGS, Layout, from_table
 from foldwise.assessment.predictions import Given, Predicted
 from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import check_rankable
@@ -87,7 +87,7 @@ def assess_table(
     each_once = {name: Given(one.values[once], one.names) for name, one in candidates.items()}
     data = truth_for(cases["truth"], each_once, options)[0]
     data.source |= source
-    known = (*COLUMNS, *ROLE_COLUMNS, "learner")
+    known = (*COLUMNS, *ROLE_COLUMNS, *SETTINGS, "learner")
     data.others = [cases[x] for x in cases if x not in known and not str(x).startswith(SCORES)]
     test_set = test_set or not (layout.repeat.any() or np.any(layout.fold))
     return assess_predictions(data, candidates, options, test_set, len(candidates) > 1, layout)

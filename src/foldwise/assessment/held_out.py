@@ -20,6 +20,8 @@ from foldwise.wording import quote
 
 COLUMNS = ("row", "repeat", "fold", "truth", "prediction")
 ROLE_COLUMNS = ("group", "time", "weight", "by")
+# Options that the predictions depend on. Each has one value in all lines.
+SETTINGS = ("positive", "threshold", "horizon", "units")
 SCORES = ("probability_", "score_")
 
 
@@ -37,7 +39,7 @@ class Layout(NamedTuple):
         return [whole.of_rows(np.flatnonzero(self.repeat == at)) for at in np.unique(self.repeat)]
 
 
-def as_table(data: Dataset, all_runs: Mapping[str, list[Run]]) -> pd.DataFrame:
+def as_table(data: Dataset, options: Options, all_runs: Mapping[str, list[Run]]) -> pd.DataFrame:
     roles: dict[str, Any] = data.dependence.columns()
     roles |= {"weight": data.weights, "by": data.subgroups}
     places, parts = np.arange(len(data.y)) if data.places is None else data.places, []
@@ -49,7 +51,9 @@ def as_table(data: Dataset, all_runs: Mapping[str, list[Run]]) -> pd.DataFrame:
             part |= _predicted(predicted, data.labels)
             own = {role: np.asarray(x)[rows] for role, x in roles.items() if x is not None}
             parts.append(pd.DataFrame(part | own))
-    return pd.concat(parts, ignore_index=True)
+    asked = {name: getattr(options, name) for name in SETTINGS}
+    asked = {name: value for name, value in asked.items() if value is not None}
+    return pd.concat(parts, ignore_index=True).assign(**asked)
 
 
 def _predicted(predicted: np.ndarray, labels: list[Any] | None) -> dict[str, Any]:
@@ -75,14 +79,13 @@ def is_our_table(names: Collection[Any]) -> bool:
     return all(name in names for name in COLUMNS)
 
 
-def with_roles(asked: Mapping[str, Any], names: Collection[Any]) -> dict[str, Any]:
-    """The options, with the table's own columns in the roles that were given to no other."""
-    given = dict(asked)
-    for role in ROLE_COLUMNS:
-        is_overruled = given.get("independent") and role in ("group", "time")
-        if role in names and given.get(role) is None and not is_overruled:
-            given[role] = role
-    return given
+def with_own_options(asked: Mapping[str, Any], first: Mapping[str, Any]) -> dict[str, Any]:
+    """The table's ``first`` line gives each option that was not asked for."""
+    own = {role: role for role in ROLE_COLUMNS if role in first}
+    own |= {name: first[name] for name in SETTINGS if name in first}
+    if asked.get("independent"):
+        own = {key: own[key] for key in own.keys() - {"group", "time", "horizon", "units"}}
+    return dict(asked) | {key: value for key, value in own.items() if asked.get(key) is None}
 
 
 def from_table(

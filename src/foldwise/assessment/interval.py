@@ -13,7 +13,7 @@ from foldwise.assessment.from_predictions import (
     truth_for,
 )
 from foldwise.assessment.from_scores import assess_scores
-from foldwise.assessment.held_out import is_our_table, with_roles
+from foldwise.assessment.held_out import is_our_table, with_own_options
 from foldwise.assessment.isolation import isolated
 from foldwise.assessment.predictions import are_shares, as_given
 from foldwise.assessment.result import Assessment
@@ -82,7 +82,8 @@ def interval(
     """
     asked = locals() | {"group": groups, "weight": weights, "fold": cv}
     if predictions is None and is_our_table(getattr(table := as_pandas(y), "columns", ())):
-        return assess_table(table, from_keys(Options, with_roles(asked, table.columns)), test_set)
+        first: Any = next(iter(table[:1].to_dict("records")), {})
+        return assess_table(table, from_keys(Options, with_own_options(asked, first)), test_set)
     if predictions is None:
         for name in OF_ROWS:
             if asked[name] is not None and asked[name] is not False:

@@ -63,7 +63,7 @@ def _data(found: Findings) -> Iterator[str]:
         size = data.classes[data.positive]
         yield (
             f"The positive class was {quote(data.positive)}, with {count(size, 'observation')} "
-            f"({size / data.rows:.1%})."
+            f"({size / data.rows:.1%}{' before weighting' if data.effective_rows else ''})."
         )
     elif len(data.classes) == 2:
         sizes = (f"{quote(name)} ({size:,})" for name, size in data.classes.items())

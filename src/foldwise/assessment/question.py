@@ -56,20 +56,14 @@ class Question:
             if any(np.isnan(run.predicted).any() for scheme in runs for run in runs[scheme]):
                 metrics = [metric for metric in metrics if not metric.needs_scores]
                 obstacle = f"{learner} gave no usable score for each class"
-        if self.data.labels and self.data.X is not None and not self._has_pairs(runs):
+        needs_pairs = self.data.X is not None or self.method is SITES
+        if self.data.labels and needs_pairs and not self._has_pairs(runs):
             metrics = [metric for metric in metrics if metric.needs != "scores"]
             obstacle = "No fold holds two classes, and only one model's scores can be ranked"
             cure += ", or another method" if has_holdouts else ""
         if has_holdouts and not self.data.labels and len(first_runs(runs)[0].rows) < _FEWEST_FOR_R2:
             metrics = [metric for metric in metrics if metric.name != "r2"]
             obstacle, cure = "This method's test sets are too small for R²", "Name no method"
-        run = first_runs(runs)[0]
-        if run.is_of_sites or ("given" in runs and len(run.rows) < len(self.data.y)):
-            lacking = [m for m in metrics if not self.values(m, runs).counted.any()]
-            metrics = [metric for metric in metrics if metric not in lacking]
-            if lacking:
-                obstacle = f"No test set has the classes that the {lacking[0].title} needs"
-                cure = "Choose another metric, or other folds"
         if set(self.chosen.asked) - {metric.name for metric in metrics}:
             raise InputError(f"{obstacle}. {cure}.")
         return metrics

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +12,9 @@ from foldwise.assessment.question import Question
 from foldwise.errors import InputError
 from foldwise.intervals.scales import Interval
 from foldwise.intervals.shortlist import beaten
-from foldwise.intervals.values import RowValues, variances_of_means
+from foldwise.intervals.values import RowValues, unit_sums, variances_of_means
 from foldwise.intervals.winner import Picks, level_of_each
+from foldwise.metrics.jackknife import blocks
 from foldwise.metrics.metric import Metric
 from foldwise.splits.schemes import Runs
 
@@ -48,14 +48,13 @@ def ranking(question: Question, all_runs: Mapping[str, Runs], metrics: list[Metr
         for winners in of_winner:
             gap = method.difference(plan, question.values(winners.metric, runs[at]), winners, level)
             gaps[winners.metric.name] = Gap(gap.estimate, gap[1:])
-    picks = Picks(plan, gains)
+    # Picking cannot have hurt the metric that it went by.
+    loss = min(Picks(plan, gains).shift(best), 0)
 
     def corrected(asked: Question, metric: Metric) -> Estimate:
-        if asked is question and metric is lead:
-            return _corrected(asked, picks, values.__getitem__, best, runs)
-        return _corrected(
-            asked, picks, cache(lambda at: asked.values(metric, runs[at])), best, runs
-        )
+        own = asked.values(metric, runs[best])
+        shift = loss * _slope(question, method.by_row(own), gains[best], metric)
+        return _corrected(asked, own, shift, runs[best], len(runs))
 
     return Ranking(places, differences, corrected)
 
@@ -87,19 +86,28 @@ def _dropped(
     return beaten(plan, -gains, widening, level)
 
 
+def _slope(question: Question, values: np.ndarray, gains: np.ndarray, metric: Metric) -> float:
+    """How much of the winner's luck in the first metric shows in another, or in a subgroup."""
+    unit = question.data.dependence.unit
+    if metric.by_jackknife or question.chosen.lead.by_jackknife:
+        unit = blocks(question.data.dependence)
+    both = np.array([values, gains])
+    own, lead = unit_sums(both - np.nanmean(both, axis=1, keepdims=True), unit)
+    if not (size := np.abs(lead).max()):
+        return (1 if metric.is_gain else -1) * (metric is question.chosen.lead)
+    return float((own / size) @ (lead / size) / np.square(lead / size).sum())
+
+
 def _corrected(
-    question: Question, picks: Picks, of: Callable[[int], RowValues], best: int, runs: list[Runs]
+    question: Question, values: RowValues, shift: float, runs: Runs, candidates: int
 ) -> Estimate:
     """An interval about the corrected estimate, stretched towards the naive one."""
-    method, level, values = question.method, question.options.level, of(best)
+    method, level = question.method, question.options.level
     metric, naive = values.metric, question.interval(values)
-    shift = picks.shift(lambda at: method.by_row(of(at)), best)
-    if metric is question.chosen.lead:  # Picking cannot have hurt it.
-        shift = min(shift, 0) if metric.is_gain else max(shift, 0)
     shifted = values.mapped(lambda runs: runs + shift)
     estimate, *ends = question.interval(shifted)
     if method.guaranteed:  # It stays one only if it holds for every candidate at once.
-        ends += question.interval(values, 1 - (1 - level) / len(runs))[1:]
+        ends += question.interval(values, 1 - (1 - level) / candidates)[1:]
     elif shift and level > 0.5:
         narrower = 2 * ndtr(method.winners_width * ndtri((1 + level) / 2)) - 1
         ends = list(question.interval(shifted, narrower)[1:])
@@ -107,7 +115,7 @@ def _corrected(
         ends += question.interval(values, 2 * level - 1)[1:]
     flattery = naive.estimate - estimate
     return replace(
-        question.estimate(shifted, runs[best], Interval(estimate, min(ends), max(ends))),
+        question.estimate(shifted, runs, Interval(estimate, min(ends), max(ends))),
         cv=values.plain,
         naive=Estimate(naive.estimate, naive[1:]),
         optimism=(flattery if metric.larger_is_better else -flattery) + 0.0,

@@ -24,12 +24,13 @@ def subgroups(
     if (levels := question.data.subgroups) is None:
         return {}
     masks = {name: levels.codes == code for code, name in enumerate(levels.categories)}
+    tested = np.unique(np.concatenate([run.rows for run in first_runs(runs)]))
     level = 1 - (1 - question.options.level) / max(len(masks) - 1, 1)
     found, at_once = {}, {}
     for name, mask in masks.items():
         own = _of_rows(question, mask)
         defined = [metric for metric in metrics if _is_defined(own, metric, runs)]
-        found[name] = Subgroup(int(mask.sum()), {m.name: answer(own, m) for m in defined})
+        found[name] = Subgroup(int(mask[tested].sum()), {m.name: answer(own, m) for m in defined})
         at_once[name] = found[name].metrics
         if len(masks) > 2:
             stricter = replace(own, options=replace(own.options, level=min(level, 1 - 1e-9)))

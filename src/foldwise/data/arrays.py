@@ -78,6 +78,15 @@ def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | Non
         subgroups=None if subgroups is None else as_subgroups(subgroups),
         places=places,
     )
+    if (
+        labels
+        and data.weights is not None
+        and not (sums := np.bincount(target, data.weights)).all()
+    ):
+        raise InputError(
+            f"every row of the class {quote(labels[sums.argmin()])} has a weight of 0. Give it "
+            "weight, or remove its rows."
+        )
     data.folds = None if folds is None else own_folds(folds, data, groups, known)
     data.source["task_in_doubt"] = in_doubt
     for role, named in (("weight", weights), ("by_column", subgroups)):

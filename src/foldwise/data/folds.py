@@ -1,5 +1,6 @@
 """Read the folds that a user gives: a splitter, a list of splits, a number or a column."""
 
+import warnings
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -34,9 +35,10 @@ def own_folds(cv: Any, data: Dataset, groups: pd.Series | None, known: np.ndarra
 
     def ask(splitter: Any) -> Iterator[Any]:
         X = np.zeros((len(data.y), 1)) if data.X is None else data.X
-        takes_groups = groups is not None and "KFold" not in source.replace("GroupKFold", "")
-        more = {"groups": groups.to_numpy()} if groups is not None and takes_groups else {}
-        return islice(splitter.split(X, data.y, **more), MOST_SPLITS + 1)
+        more = {} if groups is None else {"groups": groups.to_numpy()}
+        with warnings.catch_warnings():  # Splits that ignore the groups are refused later.
+            warnings.filterwarnings("ignore", "The groups parameter is ignored")
+            return islice(splitter.split(X, data.y, **more), MOST_SPLITS + 1)
 
     # These number the rows of the whole table.
     is_listed = not hasattr(cv, "split") or source == "PredefinedSplit"

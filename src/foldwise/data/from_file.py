@@ -121,7 +121,9 @@ def role_columns(table: Table, options: Options, known: pd.Series) -> dict[str, 
             roles[role] = table.column(name)[0][known]
     for role in ("by", "fold"):
         if (name := getattr(options, role)) is not None:
-            roles[role] = table.text(name)[known]
+            # Labels are merged across their spellings. Numbers and dates keep theirs.
+            is_label = table.read(name).how["type"] == "label"
+            roles[role] = (table.column(name)[0] if is_label else table.text(name))[known]
     return roles
 
 

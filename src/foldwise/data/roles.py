@@ -1,5 +1,6 @@
 """The columns that say whose a row is: its group, time, weight and subgroup."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -101,7 +102,7 @@ def as_subgroups(column: pd.Series) -> pd.Categorical:
             f"there are {len(levels):,} subgroups. Merge or band them into at most "
             f"{_MOST_SUBGROUPS}."
         )
-    names = [str(x).removesuffix(".0") if isinstance(x, float) else str(x) for x in levels]
+    names = [re.sub(r"^(-?\d+)\.0$", r"\1", str(level)) for level in levels]
     order = names
     if not (isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered):
         order = in_natural_order(names)

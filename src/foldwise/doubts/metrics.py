@@ -1,6 +1,7 @@
 """Doubts about what to measure: the positive class, and what a user's function expects."""
 
 import re
+import warnings
 from contextlib import suppress
 from typing import Any
 
@@ -92,7 +93,7 @@ def _probability_truths(function: Function, labels: list[Any], scored: int) -> n
     """
     grid = np.array([0.001, 0.03, 0.2, 0.4, 0.6, 0.8, 0.97, 0.999])
     for truths in (np.array(labels), 1 * (np.arange(2) == scored)):
-        with suppress(Exception), np.errstate(all="ignore"):
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
             curves = [losses(function, truths[[code] * len(grid)], grid) for code in (0, 1)]
             rises = [curve[-1] - curve[0] for curve in curves]
             lines = [np.interp(grid, grid[[0, -1]], curve[[0, -1]]) for curve in curves]

@@ -51,12 +51,14 @@ def no_variance(plan: Plan, values: RowValues) -> Limit | None:
         return Limit("few_tested", f"It rests on under {least} tested {noun}. Test more.")
     if values.is_difference or not (values.metric.by_jackknife or values.metric.ideal is not None):
         return None
-    squares = np.square(values.first - np.nanmean(values.first, axis=1, keepdims=True))
+    runs = values.first[np.isfinite(values.first).any(axis=1)]
+    squares = np.square(runs - np.nanmean(runs, axis=1, keepdims=True))
     totals = np.nansum(squares, axis=1)
-    is_flat = totals <= 1e-20 * np.nansum(np.square(values.first), axis=1)
+    is_flat = totals <= 1e-20 * np.nansum(np.square(runs), axis=1)
     if values.metric.by_jackknife:
-        is_flat |= np.nanmax(squares, axis=1) > _MOST_OF_A_BLOCK * totals
-        if values.is_of_sites or not is_flat.any():
+        if not values.is_of_sites:
+            is_flat |= np.nanmax(squares, axis=1) > _MOST_OF_A_BLOCK * totals
+        if not is_flat.any():
             return None
         text = "It changes with no part of the rows, or with just one. Choose a smoother metric."
         return Limit("unsteady_metric", text)

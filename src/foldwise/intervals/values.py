@@ -5,6 +5,7 @@ With groups, a variance is that of the groups' sums, so that like rows do not co
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -102,15 +103,20 @@ def row_values(
         said = metric.part(run.predicted[:, kept])
         return metric.trials(truth[run.rows[kept]], said, value, own[kept]) if own.any() else 0
 
+    def usable(tests: list[Run]) -> list[bool]:
+        """A small test set may lack the class. It is then left out, unless all do."""
+        has_class = [trials_of(test, 0) > NO_TRIALS for test in tests]
+        return has_class if any(has_class) else [True] * len(tests)
+
     by_scheme = {scheme: np.full((len(runs[scheme]), len(truth)), np.nan) for scheme in runs}
     for scheme, matrix in by_scheme.items():
-        for values, run in zip(matrix, runs[scheme], strict=True):
+        tests = list(zip(matrix, runs[scheme], strict=True))
+        if scheme == "given" and len(tests) > 1 and len(runs[scheme][0].rows) < len(truth):
+            tests = list(compress(tests, usable(runs[scheme])))
+        for values, run in tests:
             if run.is_of_sites:
-                for site in run.each_fold():
-                    if trials_of(site, 0) > NO_TRIALS:
-                        values[site.rows.min()] = np.mean(of(site))
-            elif scheme == "given" and len(run.rows) < len(truth) and trials_of(run, 0) < NO_TRIALS:
-                continue  # A user's small test set may lack the class.
+                for site in compress(sites := run.each_fold(), usable(sites)):
+                    values[site.rows.min()] = np.mean(of(site))
             elif block is None:
                 values[run.rows] = of(run)
             else:  # In the rows' own order, so that a block's first row is the same in each run.

@@ -3,8 +3,6 @@
 Each bootstrap sample of the units picks a winner, which is then scored on the units not drawn.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from foldwise.intervals.method import Method
@@ -27,25 +25,22 @@ class Picks:
         drawn = np.bincount(slots.ravel(), minlength=slots.size).reshape(slots.shape)
         drawn = drawn[(drawn == 0).any(axis=1)]
         self._weights = (drawn == 0) / ((drawn == 0) @ sizes)[:, None]
-        totals = drawn.astype(float) @ np.array([self._sums(rows) for rows in gains]).T
+        self._sums = np.array([np.bincount(self._unit, rows[self._tested]) for rows in gains])
+        totals = drawn.astype(float) @ self._sums.T
         # The first of those that only rounding tells apart, so that processors agree.
         best = totals.max(axis=1, keepdims=True)
         self._picked = (totals >= best - 1e-9 * np.abs(best)).argmax(axis=1)
 
-    def shift(self, rows_of: Callable[[int], np.ndarray], winner: int) -> float:
-        """The picks' mean row value less the winner's, on the units not drawn.
+    def shift(self, winner: int) -> float:
+        """The picks' mean gain less the winner's, on the units not drawn.
 
         It is paired, and so exactly 0 where the same candidate always wins.
         """
-        winners, total = rows_of(winner), 0.0
+        total = 0.0
         for other in sorted(set(self._picked.tolist()) - {winner}):
             weights = self._weights[self._picked == other].sum(axis=0)
-            # A site may have no value of this metric.
-            total += weights @ self._sums(np.nan_to_num(rows_of(other) - winners))
+            total += weights @ (self._sums[other] - self._sums[winner])
         return float(total / len(self._picked))
-
-    def _sums(self, rows: np.ndarray) -> np.ndarray:
-        return np.bincount(self._unit, rows[self._tested])
 
 
 def pooled_units(plan: Plan, tested: np.ndarray, rng: np.random.Generator) -> np.ndarray:

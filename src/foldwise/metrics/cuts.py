@@ -37,9 +37,9 @@ def asked_cut(threshold: float, label: Any, noun: str = "probability") -> Cut:
 def shown_cut(predicted: np.ndarray, labels: list[Any], positive: int | None, costs: Any) -> Cut:
     """The rule that these predictions are seen to follow."""
     guess, scores = predicted[0], predicted[1:]
-    own = Cut("The labels are the learner's own, with no cut of foldwise's.")
+    own = Cut("The labels are the learner's own, and not always those of the highest score.")
     if not len(scores) or np.isnan(scores).any():
-        return own
+        return Cut("The labels are the learner's own.")
     are_shares, code = scores.min() >= 0 and scores.max() <= 1, int(positive != 0)
     if costs is not None and are_shares and (guess == cheapest(costs, scores)).all():
         words = "Each row is given the class of least expected cost"

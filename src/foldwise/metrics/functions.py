@@ -1,6 +1,7 @@
 """A user's own function of the truth and the prediction, as a metric."""
 
 import math
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ def losses(function: Function, truth: np.ndarray, guess: np.ndarray) -> np.ndarr
     return np.array([float(function(*row)) for row in zip(truth, guess, strict=True)])
 
 
-def parameters(function: Function) -> list[str]:
+def parameters(function: Any) -> list[str]:
     with suppress(TypeError, ValueError):
         return list(signature(function).parameters)
     return []
@@ -70,7 +71,7 @@ def function_metric(
     """Trials on made-up predictions show whether it scores rows or a sample, and which way."""
     is_whole = is_of_a_sample(function, *arguments.trial(target, is_right=False))
     is_gain = False
-    with suppress(Exception), np.errstate(all="ignore"):
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
         right, wrong = (
             np.mean(function(*trial) if is_whole else losses(function, *trial))
             for trial in (arguments.trial(target, is_right) for is_right in (True, False))
@@ -102,13 +103,13 @@ def function_metric(
 def is_of_a_sample(function: Function, truth: np.ndarray, guess: np.ndarray) -> bool:
     """A function for the RMSE runs on single rows too, and would there give the MAE."""
     try:
-        with np.errstate(all="ignore"):
+        with warnings.catch_warnings(action="ignore"):
             whole = np.asarray(function(truth.copy(), guess.copy()), float)
     except Exception:
         return False
     if whole.ndim:
         return False
-    with suppress(Exception), np.errstate(all="ignore"):
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
         rows = losses(function, truth, guess)
         return not np.isclose(whole, [rows.mean(), rows.sum()], atol=0, equal_nan=True).any()
     return True

@@ -4,6 +4,7 @@ A block's influence stands on its first row, so the rows' variance is the jackkn
 """
 
 import math
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -64,7 +65,7 @@ def jackknife_metric(statistic: Statistic, name: str, needs: Any, is_gain: bool)
 def finite(name: str, compute: Callable[[], Any]) -> float:
     """The number that a user's function gives."""
     try:
-        with np.errstate(all="ignore"):
+        with warnings.catch_warnings(action="ignore"):
             value = float(compute())
     except Exception as error:
         cause = str(error).strip().partition("\n")[0]

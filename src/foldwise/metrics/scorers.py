@@ -6,10 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from sklearn import metrics
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.metaestimators import available_if
 
 from foldwise.errors import InputError
+from foldwise.metrics.functions import parameters
 from foldwise.metrics.jackknife import finite, jackknife_metric
 from foldwise.metrics.metric import Metric
 
@@ -52,16 +54,31 @@ def scorer_name(entry: Any) -> str | None:
     return ("neg_" if "greater_is_better=False" in repr(entry) else "") + (found[1] or "score")
 
 
-def scorer_metric(scorer: Any, name: str, labels: np.ndarray | None, offer: str) -> Metric:
-    """``offer`` is what the learners give beside labels."""
+def finds_class_one(entry: Any) -> bool:
+    """Whether it is a function of scikit-learn, or a scorer of one, that is about the label 1."""
+    function = getattr(entry, "func", entry)
+    if name := scorer_name(entry):
+        function = getattr(metrics, name.removeprefix("neg_"), None)
+        if "likelihood_ratio" in name:
+            return True
+    is_sklearns = getattr(function, "__module__", "").startswith("sklearn.")
+    is_told = re.search(r"label|average=.?(macro|micro|weighted)", repr(entry))
+    return is_sklearns and "pos_label" in parameters(function) and not is_told
+
+
+def scorer_metric(
+    scorer: Any, name: str, labels: np.ndarray | None, offer: str, is_reversed: bool = False
+) -> Metric:
+    """``offer`` is what the learners give beside labels. Two classes may change places."""
     method = "predict" if labels is None else _method(scorer, name, labels, offer)
 
     def statistic(truth: np.ndarray, said: np.ndarray, weights: np.ndarray | None) -> float:
         model = _Regressor() if labels is None else _Classifier(labels, method)
         more = {} if weights is None else {"sample_weight": weights}
+        if is_reversed:
+            truth, said = 1 - truth, 1 - said if method == "predict" else said[::-1]
         truth = truth if labels is None else labels[truth]
-        with warnings.catch_warnings(action="ignore"):
-            return finite(name, lambda: scorer(model, said.T, truth, **more))
+        return finite(name, lambda: scorer(model, said.T, truth, **more))
 
     return jackknife_metric(statistic, name, "numbers" if labels is None else _NEEDS[method], True)
 

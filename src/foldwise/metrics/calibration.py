@@ -5,7 +5,6 @@ A probability of 0 or 1 has no log odds. As in R's rms, such a row does not coun
 """
 
 import numpy as np
-from scipy.special import expit, logit
 
 from foldwise.metrics.metric import Sample
 
@@ -15,7 +14,13 @@ _MOST_STEPS = 60
 def with_odds(probability: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The log odds and the weights, both 0 for a row that does not count."""
     has_odds = (probability > 0) & (probability < 1)
-    return logit(np.where(has_odds, probability.astype(float), 0.5)), weights * has_odds
+    kept = np.where(has_odds, probability.astype(float), 0.5)
+    return np.log(kept / (1 - kept)), weights * has_odds
+
+
+def expit(odds: np.ndarray) -> np.ndarray:
+    """Not SciPy's, which every start of the workflow would then have to load."""
+    return 1 / (1 + np.exp(-np.maximum(odds, -700)))
 
 
 def slope(y: np.ndarray, probability: np.ndarray, sample: Sample) -> np.ndarray:

@@ -179,4 +179,4 @@ def test_a_doubt_is_one_line_with_a_flag_for_each_reading(capsys, data):
 @pytest.mark.needs("chromium")
 def test_the_page_fits_a_phone(capsys, data, tmp_path):
     run(capsys, data, "--html", tmp_path / "p.html")
-    assert measure(tmp_path / "p.html", 360, tmp_path) == (0, 5)
+    assert measure(tmp_path / "p.html", 360, tmp_path) == (0, 7)

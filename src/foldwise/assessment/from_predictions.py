@@ -32,6 +32,7 @@ from foldwise.errors import InputError
 from foldwise.intervals.given import ONE_RUN, TEST_SET
 from foldwise.intervals.sites import SITES
 from foldwise.options import Options, check_candidates
+from foldwise.splits.split import fold_of_each_row
 from foldwise.wording import listing, quote
 
 ONLY = "the model"
@@ -146,7 +147,7 @@ def _with_layout(
     data = _with_dependence(shown_by_folds(data, options), marks, read, options)
     data, rows = too_few(leaking_folds(data, options)), np.arange(len(data.y))
     if data.folds is not None:
-        fold = _fold_of_each_row(data)
+        fold = _given_fold(data)
     elif marks:
         fold = pd.MultiIndex.from_arrays(marks).factorize()[0]
         if any(metric.needs == "scores" for metric in chosen.metrics.values()):
@@ -155,16 +156,15 @@ def _with_layout(
     return data, Layout(rows, 0 * rows, fold)
 
 
-def _fold_of_each_row(data: Dataset) -> np.ndarray:
+def _given_fold(data: Dataset) -> np.ndarray:
     assert data.folds is not None
     splits = data.folds.splits
-    tests = [] if isinstance(splits, int) else [test for _, test in splits]
-    if not tests or not np.array_equal(np.sort(np.concatenate(tests)), np.arange(len(data.y))):
+    if isinstance(splits, int) or (fold := fold_of_each_row(splits, len(data.y))) is None:
         raise InputError(
             "the folds must say which model predicted each row. Give each row's fold, or the "
             "splitter that cross_val_predict was given."
         )
-    return np.repeat(np.arange(len(tests)), list(map(len, tests)))[np.concatenate(tests).argsort()]
+    return fold
 
 
 def _are_of_sites(data: Dataset, layout: Layout) -> bool:

@@ -16,6 +16,7 @@ from foldwise.options import Options
 from foldwise.output.cells import csv_lines
 from foldwise.output.files import write_whole
 from foldwise.splits.schemes import Run
+from foldwise.splits.split import places_by
 from foldwise.wording import quote
 
 COLUMNS = ("row", "repeat", "fold", "truth", "prediction")
@@ -33,10 +34,8 @@ class Layout(NamedTuple):
     fold: np.ndarray | None
 
     def runs(self, predicted: np.ndarray) -> list[Run]:
-        if not self.repeat.any():
-            return [Run(self.case, predicted, self.fold)]
         whole = Run(self.case, predicted, self.fold)
-        return [whole.of_rows(np.flatnonzero(self.repeat == at)) for at in np.unique(self.repeat)]
+        return list(map(whole.of_rows, places_by(self.repeat))) if self.repeat.any() else [whole]
 
 
 def as_table(data: Dataset, options: Options, all_runs: Mapping[str, list[Run]]) -> pd.DataFrame:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.feature_selection import SelectorMixin
@@ -17,7 +16,7 @@ from foldwise.errors import Doubt
 from foldwise.options import Options
 from foldwise.splits.dependence import FOLDS
 from foldwise.splits.resolve import resolve_cv
-from foldwise.splits.split import Split
+from foldwise.splits.split import Split, fold_of_each_row
 
 
 def frozen(estimator: Any, parts: Callable[[Any], list[Any]]) -> None:
@@ -49,16 +48,12 @@ def own_folds(cv: Any, data: Dataset, options: Options) -> Dataset:
     if is_known and kind not in ("TimeSeriesSplit", "PredefinedSplit"):
         return data
     splits = _listed(cv, data)
-    tested = np.concatenate([test for _, test in splits] or [np.empty(0)])
     if splits and go_forward(splits):
         if len(splits) > 1:
             data = replace(data, dependence=by_times(pd.Series(range(rows))))
             done = "trains only on earlier rows, so the folds follow the order of the rows"
             return _noted(data, done, options)
-    elif np.array_equal(np.sort(tested), np.arange(rows)):
-        fold = np.repeat(np.arange(len(splits)), [len(test) for _, test in splits])[
-            tested.argsort()
-        ]
+    elif (fold := fold_of_each_row(splits, rows)) is not None:
         if are_random(fold, data):
             return data
         if len(splits) >= FOLDS:

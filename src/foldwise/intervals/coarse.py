@@ -10,6 +10,7 @@ import numpy as np
 
 from foldwise.intervals.limits import Limit
 from foldwise.intervals.values import RowValues, first_runs
+from foldwise.metrics.cuts import shortfall
 from foldwise.splits.schemes import Plan
 
 _FEW_PREDICTED, _FEWEST_LONE_SCORES, _FEWEST_ON_A_GRID = 30, 8, 4
@@ -71,11 +72,9 @@ def coarse_limit(plan: Plan, values: RowValues) -> Limit | None:
 
 def _has_another_cut(predicted: np.ndarray) -> bool:
     """Than that of the likeliest class, from which a tree keeps its leaves away."""
-    guess, scores = predicted[0].astype(int), predicted[1:]
-    if len(np.unique(predicted[-1])) <= 2 or not len(scores):
+    if len(predicted) == 1 or len(np.unique(predicted[-1])) <= 2:
         return False
-    said = scores[guess.clip(0, len(scores) - 1), np.arange(len(guess))]
-    return bool((said < scores.max(axis=0) - 1e-9).any())
+    return bool((shortfall(predicted) > 1e-9).any())
 
 
 def _is_often_certain(values: RowValues) -> bool:

@@ -12,7 +12,7 @@ from foldwise.intervals.method import FINAL_MODEL, Method
 from foldwise.intervals.repeated import degrees_of_freedom
 from foldwise.intervals.scales import Interval, around
 from foldwise.intervals.timed import ahead, limit_in_time
-from foldwise.intervals.values import RowValues, row_means, unit_sums
+from foldwise.intervals.values import RowValues, unit_sums
 from foldwise.splits.schemes import Plan
 
 # Each row tests one model and trains the others. With no signal, that doubles the variance.
@@ -25,13 +25,12 @@ def _widened(factor: float, plan: Plan, values: RowValues, level: float) -> Inte
         return ahead(plan, values, level)
     # Repeats test the same rows again, so the variance is that of one pass over them.
     runs, unit, tested = values.first, plan.dependence.unit, np.isfinite(values.first)
-    sums = unit_sums(runs - np.nanmean(runs), unit)
-    squares = row_means(np.where(unit_sums(tested, unit) > 0, np.square(sums), np.nan))
-    squares = squares[~np.isnan(squares)]
+    mean, passes = float(runs[tested].mean()), np.count_nonzero(unit_sums(tested, unit), axis=0)
+    squares = np.square(unit_sums(runs - mean, unit)).sum(axis=0)[passes > 0] / passes[passes > 0]
     variance = squares.sum() / tested.any(axis=0).sum() ** 2 * len(squares) / (len(squares) - 1)
     se = math.sqrt(factor * variance * few_groups(plan, values))
     freedom = degrees_of_freedom(np.sqrt(squares))
-    found = around(float(np.nanmean(runs)), se, freedom, plan, values, level)
+    found = around(mean, se, freedom, plan, values, level)
     return with_tail(found, plan, values)
 
 

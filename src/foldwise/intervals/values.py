@@ -127,7 +127,8 @@ def row_values(
         by_scheme["trained"] = np.array([np.mean(of(own)) for own in trained], float)
     trials = 0.0
     if not np.isnan(values).all():
-        trials = float(np.mean([trials_of(run, np.nanmean(values)) for run in first]))
+        mean = np.nanmean(values)
+        trials = float(np.mean([trials_of(run, mean) for run in first]))
     return RowValues(metric, by_scheme, trials, truth, (runs,), weights)
 
 

@@ -34,6 +34,12 @@ def asked_cut(threshold: float, label: Any, noun: str = "probability") -> Cut:
     return Cut(f"A {noun} of at least {threshold:.10g} predicts {quote(label)}.", threshold)
 
 
+def shortfall(predicted: np.ndarray) -> np.ndarray:
+    """How far the score of each row's label lies below its highest."""
+    guess, scores = predicted[0].astype(int), predicted[1:]
+    return scores.max(axis=0) - scores[guess.clip(0, len(scores) - 1), np.arange(len(guess))]
+
+
 def shown_cut(predicted: np.ndarray, labels: list[Any], positive: int | None, costs: Any) -> Cut:
     """The rule that these predictions are seen to follow."""
     guess, scores = predicted[0], predicted[1:]
@@ -46,8 +52,7 @@ def shown_cut(predicted: np.ndarray, labels: list[Any], positive: int | None, co
         if (cut := cheapest_cut(costs, code)) is None:
             return Cut(f"{words}.")
         return Cut(f"{words}: {quote(labels[code])} above a probability of {cut:.3g}.", cut)
-    said = scores[guess.astype(int).clip(0, len(scores) - 1), np.arange(len(guess))]
-    if (said < scores.max(axis=0) - 1e-6).any():
+    if (shortfall(predicted) > 1e-6).any():
         return own
     noun, cut = ("probability", 0.5) if are_shares else ("score", 0.0)
     if len(scores) == 2 and np.allclose(scores.sum(axis=0), 2 * cut, atol=0.02):

@@ -10,6 +10,7 @@ import numpy as np
 
 from foldwise.metrics.metric import Sample, effective_rows
 from foldwise.seeds import generator
+from foldwise.splits.split import places_by
 
 _ROWS_DEALT, _MOST_DEALS = 4000, 20
 
@@ -167,5 +168,4 @@ def comparable(y: np.ndarray, fold: np.ndarray | None) -> list[Any]:
     """The rows of each fold. With no pair in any, as in leave-one-out, they can only be pooled."""
     if fold is None or not has_pairs(y, fold):
         return [slice(None)]
-    folds = np.split(np.argsort(fold, kind="stable"), np.bincount(fold).cumsum()[:-1])
-    return [rows for rows in folds if len(rows)]
+    return places_by(fold)

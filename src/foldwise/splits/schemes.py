@@ -13,7 +13,7 @@ from foldwise.seeds import generator
 from foldwise.splits.dealt import fold_numbers
 from foldwise.splits.dependence import FOLDS, STRETCHES, Dependence, Times
 from foldwise.splits.designs import Blocks, Design, KFold
-from foldwise.splits.split import HeldOut, Lazy, Split
+from foldwise.splits.split import HeldOut, Lazy, Split, places_by
 
 _PAIRS = tuple(combinations(range(FOLDS), 2))
 _MOST_BLOCKS = 25
@@ -39,8 +39,7 @@ class Run(NamedTuple):
 
     def each_fold(self) -> list["Run"]:
         assert self.fold is not None
-        folds = np.split(np.argsort(self.fold, kind="stable"), np.bincount(self.fold).cumsum()[:-1])
-        return [self.of_rows(places)._replace(fold=None) for places in folds if len(places)]
+        return [self.of_rows(places)._replace(fold=None) for places in places_by(self.fold)]
 
     def saying(self, predicted: np.ndarray) -> "Run":
         """With other predictions, taken from a matrix for all rows."""
@@ -207,9 +206,7 @@ class Sites(Scheme):
     """Leave out one group at a time."""
 
     def splits(self, plan: Plan) -> HeldOut:
-        unit = plan.dependence.unit
-        tests = np.split(np.argsort(unit, kind="stable"), np.bincount(unit).cumsum()[:-1])
-        return HeldOut(tests, len(unit))
+        return HeldOut(places_by(plan.dependence.unit), plan.dependence.rows)
 
     def pool(self, plan: Plan, tests: list[np.ndarray], predicted: list[np.ndarray]) -> list[Run]:
         return [pooled(tests, predicted)._replace(is_of_sites=True)]

@@ -53,6 +53,20 @@ class Lazy(Sequence[Split]):
         return self.make(self.seeds[at])
 
 
+def places_by(code: np.ndarray) -> list[np.ndarray]:
+    """For each code that occurs, where it does."""
+    places = np.split(np.argsort(code, kind="stable"), np.bincount(code).cumsum()[:-1])
+    return [own for own in places if len(own)]
+
+
+def fold_of_each_row(splits: Sequence[Split], n: int) -> np.ndarray | None:
+    """If the splits test each of ``n`` rows just once."""
+    tests = [test for _, test in splits]
+    if not tests or not np.array_equal(np.sort(tested := np.concatenate(tests)), np.arange(n)):
+        return None
+    return np.repeat(np.arange(len(tests)), list(map(len, tests)))[tested.argsort()]
+
+
 def striped(n: int, folds: int) -> HeldOut:
     """Row i is in fold ``i % folds``. For simulated rows, whose order is random already."""
     return HeldOut([slice(fold, n, folds) for fold in range(min(folds, n))], n)

@@ -89,6 +89,14 @@ def test_weights_reach_the_fits_and_the_metrics():
     assert brier.baseline == pytest.approx(share * (1 - share))
 
 
+def test_rounding_does_not_move_a_trees_calibration_intercept():
+    asked = {"metric": "calibration_intercept", "quick": True}
+    plain, scaled = (
+        assess("tree", X, Y, weights=unit * WEIGHTS, **asked).answer.lead for unit in (1, 0.7)
+    )
+    assert scaled.interval == pytest.approx(plain.interval, abs=1e-8)
+
+
 def test_equal_weights_change_nothing():
     plain, weighted = (assess("tree", X, Y, weights=w, quick=True) for w in (None, np.full(600, 3)))
     for name, metric in plain.metrics.items():

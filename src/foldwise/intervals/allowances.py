@@ -57,7 +57,8 @@ def with_luck(found: Interval, values: RowValues, leans: np.ndarray, weight: flo
         return found  # Some model was trained on no row of the subgroup.
     fits, final = values["trained"], float(np.nanmean(values["final"]))
     deviations = fits - fits.mean()
-    if np.ptp(fits) > 1e-9 * np.abs(fits).max():
+    # Fits that are all 0, as a tree's calibration intercept is, differ only by rounding.
+    if np.ptp(fits) > 1e-9 * max(np.abs(fits).max(), np.abs(leans).max()):
         slope = deviations @ leans / (deviations @ deviations)
         found = stretched(found, weight * slope * (final - fits.mean()))
     if values.final_is_constant:  # It has nothing to overfit, and a recall of 0 is then certain.

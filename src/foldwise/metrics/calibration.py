@@ -61,7 +61,7 @@ def logistic_fit(
         inverse = np.linalg.pinv(terms * (weights * chance * (1 - chance)) @ terms.T)
         step = inverse @ (terms @ (weights * (y - chance)))
         if (size := np.abs(step).max()) < 1e-10:
-            break
+            return coefficients + step, inverse
         # Far from the solution, Newton's step may overshoot.
         while size > 0.5 and deviance(coefficients + step) > deviance(coefficients):
             step, size = step / 2, size / 2

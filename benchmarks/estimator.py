@@ -1,6 +1,6 @@
 """The trees on 50,000 × 20: speed beside peers, threads, scaling, memory, compiling.
 
-Name some of rpart, scaling, memory, compiling and data to run only those parts.
+Name some of rpart, events, scaling, memory, compiling and data to run only those parts.
 """
 
 import os
@@ -18,6 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.common import Row, medians, print_table, rpart_seconds, seconds
 from foldwise.tree.estimator import CVTreeClassifier, CVTreeRegressor
+from foldwise.tree.survival import CVTreeSurvival
 
 ROWS = 50_000
 
@@ -59,8 +60,16 @@ def numbers_of(x: np.ndarray) -> np.ndarray:
     return x[:, 0] * x[:, 1] + np.sin(x[:, 2]) + x[:, 3] + noise
 
 
+def events_of(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Counts, and times beside whether they ended in an event, which two thirds do."""
+    rng, rate = np.random.default_rng(2), np.exp(np.clip(numbers_of(x) / 5, -3, 3))
+    event, censoring = rng.exponential(1 / rate), rng.exponential(2, len(x))
+    return 1.0 * rng.poisson(rate), np.c_[np.minimum(event, censoring), event < censoring]
+
+
 def fit_seconds(x: np.ndarray, y: np.ndarray, **options: Any) -> float:
-    model = (CVTreeRegressor if y.dtype == float else CVTreeClassifier)(**options)
+    kind: Any = CVTreeRegressor if y.dtype == float else CVTreeClassifier
+    model = (CVTreeSurvival if y.ndim == 2 else kind)(**options)
     model.fit(x[:200], y[:200])
     return seconds(lambda: model.fit(x, y))
 
@@ -71,7 +80,6 @@ def in_new_process(code: str, *arguments: object, **variables: str) -> float:
 
 
 def beside_rpart(folder: Path) -> list[Row]:
-    """rpart runs once, between our fits. It stops at depth 30, so ours is timed that way too."""
     x, y = make_data(ROWS)
     tasks: dict[str, tuple[str, np.ndarray, np.ndarray, dict[str, Any]]] = {
         "Two classes, Gini": ("gini", x, y, {}),
@@ -82,9 +90,22 @@ def beside_rpart(folder: Path) -> list[Row]:
         "Surrogates, 10% missing": ("surrogates", with_gaps(x, 0.1), y, {"missing": "surrogate"}),
         "Regression": ("regression", x, numbers_of(x), {}),
     }
+    return _ratios(tasks, folder)
+
+
+def of_events(folder: Path) -> list[Row]:
+    x = make_data(ROWS)[0]
+    counts, followed = events_of(x)
+    poisson = "poisson", x, counts, {"criterion": "poisson"}
+    return _ratios({"Counts": poisson, "Survival": ("survival", x, followed, {})}, folder)
+
+
+def _ratios(tasks: dict[str, Any], folder: Path) -> list[Row]:
+    """rpart runs once, between our fits. It stops at depth 30, so ours is timed that way too."""
     rows = []
     for name, (task, inputs, target, options) in tasks.items():
-        np.column_stack([inputs, target]).tofile(folder / "cells")
+        signed = target if target.ndim == 1 else target[:, 0] * (2 * target[:, 1] - 1)
+        np.column_stack([inputs, signed]).tofile(folder / "cells")
         ours = partial(fit_seconds, inputs, target, **options)
         fits: dict[str, Any] = {"full": ours, "shallow": partial(ours, max_depth=30)}
         before = medians(1, **fits)
@@ -161,6 +182,7 @@ def first_calls(folder: Path) -> list[Row]:
 def main() -> None:
     parts = {
         "rpart": beside_rpart,
+        "events": of_events,
         "scaling": scaling,
         "memory": memory,
         "compiling": first_calls,

@@ -1,7 +1,8 @@
 # Prints the CPU seconds that rpart takes.
 #   Rscript rpart.R experiment COUNT        one whole experiment at 200 + 200, as a mean of COUNT
 #   Rscript rpart.R TASK FILE ROWS          a fit to a matrix of doubles whose last column is the target
-# TASK is gini, entropy, weights, loss, regression or surrogates.
+# TASK is gini, entropy, weights, loss, regression, surrogates, poisson or survival. For survival the
+# target is the time, and negative where a row is censored.
 library(rpart)
 arguments <- commandArgs(trailingOnly = TRUE)
 control <- rpart.control(cp = 0, minsplit = 2, minbucket = 1, xval = 10, maxcompete = 0, maxsurrogate = 0)
@@ -36,9 +37,12 @@ if (arguments[1] == "experiment") {
   cells[is.nan(cells)] <- NA
   task <- arguments[1]
   target <- cells[, ncol(cells)]
-  data <- data.frame(cells[, -ncol(cells)], y = if (task == "regression") target else factor(target))
+  data <- data.frame(cells[, -ncol(cells)], y = target)
+  if (!task %in% c("regression", "poisson", "survival")) data$y <- factor(target)
+  if (task == "survival") data$y <- survival::Surv(abs(target), target > 0)
   if (task == "surrogates") control$maxsurrogate <- 5
   cat(cpu(switch(task,
+    poisson = rpart(y ~ ., data, control = control, method = "poisson"),
     entropy = rpart(y ~ ., data, control = control, parms = list(split = "information")),
     weights = rpart(y ~ ., data, control = control, weights = 1 + 2 * target),
     loss = rpart(y ~ ., data, control = control, parms = list(loss = rbind(c(0, 1), c(5, 0)))),

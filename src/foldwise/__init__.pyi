@@ -13,6 +13,8 @@ from .tree.loading import load_tree as load_tree
 from .tree.plots import plot_cv_curve as plot_cv_curve
 from .tree.plots import plot_frontier as plot_frontier
 from .tree.plots import plot_importance as plot_importance
+from .tree.plots import plot_survival as plot_survival
 from .tree.plots import plot_tree as plot_tree
+from .tree.survival import CVTreeSurvival as CVTreeSurvival
 
 __version__: str

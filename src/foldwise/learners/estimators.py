@@ -133,7 +133,7 @@ def _new(learner: Learner) -> Any:
 def takes(estimator: Any, name: str, value: Any) -> bool:
     """Whether its own validation lets the value pass. Without any, every value does."""
     # Our tree, known by name so that other learners' fits do not depend on its code.
-    if type(estimator).__module__ == "foldwise.tree.estimator":
+    if type(estimator).__module__.startswith("foldwise.tree."):
         return not isinstance(value, str) or value == typed(value)
     try:
         constraints = getattr(estimator, "_parameter_constraints", {})

@@ -4,6 +4,7 @@ Those of one class against the rest take ``y``, which marks that class's rows, a
 which marks the rows predicted to be of it, or its score. The metric is the values' weighted mean.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,16 +18,25 @@ _ROWS_DEALT, _MOST_DEALS = 4000, 20
 
 def auc(y: np.ndarray, score: np.ndarray, sample: Sample) -> np.ndarray:
     """The share of rightly ordered pairs, among those of two classes within one fold."""
-    (of_fold, excess, pairs), w = np.zeros((3, len(y))), sample.weights
-    for rows in comparable(y, sample.fold):
-        level, ones, zeros = by_score(y[rows], score[rows], w[rows])
+
+    def pairs_of(rows: Any) -> tuple[np.ndarray, np.ndarray]:
+        level, ones, zeros = by_score(y[rows], score[rows], sample.weights[rows])
         lower_zeros, higher_ones = zeros.cumsum() - zeros / 2, ones.sum() - ones.cumsum() + ones / 2
         right = np.where(y[rows], lower_zeros[level], higher_ones[level])
-        pairs[rows] = np.where(y[rows], zeros.sum(), ones.sum())
+        return right, np.where(y[rows], zeros.sum(), ones.sum())
+
+    return share_of_pairs(pairs_of, comparable(y, sample.fold), sample.weights)
+
+
+def share_of_pairs(pairs_of: Callable[[Any], Any], folds: list[Any], w: np.ndarray) -> np.ndarray:
+    """``pairs_of`` gives each row of a fold the weight of its right pairs, and of all its pairs."""
+    of_fold, excess, pairs = np.zeros((3, len(w)))
+    for rows in folds:
+        right, pairs[rows] = pairs_of(rows)
         of_fold[rows] = w[rows] @ right / (w[rows] @ pairs[rows] or 1)
         excess[rows] = right - of_fold[rows] * pairs[rows]
     if not pairs.any():
-        return np.full(len(y), 0.5)
+        return np.full(len(w), 0.5)
     value = of_fold @ (w * pairs) / (w @ pairs)
     # Within its fold, a row moves both its own count of pairs and those of its partners.
     return value + (2 * excess + (of_fold - value) * pairs) / (w * pairs).mean()

@@ -1,4 +1,4 @@
-"""What the classification tree and the regression tree share."""
+"""What all the trees share."""
 
 import copy
 import json
@@ -24,7 +24,7 @@ from foldwise.tree.folds import make_splits, warn_of_duplicates, warn_of_rare_cl
 from foldwise.tree.frontier import alpha_ranges, best_subtree, least_losses
 from foldwise.tree.grown import Tree
 from foldwise.tree.matching import Meaning, encode_frame, meanings_of
-from foldwise.tree.options import TreeOptions, either
+from foldwise.tree.options import TREE_OPTIONS, TreeOptions, either
 from foldwise.tree.rules import Branch, branches, node_table, rules_text
 from foldwise.tree.sql import tree_sql
 from foldwise.tree.stored import to_record
@@ -39,16 +39,32 @@ class CVTree(BaseEstimator):
         raise NotImplementedError
 
     def _impurity(self) -> np.ndarray:
-        """Of each node of the pruned tree."""
-        raise NotImplementedError
+        """Of each node of the pruned tree, up to a sum over its rows."""
+        tree = self._tree
+        if tree.cases is None:
+            return tree.nodes["loss"]
+        events, exposure = (tree.sums(part * tree.cases.weights) for part in tree.cases[:2])
+        return -2 * events * np.log(np.divide(events, exposure, 1 + events, where=events > 0))
+
+    def _options_without_criterion(self) -> TreeOptions:
+        shared = (name for name in TREE_OPTIONS if name != "criterion")
+        return TreeOptions(**{name: getattr(self, name) for name in shared})
+
+    @property
+    def _measure(self) -> str:
+        """What its errors are."""
+        if is_classifier(self):
+            return "error rate" if self._curve.deviations is None else "mean cost"
+        return "mean squared error" if self._tree.cases is None else "mean deviance"
 
     def _fit(
         self, table: Tabular, task: Task, weights: np.ndarray, groups: Any, classes: Any = None
     ) -> Self:
         options = self._options()
         either(self.missing, "missing", "side", "surrogate")
-        if not isinstance(self.ordered, bool | np.bool_):
-            raise InputError(f"ordered must be True or False, not {self.ordered!r}.")
+        for name in ("ordered", "penalise_levels"):
+            if not isinstance(getattr(self, name), bool | np.bool_):
+                raise InputError(f"{name} must be True or False, not {getattr(self, name)!r}.")
         if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or self.n_jobs == 0):
             raise InputError(
                 f"n_jobs must be None, a number of threads or -1, not {self.n_jobs!r}."
@@ -60,12 +76,13 @@ class CVTree(BaseEstimator):
         if classes is not None:
             warn_of_rare_classes(classes, task.labels[weights > 0], len(splits))
         if groups is None and isinstance(self.cv, Integral):
-            warn_of_duplicates(x, pd.factorize(task.y)[0])
+            warn_of_duplicates(x, task.outcomes)
         self._match_columns(table, reset=True)
 
         self._full, self._curve = cross_validate(
             x, [feature.subsets for feature in features], task, weights, splits,
-            Growth.of(options), self.missing == "surrogate", effective_n_jobs(self.n_jobs),
+            Growth.of(options), self.missing == "surrogate", self.penalise_levels,
+            effective_n_jobs(self.n_jobs),
         )  # fmt: skip
         self._features = features
         self._origin: dict[str, Any] = {}  # how its file was read, if it came from one
@@ -173,7 +190,7 @@ class CVTree(BaseEstimator):
             }
         )
         if self._curve.deviations is not None:
-            curve.attrs["measure"] = "mean cost" if is_classifier(self) else "mean squared error"
+            curve.attrs["measure"] = self._measure
         return curve
 
     @property

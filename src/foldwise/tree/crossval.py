@@ -15,6 +15,7 @@ from foldwise.tree.engine.layout import (
     CATEGORICAL,
     LEAF,
     MOST_RULES,
+    PENALISED,
     SLACK,
     Growth,
     Sample,
@@ -26,6 +27,7 @@ from foldwise.tree.engine.layout import (
 from foldwise.tree.engine.presort import pack
 from foldwise.tree.engine.prune import weakest_links
 from foldwise.tree.engine.route import score_held_out
+from foldwise.tree.engine.subsets import MOST_LEVELS_SEARCHED_IN_FULL
 from foldwise.tree.engine.surrogates import Surrogates
 from foldwise.tree.grown import Tree, build_tree
 from foldwise.tree.tasks import Task
@@ -73,6 +75,7 @@ def cross_validate(
     splits: Sequence[Split],
     growth: Growth,
     surrogates: bool,
+    penalise_levels: bool,
     threads: int,
 ) -> tuple[Tree, Curve]:
     """The tree of all rows, and the CV curve. ``levels`` counts each feature's categories."""
@@ -112,7 +115,7 @@ def cross_validate(
         return steps, held_out.sum()
 
     with _mapper(min(threads, len(splits) + 1)) as run:
-        list(run(lambda at: _presort(sample, at, levels[at] is not None), range(features)))
+        list(run(lambda at: _presort(sample, at, levels[at], penalise_levels), range(features)))
         # The full tree comes last, so that it can stay in its workspace.
         *folds, (nodes, subsets, rules) = run(fit, [*range(len(splits)), None])
     sample = sample._replace(entries=np.empty(0))
@@ -133,10 +136,14 @@ def _mapper(threads: int) -> Iterator[Callable[..., Iterator[Any]]]:
             yield pool.map
 
 
-def _presort(sample: Sample, feature: int, categorical: bool) -> None:
+def _presort(sample: Sample, feature: int, levels: int | None, penalise_levels: bool) -> None:
     values = sample.x[:, feature].copy()
     kind = pack(values, _order(values), sample.labels, sample.entries[feature])
-    sample.kinds[feature] = CATEGORICAL if categorical else kind
+    if levels is not None:
+        kind = (
+            PENALISED if penalise_levels and levels > MOST_LEVELS_SEARCHED_IN_FULL else CATEGORICAL
+        )
+    sample.kinds[feature] = kind
 
 
 def _order(values: np.ndarray) -> np.ndarray:
@@ -162,7 +169,7 @@ def _pool(folds: list[tuple[np.ndarray, float]], rows: float, slack: float) -> C
 
 
 def _tied(alphas: np.ndarray) -> np.ndarray:
-    """Give values that only rounding has parted the least of them."""
-    values, place = np.unique(alphas, return_inverse=True)
+    """Give values that only rounding has parted the least of them, and none less than 0."""
+    values, place = np.unique(np.maximum(alphas, 0), return_inverse=True)
     is_new = np.append(True, np.diff(values) > _SAME_ALPHA * values[1:])
     return values[is_new][is_new.cumsum() - 1][place]

@@ -2,16 +2,18 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from foldwise.output.style import GREY, INK, lacking_letters, literal, series
+from foldwise.output.style import BLUE, GREY, INK, PALE, lacking_letters, literal, series
 
 # Lengths are in points.
 _FONT, _LINE, _GAP = 7.5, 24.0, 7.0
 _LEGIBLE_ENDS, _LEGIBLE_WIDTH = 40, 900
 _LONGEST_LABEL = 70
+_CURVE_WIDTH, _CURVE_HEIGHT = 48.0, 19.0
 
 
 class Placed(NamedTuple):
@@ -57,11 +59,26 @@ def draw_branches(ax: Axes, layout: list[Placed]) -> None:
     for branch, start, end, y, parent_y, condition, ending in layout:
         ax.plot([start, start, end], [parent_y, y, y], color=GREY, linewidth=0.8 * scale)
         ax.text(start + _GAP / 2, y - 1.5, literal(condition), va="bottom", **text)
-        if ending:
+        if curve := _curve_of(branch):
+            _draw_curve(ax, curve, end, y, scale)
+            ax.text(end + _CURVE_WIDTH + _GAP, y, literal(ending), va="center", **text)
+        elif ending:
             look = series(branch.label)
             face = look["color"] if branch.leaves == 1 else "white"
             ax.plot(end, y, **look, markersize=6 * scale, markerfacecolor=face)
             ax.text(end + _GAP, y, literal(ending), va="center", **text)
+
+
+def _curve_of(branch: Any) -> Any:
+    return getattr(branch, "curve", None)  # The branches of older assessments have no such field.
+
+
+def _draw_curve(ax: Axes, curve: Any, start: float, y: float, scale: float) -> None:
+    """In a box that spans all the follow-up, and the chances from 0 to 1."""
+    bottom, (times, chances) = y + _CURVE_HEIGHT / 2, map(np.array, curve)
+    ax.fill_between([start, start + _CURVE_WIDTH], bottom - _CURVE_HEIGHT, bottom, fc=PALE, lw=0)
+    across, up = start + _CURVE_WIDTH * times, bottom - _CURVE_HEIGHT * chances
+    ax.step(across, up, where="post", color=BLUE, linewidth=scale)
 
 
 def _place(branches: list[Any], max_depth: int) -> list[Placed]:
@@ -94,7 +111,8 @@ def _place(branches: list[Any], max_depth: int) -> list[Placed]:
 
 def _extent(layout: list[Placed]) -> tuple[float, float]:
     ends = [placed for placed in layout if placed.ending]
-    return len(ends) * _LINE, max(end.end + 2 * _GAP + _length(end.ending) for end in ends)
+    curves = _CURVE_WIDTH if any(_curve_of(end.branch) for end in ends) else 0
+    return len(ends) * _LINE, curves + max(end.end + 2 * _GAP + _length(end.ending) for end in ends)
 
 
 def shortened(text: str, longest: int = _LONGEST_LABEL) -> str:

@@ -10,21 +10,25 @@ from foldwise.tree.base import CVTree
 from foldwise.tree.costs import read_loss, read_priors
 from foldwise.tree.engine.layout import NODE
 from foldwise.tree.features import as_table
-from foldwise.tree.options import TREE_OPTIONS, TreeOptions
+from foldwise.tree.follow_up import no_event
+from foldwise.tree.options import TREE_OPTIONS, TreeOptions, either
+from foldwise.tree.rates import Rates
 from foldwise.tree.targets import (
+    as_exposure,
     as_labels,
     as_numbers,
     encode_labels,
+    event_weights,
     refuse_measurements,
     row_weights,
 )
 from foldwise.tree.tasks import Classification, Regression
 
 # Whoever raises this has `__setstate__` fill in what older states lack: every format must open.
-_PICKLE_FORMAT = 2
+_PICKLE_FORMAT = 3
 
 
-class _Versioned(CVTree):
+class Versioned(CVTree):
     """Its pickles carry a format number."""
 
     def __getstate__(self) -> dict[str, Any]:
@@ -42,6 +46,8 @@ class _Versioned(CVTree):
                 f"This tree was saved in format {version}, and this foldwise reads "
                 f"formats up to {_PICKLE_FORMAT}. Upgrade foldwise, or fit it again."
             )
+        if version < 3:
+            state["penalise_levels"] = False
         super().__setstate__(_upgraded(state) if version == 1 else state)
 
 
@@ -57,7 +63,7 @@ def _upgraded(state: dict[str, Any]) -> dict[str, Any]:
     return state
 
 
-class CVTreeClassifier(ClassifierMixin, _Versioned):
+class CVTreeClassifier(ClassifierMixin, Versioned):
     """A classification tree, pruned on misclassification at the α that cross-validation picks.
 
     Pruning minimises error rate + α·leaves. The CV error is known exactly for every α, with no
@@ -95,6 +101,9 @@ class CVTreeClassifier(ClassifierMixin, _Versioned):
         Each split learns a side for missing values, or sends them by the splits most like it.
     ordered : bool, default=False
         Whether ordered categories are cut in their order.
+    penalise_levels : bool, default=False
+        Whether a category of over 12 levels must gain more than so many would by chance. Turn it
+        on for columns such as cities, which otherwise crowd out real splits, as they do in rpart.
 
     Attributes
     ----------
@@ -127,6 +136,7 @@ class CVTreeClassifier(ClassifierMixin, _Versioned):
         loss: Any = None,
         missing: str = "side",
         ordered: bool = False,
+        penalise_levels: bool = False,
     ) -> None:
         self.cv = cv
         self.rule = rule
@@ -142,6 +152,7 @@ class CVTreeClassifier(ClassifierMixin, _Versioned):
         self.loss = loss
         self.missing = missing
         self.ordered = ordered
+        self.penalise_levels = penalise_levels
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Grow, cross-validate and prune. Rows of one group stay in one fold."""
@@ -184,12 +195,15 @@ class CVTreeClassifier(ClassifierMixin, _Versioned):
         return (weights * surprise).sum(axis=1)
 
 
-class CVTreeRegressor(RegressorMixin, _Versioned):
+class CVTreeRegressor(RegressorMixin, Versioned):
     """A regression tree, pruned on squared error at the α that cross-validation picks.
 
     A leaf predicts its weighted mean, and pruning minimises mean squared error + α·leaves. The
     parameters and attributes are those of `CVTreeClassifier`, less those about classes. Errors are
     mean squared errors, ``criterion`` is ``"squared_error"``, and folds are not stratified.
+
+    With ``criterion="poisson"``, y counts events. A leaf then predicts their rate, shrunk as in
+    rpart, errors are mean deviances, and folds are stratified by whether a row has any event.
     """
 
     def __init__(
@@ -206,6 +220,7 @@ class CVTreeRegressor(RegressorMixin, _Versioned):
         *,
         missing: str = "side",
         ordered: bool = False,
+        penalise_levels: bool = False,
     ) -> None:
         self.cv = cv
         self.rule = rule
@@ -218,24 +233,37 @@ class CVTreeRegressor(RegressorMixin, _Versioned):
         self.random_state = random_state
         self.missing = missing
         self.ordered = ordered
+        self.penalise_levels = penalise_levels
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Grow, cross-validate and prune. Rows of one group stay in one fold."""
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, exposure: Any = None
+    ) -> Self:
+        """Grow, cross-validate and prune. Rows of one group stay in one fold.
+
+        ``exposure`` is each row's time at risk, for a Poisson tree. By default it is 1.
+        """
+        either(self.criterion, "criterion", "squared_error", "poisson")
         table = as_table(X)
-        task = Regression(as_numbers(as_labels(y, len(table))))
-        weights = row_weights(sample_weight, None, np.zeros(1), task.labels)
+        numbers = as_numbers(as_labels(y, len(table)))
+        weights, unit = event_weights(sample_weight, len(table))
+        if self.criterion == "squared_error":
+            if exposure is not None:
+                raise InputError("An exposure is for counts. Set criterion='poisson'.")
+            return self._fit(table, Regression(numbers), weights, groups)
+        task = Rates(numbers, as_exposure(exposure, numbers), unit)
+        if not weights @ numbers:
+            raise no_event()
         return self._fit(table, task, weights, groups)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The weighted mean of the training rows in each row's leaf."""
+        """The weighted mean in each row's leaf, or its rate of events for a unit of exposure."""
         leaves = self.apply(X)
         return self._tree.nodes["value"][leaves]
 
     def _options(self) -> TreeOptions:
-        if not isinstance(self.criterion, str) or self.criterion != "squared_error":
-            raise InputError(f"criterion must be 'squared_error', not {self.criterion!r}.")
-        shared = (name for name in TREE_OPTIONS if name != "criterion")
-        return TreeOptions(**{name: getattr(self, name) for name in shared})
+        return self._options_without_criterion()
 
-    def _impurity(self) -> np.ndarray:
-        return self._tree.nodes["loss"]
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.positive_only = self.criterion == "poisson"
+        return tags

@@ -21,7 +21,7 @@ def make_splits(
     cv: Any, x: np.ndarray, task: Task, weights: np.ndarray, groups: Any, random_state: Any
 ) -> Sequence[Split]:
     """The splits that ``cv`` asks for."""
-    labels = task.labels
+    labels = task.strata
     if groups is not None:
         groups = np.asarray(groups)
         if groups.shape != labels.shape or pd.isna(groups).any():
@@ -80,10 +80,10 @@ def warn_of_rare_classes(classes: np.ndarray, labels: np.ndarray, folds: int) ->
         )
 
 
-def warn_of_duplicates(x: np.ndarray, labels: np.ndarray) -> None:
+def warn_of_duplicates(x: np.ndarray, outcomes: np.ndarray) -> None:
     """Count repeated rows, if they are 5% of all and ten times what chance would give."""
     rows = len(x)
-    kind, counts = labels.astype(np.int64), []
+    kind, counts = pd.factorize(outcomes)[0], []
     for column in x.T:
         codes, values = pd.factorize(column, use_na_sentinel=False)
         kind, kinds = pd.factorize(kind * len(values) + codes)

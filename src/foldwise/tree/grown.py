@@ -4,8 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from foldwise.metrics.censoring import LifeTable, followed, life_table
 from foldwise.tree.engine.layout import LEAF, RULE
 from foldwise.tree.engine.route import find_leaves
+
+
+class Cases(NamedTuple):
+    """The training rows of a tree of rates, in the order of its leaves."""
+
+    events: np.ndarray
+    exposure: np.ndarray
+    weights: np.ndarray
+    times: np.ndarray | None = None  # of a survival tree, whose exposure is made from them
 
 
 class Tree(NamedTuple):
@@ -17,6 +27,7 @@ class Tree(NamedTuple):
     rows: np.ndarray
     rules: np.ndarray = np.empty(0, RULE)
     class_rows: np.ndarray | None = None  # pickles of format 1 lack them
+    cases: Cases | None = None
 
     @property
     def is_split(self) -> np.ndarray:
@@ -27,6 +38,10 @@ class Tree(NamedTuple):
         return (len(self.nodes) + 1) // 2
 
     @property
+    def predicts_survival(self) -> bool:
+        return self.cases is not None and self.cases.times is not None
+
+    @property
     def total(self) -> float:
         return float(self.class_weights[0].sum())
 
@@ -35,7 +50,7 @@ class Tree(NamedTuple):
         nodes, kept = _cut(self.nodes, splits)
         class_rows = None if self.class_rows is None else self.class_rows[kept]
         weights, rows = self.class_weights[kept], self.rows[kept]
-        return Tree(nodes, self.subsets, weights, rows, self.rules, class_rows)
+        return Tree(nodes, self.subsets, weights, rows, self.rules, class_rows, self.cases)
 
     def pruned(self, alpha: float) -> "Tree":
         """The smallest subtree of least mean loss + α·leaves."""
@@ -57,6 +72,23 @@ class Tree(NamedTuple):
         cut = np.bincount(link[splits], minlength=len(starts)).cumsum()
         lost = np.bincount(link[splits], gains, minlength=len(starts)).cumsum()
         return starts, self.leaves - cut, loss[~self.is_split].sum() + lost
+
+    def first_cases(self) -> np.ndarray:
+        """Where each node's rows start among `cases`, in this tree or any subtree."""
+        in_leaf = np.where(self.is_split, 0, self.rows)
+        return in_leaf.cumsum() - in_leaf
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """For each node, of a value for each of `cases`."""
+        first = self.first_cases()
+        return np.add.reduceat(np.append(values, 0), np.c_[first, first + self.rows].ravel())[::2]
+
+    def life_tables(self, nodes: np.ndarray) -> list[LifeTable]:
+        """Of these nodes of a survival tree."""
+        assert self.cases is not None and self.cases.times is not None
+        truth, first = followed(self.cases.events, self.cases.times), self.first_cases()
+        own = (slice(first[at], first[at] + self.rows[at]) for at in nodes)
+        return [life_table(truth[rows], self.cases.weights[rows]) for rows in own]
 
     def listed(self, split: Any) -> np.ndarray:
         """The slice of `subsets` that belongs to a node or a rule."""

@@ -7,12 +7,19 @@ from pathlib import Path
 from foldwise.errors import InputError
 from foldwise.tree.estimator import CVTreeClassifier, CVTreeRegressor
 from foldwise.tree.stored import FORMAT, VERSION, restore
+from foldwise.tree.survival import CVTreeSurvival
 
-_MODELS = {"classification": CVTreeClassifier, "regression": CVTreeRegressor}
+_MODELS = {
+    "classification": CVTreeClassifier,
+    "regression": CVTreeRegressor,
+    "survival": CVTreeSurvival,
+}
 _MOST_BYTES = 2_000_000_000
 
 
-def load_tree(source: str | os.PathLike[str]) -> CVTreeClassifier | CVTreeRegressor:
+def load_tree(
+    source: str | os.PathLike[str],
+) -> CVTreeClassifier | CVTreeRegressor | CVTreeSurvival:
     """The fitted tree in the text that ``to_json`` gave, or in the file at this path.
 
     Loading runs no code, so it is safe on a file from anywhere.

@@ -10,13 +10,23 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from foldwise.errors import InputError
-from foldwise.output.style import BLUE, GREY, INK, SKY, VERMILION, literal, new_figure, styled
+from foldwise.output.style import (
+    BLUE,
+    GREY,
+    INK,
+    SKY,
+    VERMILION,
+    literal,
+    new_figure,
+    series,
+    styled,
+)
 from foldwise.tree.drawing import draw_branches, figure_size, lay_out, shortened
 from foldwise.wording import significant
 
 _HEIGHT, _WIDTH = 3.4, 5.2
-_MOST_LINES, _MOST_BARS = 150, 25
-_FITTED = "a fitted CVTreeClassifier or CVTreeRegressor"
+_MOST_LINES, _MOST_BARS, _MOST_CURVES = 150, 25, 7
+_FITTED = "a fitted CVTreeClassifier, CVTreeRegressor or CVTreeSurvival"
 
 
 @styled()
@@ -54,6 +64,30 @@ def plot_importance(model: Any, ax: Axes | None = None) -> Figure:
     ax.set(xlim=(0, 1.15 * max(widths, default=1)), ylim=(max(len(names), 1) - 0.4, -0.6))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_xlabel("Share of the fall in impurity" if names else "The tree has no split")
+    return figure
+
+
+@styled()
+def plot_survival(model: Any, ax: Axes | None = None) -> Figure:
+    """The Kaplan–Meier curve of each leaf of a fitted survival tree, or of the seven largest."""
+    if not (hasattr(model, "_tree") and model._tree.predicts_survival):
+        raise InputError(
+            f"plot_survival needs a fitted CVTreeSurvival, not {type(model).__name__}."
+        )
+    tree, branches = model._tree, model._branches(digits=4)
+    leaves = np.flatnonzero(~tree.is_split)
+    shown = leaves[np.argsort(-tree.rows[leaves], kind="stable")[:_MOST_CURVES]]
+    shown = shown[np.argsort(tree.nodes["value"][shown], kind="stable")]
+    figure, ax = _axes(ax, _HEIGHT + 0.15 * len(shown), _WIDTH)
+    for index, (at, table) in enumerate(zip(shown, tree.life_tables(shown), strict=True)):
+        look = series(index) | {"marker": ""}
+        label = f"Risk {branches[at].outcome} ({branches[at].support})"
+        ax.step([0, *table.times], [1, *table.event_free()], where="post", label=label, **look)
+    ax.set(xlabel="Time", ylabel="Chance of no event", xlim=(0, None), ylim=(0, 1.01))
+    title = (
+        f"The {len(shown)} largest of {len(leaves):,} leaves" if len(shown) < len(leaves) else ""
+    )
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0.2, title=title)
     return figure
 
 

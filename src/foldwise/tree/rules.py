@@ -9,7 +9,7 @@ from foldwise.tree.features import Feature
 from foldwise.tree.grown import Tree
 from foldwise.wording import count
 
-_DEEPEST_INDENT = 30
+_DEEPEST_INDENT, _MOST_STEPS = 30, 100
 
 
 class Branch(NamedTuple):
@@ -22,6 +22,8 @@ class Branch(NamedTuple):
     outcome: str  # that class, or the mean, as text
     support: str
     counts: str  # the rows of each class, in a leaf that gets some wrong
+    # A leaf's Kaplan–Meier curve: times, as shares of the longest, and the chance from each on.
+    curve: tuple[list[float], list[float]] | None = None
 
 
 def branches(
@@ -36,11 +38,11 @@ def branches(
     precision = 4 + int(np.log10(max(1, abs(values).max() / (np.ptp(values) or np.inf))))
     # With each node go the features whose missing values cannot reach it.
     ahead: dict[int, tuple[int, str, frozenset[int]]] = {0: (0, "all rows", frozenset())}
-    found = []
+    found, rates = [], _leaves_of_rates(tree)
     for at, node in enumerate(tree.nodes):
         depth, condition, known = ahead.pop(at)
         leaves, label, rows = (int(node["end"]) - at + 1) // 2, int(node["label"]), tree.rows[at]
-        support, counts = count(int(rows), "row"), ""
+        support, counts, curve = count(int(rows), "row"), "", None
         if weighted:
             support += f", {_percent(weights[at] / weights[0])} of the weight"
         if leaves > 1:
@@ -50,6 +52,9 @@ def branches(
             for side, child in enumerate((at + 1, int(node["right"]))):
                 gets_missing = bool(node["missing_left"]) != bool(side)
                 ahead[child] = depth + 1, sides[side], known if gets_missing else known | {feature}
+        elif rates:
+            events, curve = rates[at]
+            support += f", {events}"
         elif classes is None:
             support += f", SD {_rounded(np.sqrt(node['loss'] / weights[at]), 3)}"
         elif tree.class_rows is None and weighted:
@@ -61,14 +66,42 @@ def branches(
             if own[label] < rows:
                 counts = ", ".join(f"{names[k]}: {int(own[k]):,}" for k in np.flatnonzero(own))
         outcome = names[label] if names else _rounded(node["value"], precision)
-        found.append(Branch(depth, condition, leaves, label, outcome, support, counts))
+        found.append(Branch(depth, condition, leaves, label, outcome, support, counts, curve))
     return found
+
+
+def _leaves_of_rates(tree: Tree) -> dict[int, tuple[str, Any]]:
+    """By leaf, its events in words, and its curve if it has one."""
+    if tree.cases is None:
+        return {}
+    leaves, (events, exposure) = np.flatnonzero(~tree.is_split), map(tree.sums, tree.cases[:2])
+    said = [f"{_rounded(events[at], 6)} event{'' if events[at] == 1 else 's'}" for at in leaves]
+    if tree.cases.times is None:
+        pairs = zip(leaves, said, strict=True)
+        if (tree.cases.exposure == 1).all():
+            return {at: (words, None) for at, words in pairs}
+        return {at: (f"{x} in {_rounded(exposure[at], 4)} of exposure", None) for at, x in pairs}
+    found, longest = {}, tree.cases.times.max() or 1
+    for at, words, table in zip(leaves, said, tree.life_tables(leaves), strict=True):
+        chances, median = table.event_free(), table.median()
+        shown = np.unique(np.linspace(0, len(chances) - 1, _MOST_STEPS).round().astype(int))
+        curve = [0, *(table.times[shown] / longest).tolist()], [1, *chances[shown].tolist()]
+        half = "not reached" if np.isnan(median) else _rounded(median, 4)
+        found[at] = f"{words}, median {half}", curve
+    return found
+
+
+def prediction_noun(tree: Tree) -> str:
+    """Of a tree that has no classes."""
+    if tree.cases is None:
+        return "mean"
+    return "risk" if tree.predicts_survival else "rate"
 
 
 def rules_text(tree: Tree, features: list[Feature], classes: np.ndarray | None) -> str:
     """An outline with a line for each branch."""
     described = branches(tree, features, classes)
-    lines, kind = [], "mean" if classes is None else "class"
+    lines, kind = [], prediction_noun(tree) if classes is None else "class"
     for branch in described[1:] or described:
         indent = "|   " * min(branch.depth - 1, _DEEPEST_INDENT)
         if branch.depth > _DEEPEST_INDENT:
@@ -105,6 +138,12 @@ def node_table(tree: Tree, features: list[Feature], classes: np.ndarray | None) 
     }
     if classes is not None and tree.class_rows is not None:
         columns |= {f"rows_{k}": n for k, n in zip(classes, tree.class_rows.T, strict=True)}
+    if tree.cases is not None:
+        columns["events"] = tree.sums(tree.cases.events)
+        if tree.predicts_survival:
+            columns["median"] = [x.median() for x in tree.life_tables(np.arange(len(nodes)))]
+        else:
+            columns["exposure"] = tree.sums(tree.cases.exposure)
     if len(tree.rules):
         columns["surrogates"] = [_surrogates(tree, features, at) for at in range(len(nodes))]
     return pd.DataFrame(columns).rename_axis("node")

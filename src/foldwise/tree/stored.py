@@ -10,7 +10,7 @@ from foldwise.tree.costs import read_loss, read_priors
 from foldwise.tree.crossval import Curve
 from foldwise.tree.engine.layout import LEAF, NODE, RULE
 from foldwise.tree.features import Feature, plain_value
-from foldwise.tree.grown import Tree
+from foldwise.tree.grown import Cases, Tree
 
 FORMAT, VERSION = "foldwise tree", 2
 # What a column's reading may hold: a choice of words, a type, or a list of a type.
@@ -50,6 +50,10 @@ def to_record(model: Any) -> dict[str, Any]:
         "unpruned_nodes": _node_records(model._full, classes is None),
         "cv_curve": {name: np.asarray(part).tolist() for name, part in curve._asdict().items()},
     }
+    if (cases := model._tree.cases) is not None:
+        record["cases"] = {k: x.tolist() for k, x in cases._asdict().items() if x is not None}
+        if model._tree.predicts_survival:
+            record["task"] = "survival"
     if classes is not None:
         record |= {
             "classes": [*map(plain_value, classes.tolist())],
@@ -92,7 +96,8 @@ def restore(model: Any, record: dict[str, Any]) -> None:
     model._curve = Curve(starts, losses, float(parts["total"]), float(parts["rows"]), deviations)
     model._chosen_alphas = tuple(map(float, record["chosen_alphas"]))
     model._full, tree = (
-        _tree(record[key], features, classes) for key in ("unpruned_nodes", "nodes")
+        _with_cases(_tree(record[key], features, classes), record)
+        for key in ("unpruned_nodes", "nodes")
     )
     model._select(tree, np.nan if record["alpha"] is None else float(record["alpha"]))
     model._origin = {"file": record["file"]} if "file" in record else {}
@@ -226,6 +231,23 @@ def _tree(records: list[dict[str, Any]], features: list[Feature], classes: int) 
     _require((weights.sum(axis=1) > 0).all() and (rows > 0).all(), "a node is empty")
     counts = by_class("class_rows", int) if "class_rows" in records[0] else None
     return Tree(nodes, np.array(subsets, np.int32), weights, rows, rules, counts)
+
+
+def _with_cases(tree: Tree, record: dict[str, Any]) -> Tree:
+    is_survival = record["task"] == "survival"
+    if not (is_survival or "cases" in record):
+        return tree
+    names = Cases._fields if is_survival else Cases._fields[:-1]
+    parts = np.array([record["cases"][name] for name in names], float)
+    splits = np.flatnonzero(tree.is_split)
+    below = tree.rows[splits + 1] + tree.rows[tree.nodes["right"][splits]]
+    _require(
+        parts.shape[1:] == (tree.rows[0],) and (tree.rows[splits] == below).all(),
+        "the cases are not those of the nodes",
+    )
+    cases = Cases(*parts)
+    _require((np.isfinite(parts) & (parts >= 0)).all() and cases.weights.all(), "a case is wrong")
+    return tree._replace(cases=cases)
 
 
 def _require(holds: Any, fault: str) -> None:

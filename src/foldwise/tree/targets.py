@@ -125,6 +125,39 @@ def row_weights(
     return whole_weights(weights)
 
 
+def event_weights(sample_weight: Any, rows: int) -> tuple[np.ndarray, float]:
+    """Whole weights for a tree of rates, and the one that stands for a sample weight of 1."""
+    weights = row_weights(sample_weight, None, np.zeros(1), np.zeros(rows, int))
+    if sample_weight is None:
+        return weights, 1.0
+    return weights, float(weights.max() / np.max(np.asarray(sample_weight, float)))
+
+
+def as_exposure(exposure: Any, events: np.ndarray) -> np.ndarray:
+    """Each row's time at risk, for a target that must be counts."""
+    if (events < 0).any():
+        raise InputError(
+            f"y is negative at row {np.argmax(events < 0)}, and a Poisson tree needs counts. "
+            "Give numbers from 0 up, or use squared error."
+        )
+    if exposure is None:
+        return np.ones(len(events))
+    try:
+        given = np.asarray(as_pandas(exposure), float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"exposure must hold numbers: {error}.") from None
+    if given.shape != events.shape:
+        raise InputError(f"exposure has the shape {given.shape}. Give one for each row of X.")
+    is_usable = ((given > 1e-100) & (given < 1e100)) | ((given == 0) & (events == 0))
+    if not is_usable.all():
+        raise InputError(
+            f"The exposure is missing, negative, or 0 in spite of events in {np.sum(~is_usable)} "
+            f"of {len(given)} rows, first at row {np.argmin(is_usable)}. Make it positive, or drop "
+            "those rows."
+        )
+    return given
+
+
 def _scaled(name: str, values: Any, count: int) -> np.ndarray:
     """The checked weights, brought to at most 1 by a power of two, which is exact."""
     try:

@@ -1,4 +1,7 @@
-"""What a tree predicts, as the engine needs it: a criterion and weights for any set of rows."""
+"""What a tree predicts, as the engine needs it: a criterion and weights for any set of rows.
+
+Folds are dealt by a task's ``strata``. Rows are copies only if their ``outcomes`` are equal.
+"""
 
 from typing import Any
 
@@ -7,6 +10,7 @@ import numpy as np
 from foldwise.tree.engine.criteria import NO_COSTS, Classes, Few, Pair, PlainPair, Squares
 from foldwise.tree.engine.layout import MOST_LABELS
 from foldwise.tree.grown import Tree
+from foldwise.tree.rates import Rates
 from foldwise.tree.targets import whole_weights
 
 
@@ -19,6 +23,7 @@ class Classification:
         self.y = self.labels = labels
         self.classes, self.priors, self.loss = classes, priors, loss
         self.is_exact = loss is None
+        self.strata = self.outcomes = labels
         # How much more a class counts in the search for splits.
         self.stakes: Any = 1.0 if loss is None else loss.sum(axis=1)
 
@@ -67,6 +72,7 @@ class Regression:
 
     def __init__(self, y: np.ndarray) -> None:
         self.y, self.labels = y, np.zeros(len(y), np.uint32)
+        self.strata, self.outcomes = self.labels, y
         middle = np.argpartition(y, len(y) // 2)[len(y) // 2]
         self.centre = y[middle]
         # Decimals become whole numbers. Their ties then survive any shift or change of unit.
@@ -104,4 +110,4 @@ class Regression:
         return tree, curve
 
 
-Task = Classification | Regression
+Task = Classification | Regression | Rates

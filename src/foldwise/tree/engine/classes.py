@@ -129,7 +129,7 @@ def add_weights(
 
 @criteria.share_of.register(Classes, Few, Pair, PlainPair)
 def _share_of(criterion: Any, row: int, labels: np.ndarray, weights: Any, tally: Tally) -> Any:
-    return labels[row], weights[row]
+    return labels[row], weights[row], weights[row]
 
 
 @criteria.try_split.register(Classes, Few, Pair, PlainPair)
@@ -143,6 +143,26 @@ def _try_split(
 @criteria.units.register(Classes, Few, Pair, PlainPair)
 def _units(criterion: Any, tally: Tally, classes: int, total: float, entropy: bool) -> Any:
     return 1.0 if entropy else total, unsplit_score(tally, classes, total, entropy)
+
+
+@criteria.chance_fall.register(Classes, Few, Pair, PlainPair)
+def _chance_fall(
+    criterion: Any,
+    entries: Any,
+    labels: Any,
+    weights: Any,
+    tally: Tally,
+    total: float,
+    entropy: bool,
+) -> float:
+    purity, result = 0.0, 0.0
+    for label in range(len(tally.total)):
+        purity += (tally.total[label] / total) ** 2
+    for at in range(len(entries)):
+        row = row_of(entries[at])
+        share = tally.total[labels[row]] / total
+        result += weights[row] ** 2 * ((1 / share - 1) / 2 if entropy else 1 - 2 * share + purity)
+    return result / total
 
 
 @criteria.row_loss.register(Classes, Few, Pair)

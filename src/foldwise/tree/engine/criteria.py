@@ -46,6 +46,14 @@ class Squares(NamedTuple):
     y: np.ndarray
 
 
+class Counts(NamedTuple):
+    """Poisson deviance. Exposure has the unit in which the rate of all training rows is 1."""
+
+    rows: np.ndarray  # each one's events c, exposure t, and c·log(c/t)
+    weighted: np.ndarray  # its events and exposure, times its training weight
+    prior: float  # the weight of one event
+
+
 @by_type
 def summarise(
     criterion: Any,
@@ -86,7 +94,7 @@ def best_cut(
 
 @by_type
 def share_of(criterion: Any, row: int, labels: np.ndarray, weights: Any, tally: Tally) -> Any:
-    """The place in a tally that a row adds to, and how much it adds."""
+    """The place in a tally that a row adds to, how much it adds, and the row's mass."""
     raise NotImplementedError
 
 
@@ -94,13 +102,30 @@ def share_of(criterion: Any, row: int, labels: np.ndarray, weights: Any, tally: 
 def try_split(
     criterion: Any, tally: Tally, classes: int, left: float, total: float, entropy: bool, bar: float
 ) -> float:
-    """The bar after the split that sends ``tally.left`` left. It rises if that split wins."""
+    """The bar after the split that sends ``tally.left``, of mass ``left``, left.
+
+    It rises if that split wins.
+    """
     raise NotImplementedError
 
 
 @by_type
 def units(criterion: Any, tally: Tally, classes: int, total: float, entropy: bool) -> Any:
     """The scale and offset that turn a fall in impurity into a score in this node."""
+    raise NotImplementedError
+
+
+@by_type
+def chance_fall(
+    criterion: Any,
+    entries: Any,
+    labels: Any,
+    weights: Any,
+    tally: Tally,
+    total: float,
+    entropy: bool,
+) -> float:
+    """The fall in impurity to expect if the node's rows are parted at random."""
     raise NotImplementedError
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 # These give the criteria their code.
-from foldwise.tree.engine import binary, classes, few, squares  # noqa: F401
+from foldwise.tree.engine import binary, classes, counts, few, squares  # noqa: F401
 from foldwise.tree.engine.criteria import UNKNOWN, best_cut, summarise, units
 from foldwise.tree.engine.jit import inline, kernel, step
 from foldwise.tree.engine.layout import (
@@ -18,6 +18,7 @@ from foldwise.tree.engine.layout import (
     LEAF,
     MISSING_RANK,
     MOST_RULES,
+    PENALISED,
     Growth,
     Levels,
     Sample,
@@ -73,10 +74,10 @@ def grow(
                     own_bar = bar * scale + offset
                 kind = sample.kinds[candidate]
                 new_cut, new_side, new_ones = 0, False, UNKNOWN
-                if levels is not None and kind == CATEGORICAL:
+                if levels is not None and kind >= CATEGORICAL:
                     new_bar = best_subset(
                         criterion, entries, labels, weights, tally, levels,
-                        present, total, growth, own_bar,
+                        present, total, kind == PENALISED, growth, own_bar,
                     )  # fmt: skip
                 else:
                     new_bar, new_cut, new_side, new_ones = best_cut(
@@ -111,7 +112,7 @@ def grow(
             ):
                 return 0, grand_total
             entries = entries[: count_known(entries)]
-        if levels is not None and sample.kinds[feature] == CATEGORICAL:
+        if levels is not None and sample.kinds[feature] >= CATEGORICAL:
             left_rows = _split_levels(
                 entries, sample.x, weights, split_total, levels.chosen,
                 work.subsets, work.goes_left, node,

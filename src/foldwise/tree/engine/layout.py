@@ -12,8 +12,9 @@ MOST_LABELS = 2 ** (RANK_SHIFT - LABEL_SHIFT)
 MISSING_RANK = 2 ** (63 - RANK_SHIFT) - 1
 MOST_ROWS = MISSING_RANK - 1
 
-# Kinds of feature: numbers that never repeat, numbers that do, and category codes.
-DISTINCT, TIED, CATEGORICAL = 0, 1, 2
+# Kinds of feature: numbers that never repeat, numbers that do, category codes, and those of a
+# feature that must pay for its many levels.
+DISTINCT, TIED, CATEGORICAL, PENALISED = 0, 1, 2, 3
 
 LEAF = -1
 
@@ -32,7 +33,7 @@ NODE = np.dtype(
         ("threshold", "f8"),  # values up to this go left; NaN where categories are split
         ("alpha", "f8"),  # from this α on it is a leaf, unless an ancestor already is
         ("loss", "f8"),  # on its training rows, as a leaf
-        ("value", "f8"),  # the mean, in a regression tree
+        ("value", "f8"),  # the mean or the rate, in a tree that has no classes
         ("held_out_loss", "f8"),
         ("held_out_square", "f8"),  # the weighted sum of the squares of those losses
         ("rule_start", "i4"),  # its slice of `rules`, if the tree has surrogates
@@ -94,7 +95,7 @@ class Growth(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """Class weights in the node that is being split. Squared error has one class of sums."""
+    """Class weights in the node that is being split. Other criteria keep their sums there."""
 
     total: np.ndarray
     left: np.ndarray
@@ -114,6 +115,7 @@ class Levels(NamedTuple):
     rows: np.ndarray
     share: np.ndarray
     order: np.ndarray
+    place: np.ndarray  # of each level among the others, once the rare ones are pooled
     chosen: np.ndarray  # one side of the best subset split so far
 
 
@@ -141,8 +143,9 @@ def new_sample(x: np.ndarray, labels: np.ndarray) -> Sample:
 
 def new_levels(levels: int, classes: int) -> Levels:
     mass, share = np.empty((2, levels))
-    rows, order = np.empty((2, levels), np.int64)
-    return Levels(np.empty((levels, classes)), mass, rows, share, order, np.empty(levels, np.bool_))
+    rows, order, place = np.empty((3, levels), np.int64)
+    chosen = np.empty(levels, np.bool_)
+    return Levels(np.empty((levels, classes)), mass, rows, share, order, place, chosen)
 
 
 def new_workspace(

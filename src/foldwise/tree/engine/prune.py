@@ -51,7 +51,8 @@ def weakest_links(
 ) -> int:
     """Set each node's α, fill ``links`` in increasing order of α, and count them.
 
-    A split that saves at most the share ``slack`` of its node's loss saves nothing.
+    A split that changes its node's loss by at most the share ``slack`` saves nothing. One that
+    raises it may get an α below 0.
     """
     end = 0
     for at in range(len(nodes) - 1, -1, -1):
@@ -65,7 +66,7 @@ def weakest_links(
         start = middle - right.links
         end = merge_links(links, start, middle, end, spare)
         loss = node.loss - left.loss - right.loss
-        loss *= loss > slack * node.loss
+        loss *= abs(loss) > slack * node.loss
         square = node.held_out_square - left.held_out_square - right.held_out_square
         held_out_loss = node.held_out_loss - left.held_out_loss - right.held_out_loss
         leaves = 1.0

@@ -83,7 +83,7 @@ def _best_cut(
 
 @criteria.share_of.register(Squares)
 def _share_of(squares: Squares, row: int, labels: np.ndarray, weights: Any, tally: Tally) -> Any:
-    return 0, tally.residuals[row]
+    return 0, tally.residuals[row], weights[row]
 
 
 @criteria.try_split.register(Squares)
@@ -97,6 +97,16 @@ def _try_split(
 @criteria.units.register(Squares)
 def _units(squares: Squares, tally: Tally, classes: int, total: float, entropy: bool) -> Any:
     return 1.0, 0.0
+
+
+@criteria.chance_fall.register(Squares)
+def _chance_fall(
+    squares: Squares, entries: Any, labels: Any, weights: Any, tally: Tally, total: float, _: bool
+) -> float:
+    result = 0.0
+    for at in range(len(entries)):
+        result += tally.residuals[row_of(entries[at])] ** 2
+    return result / total
 
 
 @criteria.row_loss.register(Squares)

@@ -2,20 +2,27 @@
 
 With two classes the best subset is a prefix of the levels in order of one class's share (Breiman
 and others, 1984), and for squared error in order of their mean. Otherwise every subset is tried, or
-with many levels each class's order.
+with many levels each class's order. For counts it is the order of their rates.
+
+Of k levels that mean nothing, the best subset gains about 2k/π times as much as a random split,
+and loses as much again on new rows. A *penalised* feature's gain is lowered by both, as in
+Mallows's Cp. Its rare levels may be pooled, so that they do not hide a few large ones that matter.
 """
 
 from typing import Any
 
 import numpy as np
 
-from foldwise.tree.engine.criteria import share_of, try_split
+from foldwise.tree.engine.criteria import chance_fall, share_of, try_split, units
 from foldwise.tree.engine.impurity import clear
 from foldwise.tree.engine.jit import inline, step
 from foldwise.tree.engine.layout import Growth, Levels, Tally
 from foldwise.tree.engine.presort import rank_of, row_of
 
 MOST_LEVELS_SEARCHED_IN_FULL = 12
+_PRICE_OF_A_LEVEL = 4 / np.pi
+# Levels with fewer rows are pooled. Each of these is tried.
+_LEAST_ROWS = (1, 4, 16)
 
 
 @step
@@ -28,11 +35,46 @@ def best_subset(
     levels: Levels,
     classes: int,
     total: float,
+    is_penalised: bool,
     growth: Growth,
     bar: float,
 ) -> float:
     """The new bar. If it is higher, ``levels.chosen`` marks one side of the split."""
-    count = _tally_levels(criterion, entries, labels, weights, tally, levels, classes)
+    if not is_penalised:
+        count = _tally_levels(criterion, entries, labels, weights, tally, levels, classes)
+        return _search(criterion, len(entries), count, tally, levels, classes, total, growth, bar)
+    scale, no_gain = units(criterion, tally, classes, total, growth.entropy)
+    by_chance = chance_fall(criterion, entries, labels, weights, tally, total, growth.entropy)
+    for least in _LEAST_ROWS:
+        count = _tally_levels(criterion, entries, labels, weights, tally, levels, classes)
+        pooled = _pool_levels(levels, count, least, tally, classes)
+        if pooled < 2 or (pooled == count and least > 1):
+            continue
+        penalty = _PRICE_OF_A_LEVEL * (pooled - 1) * scale * by_chance
+        to_beat = max(bar, no_gain) + penalty
+        found = _search(
+            criterion, len(entries), pooled, tally, levels, classes, total, growth, to_beat
+        )
+        if found > to_beat:
+            bar = max(found - penalty, np.nextafter(bar, np.inf))
+            for level in range(count - 1, -1, -1):
+                levels.chosen[level] = levels.chosen[levels.place[level]]
+    return bar
+
+
+@step
+def _search(
+    criterion: Any,
+    all_rows: int,
+    count: int,
+    tally: Tally,
+    levels: Levels,
+    classes: int,
+    total: float,
+    growth: Growth,
+    bar: float,
+) -> float:
+    """Among the first ``count`` of ``levels``."""
     least = growth.min_samples_leaf
     in_full = count <= MOST_LEVELS_SEARCHED_IN_FULL and (classes > 2 or least > 1)
     for search in range(1 if in_full or classes <= 2 else classes):
@@ -54,7 +96,7 @@ def best_subset(
             for at in range(classes):
                 label = tally.present[at]
                 tally.left[label] += sign * levels.weights[level, label]
-            if least <= rows <= len(entries) - least:
+            if least <= rows <= all_rows - least:
                 new_bar = try_split(criterion, tally, classes, left, total, growth.entropy, bar)
                 if new_bar > bar:
                     bar, best = new_bar, move
@@ -66,7 +108,7 @@ def best_subset(
     return bar
 
 
-@inline
+@step
 def _tally_levels(
     criterion: Any,
     entries: np.ndarray,
@@ -85,10 +127,29 @@ def _tally_levels(
                 levels.weights[level, tally.present[at]] = 0.0
         row = row_of(entry)
         levels.rows[level] += 1
-        levels.mass[level] += weights[row]
-        place, amount = share_of(criterion, row, labels, weights, tally)
+        place, amount, mass = share_of(criterion, row, labels, weights, tally)
+        levels.mass[level] += mass
         levels.weights[level, place] += amount
     return level + 1
+
+
+@inline
+def _pool_levels(levels: Levels, count: int, least: int, tally: Tally, classes: int) -> int:
+    """Merge the levels of fewer rows than ``least`` into the first of them. Count what is left."""
+    kept, pool = 0, -1
+    for level in range(count):
+        is_rare = levels.rows[level] < least
+        joins = is_rare and pool >= 0
+        place = pool if joins else kept
+        levels.place[level], kept = place, kept + (not joins)
+        if is_rare:
+            pool = place
+        levels.rows[place] = joins * levels.rows[place] + levels.rows[level]
+        levels.mass[place] = joins * levels.mass[place] + levels.mass[level]
+        for at in range(classes):
+            sums = levels.weights[:, tally.present[at]]
+            sums[place] = joins * sums[place] + sums[level]
+    return kept
 
 
 @inline

@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foldwise.tree.engine.jit import inline, step
-from foldwise.tree.engine.layout import CATEGORICAL, DISTINCT, MOST_RULES, Sample, Workspace
+from foldwise.tree.engine.layout import (
+    CATEGORICAL,
+    DISTINCT,
+    MOST_RULES,
+    PENALISED,
+    Sample,
+    Workspace,
+)
 from foldwise.tree.engine.presort import count_known, midpoint, rank_of, row_of
 from foldwise.tree.engine.route import follow_rules
 
@@ -51,7 +58,8 @@ def place_missing(
     rule.agreement = total
     # A cut must send two rows each way, and levels of fewer rows would agree by chance.
     for feature in range(len(sample.kinds) if known >= 4 else 0):
-        if feature == node.feature:
+        # With many levels, a feature would agree with any split.
+        if feature == node.feature or sample.kinds[feature] == PENALISED:
             continue
         entries = work.lists[feature, start:end]
         to_beat = int(rules[count - 1].agreement) if count == MOST_RULES else majority
@@ -89,7 +97,7 @@ def place_missing(
         rule.credit = gain * (rule.agreement - majority) / (total - majority)
         rule.agreement /= total
         rule.subset_start = listed
-        if sample.kinds[rule.feature] == CATEGORICAL:
+        if sample.kinds[rule.feature] >= CATEGORICAL:
             entries = work.lists[rule.feature, start:end]
             first, rows = 0, count_known(entries)
             while first < rows:

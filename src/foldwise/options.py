@@ -21,9 +21,9 @@ _METHOD_KEYS = (
 # What a user may call each method, and its key in results.
 METHOD_NAMES = {"nested": "nested_cv"} | {key: key for key in _METHOD_KEYS}
 # The options that name a column or, in Python, may give a value for each row.
-ROLES = ("group", "time", "weight", "by", "fold")
+ROLES = ("group", "time", "weight", "by", "fold", "follow_up")
 # Those that mean nothing for the scores of folds.
-OF_ROWS = (*ROLES, "units", "horizon", "test_set", "positive", "cost", "threshold")
+OF_ROWS = (*ROLES, "units", "horizon", "test_set", "positive", "cost", "threshold", "at")
 _MOST_CANDIDATES = 1000
 # Shared among all pairs of the most candidates, it still differs from 1 as a float.
 _HIGHEST_LEVEL = 0.999999999
@@ -41,6 +41,7 @@ class Options:
     weight: Any = None
     by: Any = None
     fold: Any = None
+    follow_up: Any = None
     drop: Any = ()
     keep: Any = ()
     duplicates: str | None = None
@@ -53,6 +54,7 @@ class Options:
     positive: Any = None
     cost: Any = None
     threshold: float | None = None
+    at: float | None = None
     require: Any = ()
     level: float = 0.95
     method: str | None = None
@@ -75,6 +77,8 @@ class Options:
                 check_name(entry)
         if self.threshold is not None:
             checks.within(self.threshold, "The threshold", -math.inf, math.inf)
+        if self.at is not None:
+            checks.within(self.at, "The time for the event", 0, math.inf)
         for entry in listed(self.require):
             read_requirement(entry)
         if self.fold is not None and self.method is not None:
@@ -143,7 +147,7 @@ class Options:
     def flag(self, name: str, value: Any = True) -> str:
         """An option as this user would write it, for messages."""
         if self.interface == "command":
-            return f"--{name}" if value is True else f"--{name} {shlex.quote(str(value))}"
+            return as_flag(name) + ("" if value is True else f" {shlex.quote(str(value))}")
         if self.interface == "config":
             return f"{name}: true" if value is True else f"{name}: {value!r}"
         if name == "drop":
@@ -155,6 +159,10 @@ class Options:
         if self.interface == "command":
             return " ".join(self.flag(name, value) for value in values)
         return self.flag(name, values)
+
+
+def as_flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def in_python(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 import textwrap
 from collections.abc import Collection, Iterable
 from warnings import WarningMessage
@@ -63,3 +64,9 @@ def wrap(text: str, first: str = "", rest: str = "") -> str:
         break_on_hyphens=False,
         break_long_words=False,
     )
+
+
+def words(name: object) -> str:
+    """A column's name in lower case, with a space between its words: ``patient id``."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
+    return " ".join(re.findall(r"[^\W_]+", spaced)).lower()

@@ -7,7 +7,7 @@ from sklearn import metrics as sk
 from sklearn.linear_model import LogisticRegression
 
 from foldwise import compare, interval
-from foldwise.doubts.metrics import positive_class
+from foldwise.data.positive import positive_class
 from tests.assessment.test_interval import AMOUNT, SCORE
 from tests.doubts.helpers import asks, assess, codes, lead
 

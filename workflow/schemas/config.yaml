@@ -113,6 +113,8 @@ datasets:
       fold: *column
       weight: *column
       by: *column
+      follow_up: *column
+      at: {type: number, minimum: 0}
       threshold: {type: number}
       require: {type: [string, array], items: {type: string}}
       predictions: {type: boolean}

@@ -20,6 +20,7 @@ def assess(
     weights: Any = None,
     by: Any = None,
     cv: Any = None,
+    follow_up: Any = None,
     units: str | None = None,
     horizon: int | None = None,
     independent: bool = False,
@@ -28,6 +29,7 @@ def assess(
     positive: Any = None,
     cost: Any = None,
     threshold: float | None = None,
+    at: float | None = None,
     require: Any = None,
     task: str | None = None,
     method: str | None = None,
@@ -44,11 +46,12 @@ def assess(
 
     Parameters
     ----------
-    estimator : scikit-learn classifier or regressor, or str
+    estimator : scikit-learn classifier or regressor, scikit-survival estimator, or str
         It is cloned for each fit, so put all encoding, imputing and tuning inside it.
         A string is a learner of ``foldwise assess --learner``, which does those itself.
     X, y : array-like
-        Whatever the estimator takes, and one target for each row.
+        Whatever the estimator takes, and one target for each row. For the time to an event, y is
+        scikit-survival's structured array, or two columns of time and event.
     groups : array-like or str, optional
         Rows of one group, such as a patient's visits or copies of a row, stay in one fold.
         A string names a column of X, which is then no feature.
@@ -61,6 +64,8 @@ def assess(
         Subgroups, each of which gets its own metrics. A named column stays a feature.
     cv : splitter, list of splits, int, array-like or str, optional
         Your own folds, or each row's fold. The interval is then the one that suits them.
+    follow_up : array-like or str, optional
+        How long each row was followed, where y says only whether that ended in the event.
     units : {"same", "new"}, optional
         With both groups and time: whether the model is for the same groups later, or new ones.
     horizon : int, optional
@@ -73,12 +78,14 @@ def assess(
         Such as "auc", "f1" or "mae", or a scorer of scikit-learn. A function takes the truth and
         the prediction, of one row or of a sample. The first metric gives the headline.
     positive : label, optional
-        The class to be found. Of two, labels such as 1, True or "yes" settle it.
+        The class to be found, or the event. Of two, labels such as 1, True or "yes" settle it.
     cost : matrix or dict, optional
         A row for each true class and a column for each predicted one, in sorted order, or such
         as ``{"fn": 5, "fp": 1}``. It adds the metric "cost", and predicts the cheapest class.
     threshold : float, optional
         The probability from which the positive class is predicted, for every metric of labels.
+    at : float, optional
+        For the time to an event: the time of the metrics "auc", "brier" and of calibration.
     require : str or list, optional
         Such as "auc>0.8". The result has ``passed`` only if the whole interval satisfies each.
     task : {"classification", "regression"}, optional

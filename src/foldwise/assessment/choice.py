@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import get_scorer
 
+from foldwise.assessment import survival
 from foldwise.data.dataset import Dataset
+from foldwise.data.positive import positive_class, which_is_positive
 from foldwise.doubts import metrics as doubts
 from foldwise.entries import is_import_path
 from foldwise.errors import InputError
 from foldwise.learners.estimators import import_object
 from foldwise.metrics.catalogue import (
+    OF_EVENTS,
     OF_NUMBERS,
     check_name,
     depends_on_the_class,
@@ -59,7 +62,16 @@ class Chosen:
 def choose(data: Dataset, options: Options, offer: Offer = "labels") -> Chosen:
     """With nothing asked, what suits the data."""
     labels, chosen = data.labels or [], Chosen()
-    if labels:
+    if options.at is not None and not data.is_survival:
+        raise InputError(
+            f"{options.flag('at', 'TIME')} is for the time to an event. Add "
+            f"{options.flag('follow_up', 'COLUMN')}, or leave it out."
+        )
+    if data.is_survival:
+        survival.check_time(data, options)
+        if not (options.cost is options.threshold is None):
+            raise InputError("cost and threshold are for classes, not for times. Leave them out.")
+    elif labels:
         _add_decision(chosen, labels, options)
     elif not (options.positive is options.cost is options.threshold is None):
         raise InputError(
@@ -70,7 +82,7 @@ def choose(data: Dataset, options: Options, offer: Offer = "labels") -> Chosen:
     for entry in asked if options.cost is None else [*asked, "cost"]:
         chosen.asked.append(_add(chosen, entry, data, options, offer))
     if not chosen.metrics:
-        _add_usual(chosen, data, offer)
+        _add_usual(chosen, data, options, offer)
     for text, said, _, limit in options.requirements:
         name = said if said in chosen.metrics else _add(chosen, said, data, options, offer)
         chosen.asked.append(name)
@@ -81,8 +93,9 @@ def choose(data: Dataset, options: Options, offer: Offer = "labels") -> Chosen:
                 f"The {metric.title} lies from {low:g} to {high:g}, so {text!r} tests nothing. "
                 "Give a share as a fraction, or with a per cent sign."
             )
-    loss = named_metric("error" if labels else "mse")
-    chosen.metrics.setdefault(loss.name, loss)
+    if not data.is_survival:
+        loss = named_metric("error" if labels else "mse")
+        chosen.metrics.setdefault(loss.name, loss)
     if "mape" in chosen.metrics and (zeros := int(np.sum(data.target == 0))):
         raise InputError(
             f"The MAPE divides by the truth, which is 0 in {count(zeros, 'row')}. Use mae."
@@ -91,19 +104,25 @@ def choose(data: Dataset, options: Options, offer: Offer = "labels") -> Chosen:
 
 
 def _add_decision(chosen: Chosen, labels: list[Any], options: Options) -> None:
-    chosen.positive = doubts.positive_class(labels, options.positive)
+    chosen.positive = positive_class(labels, options.positive)
     if options.threshold is not None:
         if chosen.positive is None:
-            raise doubts.which_is_positive("A threshold", labels, options)
+            raise which_is_positive("A threshold", labels, options)
         chosen.threshold = float(options.threshold)
     if options.cost is not None:
         if is_by_kind(options.cost) and len(labels) == 2 and chosen.positive is None:
-            raise doubts.which_is_positive("The metric cost", labels, options)
+            raise which_is_positive("The metric cost", labels, options)
         chosen.costs = cost_matrix(options.cost, labels, chosen.positive)
 
 
 def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Offer) -> str:
     """Add a name, a scorer or a function. Return its key among the metrics."""
+    if data.is_survival:
+        metric = survival.event_metric(entry, options, offer == "probabilities")
+        chosen.metrics[metric.name] = metric
+        if entry != metric.name:
+            chosen.other_names[entry] = metric.name
+        return metric.name
     is_sklearns = getattr(entry, "__module__", "").startswith("sklearn.")
     said = (
         entry
@@ -124,7 +143,7 @@ def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Off
     labels = pd.Series(data.labels).to_numpy() if data.labels else None
     is_recoded = len(data.labels or []) == 2 and finds_class_one(entry)
     if is_recoded and chosen.positive is None:
-        raise doubts.which_is_positive(f"The metric {name}", data.labels or [], options)
+        raise which_is_positive(f"The metric {name}", data.labels or [], options)
     if scorer_name(entry):
         labels = np.arange(2) if is_recoded else labels
         is_reversed = is_recoded and chosen.positive == 0
@@ -135,7 +154,7 @@ def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Off
         takes = replace(takes, truths=1 * (np.arange(2) == chosen.positive))
     if isinstance(takes.scored, int) and data.labels:
         if chosen.positive is None:
-            raise doubts.which_is_positive(f"The function {name}", data.labels, options)
+            raise which_is_positive(f"The function {name}", data.labels, options)
         label = quote(data.labels[takes.scored])
         chosen.notes.append(
             Note("function_takes", f"The function {name} is given the probability of {label}.")
@@ -145,6 +164,11 @@ def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Off
 
 
 def _named(chosen: Chosen, said: str, name: str, labels: list[Any], options: Options) -> Metric:
+    if name in OF_EVENTS:
+        raise InputError(
+            f"The metric {said} is for the time to an event. Add "
+            f"{options.flag('follow_up', 'COLUMN')}, or choose another metric."
+        )
     if (name in OF_NUMBERS) == bool(labels):
         kind, task = ("numbers", "regression") if labels else ("classes", "classification")
         raise InputError(
@@ -156,7 +180,7 @@ def _named(chosen: Chosen, said: str, name: str, labels: list[Any], options: Opt
         return replace(cost_metric(costs), is_of_one_class=is_by_kind(options.cost))
     needs_class = name == "net_benefit" or (len(labels) == 2 and depends_on_the_class(name))
     if needs_class and chosen.positive is None:
-        raise doubts.which_is_positive(f"The metric {said}", labels, options)
+        raise which_is_positive(f"The metric {said}", labels, options)
     if name != "net_benefit":
         return named_metric(name, len(labels), chosen.positive)
     cut = chosen.threshold
@@ -165,7 +189,11 @@ def _named(chosen: Chosen, said: str, name: str, labels: list[Any], options: Opt
     return named_metric(name, len(labels), chosen.positive, 0.5 if cut is None else checked(cut))
 
 
-def _add_usual(chosen: Chosen, data: Dataset, offer: Offer) -> None:
+def _add_usual(chosen: Chosen, data: Dataset, options: Options, offer: Offer) -> None:
+    if data.is_survival:
+        for name in survival.usual_names(options, offer == "probabilities"):
+            _add(chosen, name, data, options, offer)
+        return
     labels = data.labels or []
     are_few = 0 < len(labels) <= MOST_CLASSES_SHOWN
     if labels:

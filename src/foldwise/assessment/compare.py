@@ -33,6 +33,7 @@ def compare(
     weights: Any = None,
     by: Any = None,
     cv: Any = None,
+    follow_up: Any = None,
     units: str | None = None,
     horizon: int | None = None,
     independent: bool = False,
@@ -41,6 +42,7 @@ def compare(
     positive: Any = None,
     cost: Any = None,
     threshold: float | None = None,
+    at: float | None = None,
     require: Any = None,
     task: str | None = None,
     method: str | None = None,
@@ -59,7 +61,7 @@ def compare(
         its ``cv`` keeps together stay together. Give every candidate that you tried, or the
         correction is too small.
     X, y, groups, time, weights, by, cv, units, horizon, independent, keep, metric, positive
-    cost, threshold, require, task, method, level, quick, seed, n_jobs
+    follow_up, at, cost, threshold, require, task, method, level, quick, seed, n_jobs
         As in `assess`. The first metric decides the ranking.
 
     Returns

@@ -1,5 +1,6 @@
 """What a page shows of the held-out predictions, small enough to store."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from foldwise.assessment import curves
 from foldwise.assessment.choice import MOST_CLASSES_SHOWN
 from foldwise.assessment.question import Question
+from foldwise.assessment.survival import by_the_time, risk_groups
 from foldwise.data.dataset import Dataset
+from foldwise.metrics.at_time import as_two_classes
 from foldwise.metrics.influence import by_score, comparable
 from foldwise.splits.schemes import Run
 
@@ -25,6 +28,8 @@ def class_errors(data: Dataset, runs: list[Run]) -> dict[str, float]:
 
 def diagnostics(question: Question, runs: list[Run]) -> dict[str, Any]:
     data, chosen = question.data, question.chosen
+    if data.is_survival:
+        return {"risk_groups": risk_groups(data, runs[0])} | _by_the_time(question, runs)
     if not data.labels:
         rows, (guess,) = runs[0][:2]
         shown = np.linspace(0, len(rows) - 1, min(len(rows), _MOST_POINTS)).round().astype(int)
@@ -56,6 +61,19 @@ def diagnostics(question: Question, runs: list[Run]) -> dict[str, Any]:
     if risk is not None and str(data.labels[risk]) in found["calibration"]:
         found |= curves.of_a_risk(question, run, w, risk)
     return found
+
+
+def _by_the_time(question: Question, runs: list[Run]) -> dict[str, Any]:
+    """The curves of two classes, for whether the event came by the time that was asked for."""
+    if question.options.at is None:
+        return {}
+    data = by_the_time(question.data, question.options.at)
+    runs = [run._replace(predicted=as_two_classes(run.predicted[-1])) for run in runs]
+    found = diagnostics(
+        replace(question, data=data, chosen=replace(question.chosen, positive=1)), runs
+    )
+    has_chances = any(metric.needs == "chances" for metric in question.chosen.metrics.values())
+    return found if has_chances else {"roc": found["roc"]}
 
 
 def _stacked(data: Dataset, runs: list[Run]) -> tuple[Run, np.ndarray]:

@@ -40,12 +40,14 @@ def assess_file(path: Path, given: Mapping[str, Any]) -> Assessment:
     from foldwise.learners.assessed import make_fitters, task_of
 
     entries = listed(given.get("learner") or "tree")
-    classes = task_of(entries, options.task, options.seed)
+    classes = task_of(entries, options)
     with under(str(path)):
         data = settled_file(table, options, classes)
     data.source |= {"file": path.name, "columns": summarise_table(table, data.source["target"])}
     del table
-    learners = make_fitters(entries, options.seed, options.n_jobs, bool(data.labels))
+    learners = make_fitters(
+        entries, options.seed, options.n_jobs, bool(data.labels), data.is_survival
+    )
     return assess_fits(learners, data, options, ranked=len(learners) > 1, describe_all=True)
 
 
@@ -63,7 +65,8 @@ def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessme
         truth = table.find(given["truth"], "--truth")
         options = from_file.with_names(table, replace(options, target=truth))
         y, notes = from_file.target_column(table, truth)
-        used, candidates = {truth, options.group, options.time, options.weight, options.fold}, {}
+        used = {truth, *(getattr(options, role) for role in ROLES if role != "by")}
+        candidates = {}
         for wanted in given["prediction"]:
             names = _columns_of_a_model(table.names, wanted)
             if repeated := used & set(names):
@@ -97,7 +100,7 @@ def _means_our_table(given: Mapping[str, Any], names: list[str]) -> bool:
 
 def _assess_our_table(table: Table, given: Mapping[str, Any], file: str) -> Assessment:
     first = {name: table.written(name).iloc[0] for name in table.names}
-    first |= {name: typed(first[name]) for name in ("threshold", "horizon") if name in first}
+    first |= {name: typed(first[name]) for name in ("threshold", "horizon", "at") if name in first}
     asked = with_own_options(given, first) | {"target": "truth", "fold": None}
     options = from_file.with_names(table, from_keys(Options, asked))
     columns = {}

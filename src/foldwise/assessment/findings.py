@@ -125,6 +125,10 @@ class DataFacts:
     rows: int | None = None
     classes: dict[str, int] = field(default_factory=dict)
     positive: str | None = None
+    # Of the time to an event: the column of times, the label for the event, and its rows.
+    follow_up: str | None = None
+    event: str | None = None
+    events: int | None = None
     group: str | None = None
     groups: int | None = None
     time: str | None = None
@@ -151,6 +155,7 @@ class Procedure:
     loss: Literal["zero-one", "squared"] | None = None
     cut: str | None = None  # in words, how a label was predicted
     threshold: float | None = None
+    at: float | None = None  # the time by which events count
     costs: list[list[float]] | None = None
     design: str | None = None  # in words, folds that were given
     imputation: str | None = None  # in words
@@ -193,7 +198,7 @@ class Findings:
 
     @property
     def loss_name(self) -> str:
-        """The metric that stands for the error. Fold scores have only their first."""
+        """The metric that stands for the error. Of fold scores and of times, it is the first."""
         if self.procedure.loss is None:
             return next(iter(self.answer.metrics))
         return "error" if self.procedure.loss == "zero-one" else "mse"

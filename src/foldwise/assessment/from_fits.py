@@ -22,6 +22,7 @@ from foldwise.assessment.result import Assessment
 from foldwise.assessment.summarise import summarise
 from foldwise.data.arrays import from_arrays
 from foldwise.data.dataset import Dataset
+from foldwise.data.follow_up import with_follow_up
 from foldwise.doubts import learners as doubts
 from foldwise.doubts.rows import index_order
 from foldwise.doubts.settle import settled
@@ -33,6 +34,7 @@ from foldwise.intervals.values import first_runs
 from foldwise.learners.assessed import UNREACHED, Assessed, FitError, is_named, make_fitter, task_of
 from foldwise.learners.estimators import parts
 from foldwise.learners.routing import deaf_to_weights
+from foldwise.learners.survival import gives_chances
 from foldwise.metrics.cuts import Cut, asked_cut, at_threshold, checked, shown_cut
 from foldwise.notes import Note
 from foldwise.options import Options
@@ -51,7 +53,8 @@ def prepared(
 ) -> tuple[list[Assessed], Dataset]:
     """A Python caller's learners and data. ``cv`` is that of a search that they came from."""
     index_order({"X": X, "y": y, **options.roles})
-    classes = task_of(entries, options.task, options.seed)
+    y, options = with_follow_up(y, options)
+    classes = task_of(entries, options)
     if sparse.issparse(X) and any(map(is_named, entries)):
         if X.shape[0] * X.shape[1] > _MOST_DENSE_CELLS:
             raise InputError(
@@ -66,7 +69,10 @@ def prepared(
     data.source["target"] = name if isinstance(name := getattr(y, "name", None), str) else None
     if data.columns:
         data.source["missing_cells"] = int(sum(column.isna().sum() for column in data.columns))
-    learners = [make_fitter(e, options.seed, options.n_jobs, bool(data.labels)) for e in entries]
+    learners = [
+        make_fitter(e, options.seed, options.n_jobs, bool(data.labels), data.is_survival)
+        for e in entries
+    ]
     inner = (getattr(part, "cv", None) for learner in learners for part in parts(learner.estimator))
     for folds in (cv, *inner):
         data = doubts.own_folds(folds, data, options)
@@ -134,7 +140,7 @@ def _question(learners: list[Assessed], data: Dataset, options: Options) -> Ques
     if method.guaranteed and data.labels and not options.names_a_metric:
         options = replace(options, metric="error")
     offer: Offer = "labels"
-    if all(learner.score_method(probabilities=True) for learner in learners):
+    if all(x.score_method(probabilities=True) or gives_chances(x.estimator) for x in learners):
         offer = "probabilities"
     elif all(learner.score_method() for learner in learners):
         offer = "scores"
@@ -166,6 +172,8 @@ def _suited(learner: Assessed, question: Question) -> Assessed:
         raise InputError(
             f"{named} cannot take weights. Choose a learner that can, such as tree or logistic."
         )
+    if any(metric.needs == "chances" for metric in chosen.metrics.values()):
+        learner = replace(learner, at=question.options.at)
     decides = chosen.costs is not None or chosen.threshold is not None
     if needing or decides or len(labels) <= MOST_CLASSES_SHOWN:
         learner = replace(learner, scores=learner.score_method())

@@ -19,9 +19,11 @@ from foldwise.assessment.result import Assessment
 from foldwise.assessment.summarise import summarise
 from foldwise.data.arrays import from_target
 from foldwise.data.dataset import Dataset
+from foldwise.data.follow_up import with_follow_up
 from foldwise.data.outcome import are_fractional
 from foldwise.doubts import resamples
 from foldwise.doubts.folds import leaking_folds, shown_by_folds
+from foldwise.doubts.follow_up import late_entry
 from foldwise.doubts.identifiers import identifier
 from foldwise.doubts.intervals import perfect
 from foldwise.doubts.order import order
@@ -49,6 +51,7 @@ def truth_for(
 ) -> tuple[Dataset, dict[str, Given]]:
     """The rows that have a truth, and their predictions. A file's rows are known by their lines."""
     check_candidates(candidates)
+    y, options = with_follow_up(y, options)
     sizes = {len(given.values): name for name, given in candidates.items()}
     if len(sizes) > 1:
         each = " and ".join(f"{quote(name)} has {size:,}" for size, name in list(sizes.items())[:2])
@@ -58,7 +61,7 @@ def truth_for(
     def read_as(classes: bool | None) -> Dataset:
         return from_target(y, size, None, options, classes)
 
-    if options.task:
+    if options.task or options.follow_up is not None:
         data = read_as(None)
     elif options.implies_classes or any(array.ndim > 1 for array in arrays):
         data = read_as(options.implies_classes is not False)
@@ -103,10 +106,13 @@ def assess_predictions(
     layout: Layout | None = None,
 ) -> Assessment:
     """With no ``layout``, there is one prediction for each row."""
+    data = late_entry(data, options)
     may_be_shares = any(given.values.dtype.kind == "f" for given in candidates.values())
     wanted, read = choose(data, options, "probabilities" if may_be_shares else "labels"), {}
     wanted.metrics = {name: wanted.metrics[name] for name in wanted.asked}
-    of_lines = data if layout is None else replace(data, target=data.target[layout.case])
+    of_lines = data
+    if layout is not None:
+        of_lines = replace(data, y=data.y[layout.case], target=data.target[layout.case])
     for name, given in candidates.items():
         with about(name):
             read[name] = predictions.read(given, of_lines, wanted, options, len(candidates))
@@ -150,7 +156,9 @@ def _with_layout(
         fold = _given_fold(data)
     elif marks:
         fold = pd.MultiIndex.from_arrays(marks).factorize()[0]
-        if any(metric.needs == "scores" for metric in chosen.metrics.values()):
+        if any(
+            metric.needs == "scores" or metric.is_of_events for metric in chosen.metrics.values()
+        ):
             names = listing(quote(column.name) for column in marks)
             data = data.noting("known_folds", f"Scores are ranked only within a fold, by {names}.")
     return data, Layout(rows, 0 * rows, fold)

@@ -20,9 +20,9 @@ from foldwise.splits.split import places_by
 from foldwise.wording import quote
 
 COLUMNS = ("row", "repeat", "fold", "truth", "prediction")
-ROLE_COLUMNS = ("group", "time", "weight", "by")
+ROLE_COLUMNS = ("group", "time", "weight", "by", "follow_up")
 # Options that the predictions depend on. Each has one value in all lines.
-SETTINGS = ("positive", "threshold", "horizon", "units")
+SETTINGS = ("positive", "threshold", "horizon", "units", "at")
 SCORES = ("probability_", "score_")
 
 
@@ -41,12 +41,16 @@ class Layout(NamedTuple):
 def as_table(data: Dataset, options: Options, all_runs: Mapping[str, list[Run]]) -> pd.DataFrame:
     roles: dict[str, Any] = data.dependence.columns()
     roles |= {"weight": data.weights, "by": data.subgroups}
+    truth = data.y
+    if data.is_survival:  # The event is written as 1, whatever its label was.
+        truth, roles["follow_up"] = data.classes, data.y["time"]
+        options = replace(options, positive=None)
     places, parts = np.arange(len(data.y)) if data.places is None else data.places, []
     for learner, runs in all_runs.items():
         for repeat, run in enumerate(runs):
             rows, predicted, fold, *_ = run.of_rows(np.argsort(run.rows))
             part: dict[str, Any] = {"learner": learner} if len(all_runs) > 1 else {}
-            part |= {"row": places[rows], "repeat": repeat, "fold": fold, "truth": data.y[rows]}
+            part |= {"row": places[rows], "repeat": repeat, "fold": fold, "truth": truth[rows]}
             part |= _predicted(predicted, data.labels)
             own = {role: np.asarray(x)[rows] for role, x in roles.items() if x is not None}
             parts.append(pd.DataFrame(part | own))
@@ -57,7 +61,7 @@ def as_table(data: Dataset, options: Options, all_runs: Mapping[str, list[Run]])
 
 def _predicted(predicted: np.ndarray, labels: list[Any] | None) -> dict[str, Any]:
     if not labels:
-        return {"prediction": predicted[0]}
+        return dict(zip(("prediction", "probability_event"), predicted, strict=False))
     said = pd.Series(labels).reindex(predicted[0].astype(int)).to_numpy()
     if len(predicted) == 1 or np.isnan(predicted).any():
         return {"prediction": said}
@@ -93,6 +97,8 @@ def from_table(
     """A row for each case, the options with their columns, and each learner's predictions."""
     if table[list(COLUMNS[:4])].isna().any(axis=None):
         raise InputError("some predictions have no row, repeat, fold or truth. Remove those.")
+    if "at" in table and (table["at"] != options.at).any():  # Those chances are for another time.
+        table = table.drop(columns="probability_event", errors="ignore")
     learner = table["learner"] if "learner" in table else pd.Series(only, table.index)
     parts = {
         str(name): part.sort_values(["repeat", "row"])

@@ -17,6 +17,7 @@ from foldwise.assessment.held_out import is_our_table, with_own_options
 from foldwise.assessment.isolation import isolated
 from foldwise.assessment.predictions import are_shares, as_given
 from foldwise.assessment.result import Assessment
+from foldwise.data.follow_up import with_follow_up
 from foldwise.doubts.predictions import columns_by_class
 from foldwise.doubts.rows import index_order
 from foldwise.entries import from_keys, under
@@ -37,6 +38,7 @@ def interval(
     weights: Any = None,
     by: Any = None,
     cv: Any = None,
+    follow_up: Any = None,
     units: str | None = None,
     horizon: int | None = None,
     independent: bool = False,
@@ -44,6 +46,7 @@ def interval(
     positive: Any = None,
     cost: Any = None,
     threshold: float | None = None,
+    at: float | None = None,
     require: Any = None,
     task: str | None = None,
     test_set: bool = False,
@@ -61,9 +64,10 @@ def interval(
     predictions : array-like, or a dict of them
         Out-of-fold labels, scores, probabilities or numbers, as ``cross_val_predict`` gives them.
         Columns are matched to classes by their names. One column with no such name is for the
-        ``positive`` class. A dict holds candidates, which are ranked as by `compare`.
+        ``positive`` class. A dict holds candidates, which are ranked as by `compare`. For the time
+        to an event they are risks or, with ``at``, chances of the event by then.
     metric, groups, time, weights, by, units, horizon, independent, level, positive, cost
-    threshold, require, task
+    follow_up, at, threshold, require, task
         As in `assess`. The folds that made the predictions must have kept groups or times apart.
     cv : array-like, splitter or list of splits, optional
         The folds that made the predictions. Scores are then ranked only within a fold.
@@ -95,7 +99,7 @@ def interval(
     if folds is not None:
         raise InputError("folds is for fold scores. With predictions, leave it out.")
     options, predictions = from_keys(Options, asked), as_pandas(predictions)
-    if isinstance(predictions, pd.DataFrame) and not _is_one_model(predictions, y):
+    if isinstance(predictions, pd.DataFrame) and not _is_one_model(predictions, y, options):
         predictions = {name: column.rename(None) for name, column in predictions.items()}
     ranked = isinstance(predictions, Mapping)
     named = predictions if ranked else {ONLY: predictions}
@@ -111,10 +115,12 @@ def interval(
     return assess_predictions(*truth_for(y, candidates, options), options, test_set, ranked)
 
 
-def _is_one_model(frame: pd.DataFrame, y: Any) -> bool:
+def _is_one_model(frame: pd.DataFrame, y: Any, options: Options) -> bool:
     """Whether its columns are those of the classes, and not of several candidates."""
     if frame.shape[1] == 1:
         return True
+    if with_follow_up(y, options)[1].follow_up is not None:
+        return False
     if not all(kind.kind in "iuf" for kind in frame.dtypes):
         return False
     values = frame.to_numpy(float, na_value=0)

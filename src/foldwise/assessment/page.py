@@ -30,6 +30,10 @@ _ROC = (
     "known. The diagonal is chance."
 )
 _CALIBRATION = "Calibration, in bins of about equal size. Honest probabilities lie on the diagonal."
+_RISK_GROUPS = (
+    "Kaplan–Meier curves of the rows whose held-out risks were the lowest, middle and highest "
+    "third. Equal risks stay together."
+)
 _SMOOTH = (
     "Calibration as a smooth curve, with its pointwise band, over all but the most extreme "
     "probabilities."
@@ -41,9 +45,9 @@ _DECISIONS = (
 )
 _FOREST = "Each {}'s estimate and interval. The dotted line is the estimate for all of them."
 _LEARNING_CURVE = (
-    "The mean error on held-out rows, by the size of the training set. The hollow point and its "
-    "bar are the estimate and interval for all rows. Where the curve is still falling, more data "
-    "should help."
+    "The mean result on held-out rows, by the size of the training set. The hollow point and its "
+    "bar are the estimate and interval for all rows. Where the curve is still improving, more "
+    "data should help."
 )
 
 
@@ -105,6 +109,7 @@ def _held_out(found: Findings, candidate: Candidate) -> list[Block]:
     if found.data.classes and (details.get("confusion") or candidate.class_errors):
         blocks.append(_confusion(found, candidate))
     figures: dict[str, tuple[Any, str]] = {
+        "risk_groups": (plots.plot_risk_groups, _RISK_GROUPS),
         "roc": (plots.plot_roc, _ROC),
         "calibration": (plots.plot_calibration, _CALIBRATION),
         "smooth_calibration": (plots.plot_smooth_calibration, _SMOOTH),

@@ -68,6 +68,15 @@ def _data(found: Findings) -> Iterator[str]:
     elif len(data.classes) == 2:
         sizes = (f"{quote(name)} ({size:,})" for name, size in data.classes.items())
         yield f"The classes were {' and '.join(sizes)}."
+    if data.events:
+        yield f"{count(data.events, 'observation')} ended in an event; any others were censored."
+        if "c_index" in found.answer.metrics:
+            yield "The plain C-index is Harrell's."
+        if found.procedure.at is not None or "uno_c" in found.answer.metrics:
+            yield (
+                "We allowed for censoring by weighting with the inverse of its Kaplan–Meier "
+                "estimate (Graf and others, 1999; Uno and others, 2011)."
+            )
     if data.missing_cells == 0:
         yield "No feature had a missing value."
     elif data.missing_cells and found.procedure.imputation:

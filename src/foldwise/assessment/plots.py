@@ -99,10 +99,22 @@ def plot_learning_curve(found: Findings) -> Figure:
     baseline: Any = found.answer.metrics[found.loss_name].baseline
     if baseline < 2 * ax.get_ylim()[1]:  # Any higher, and it would flatten the curves.
         ax.axhline(baseline, color=GREY, linestyle="--", linewidth=0.8, label="baseline")
-    ax.set(xlabel="Training rows", xlim=(0, None), ylim=(0, None))
+    ax.set(xlabel="Training rows", xlim=(0, None), ylim=(None if found.data.events else 0, None))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     _label_error(ax.yaxis, found)
     figure.legend(loc="outside upper center", ncols=3)
+    return figure
+
+
+@styled()
+def plot_risk_groups(curves: Details) -> Figure:
+    figure = new_figure(3.2, 3.3)
+    ax = figure.add_subplot(xlabel="Time", ylabel="Chance of no event")
+    for index, (name, curve) in enumerate(curves.items()):
+        look: dict[str, Any] = series(index) | {"marker": ""}
+        ax.step(curve["x"], curve["y"], where="post", label=name, **look)
+    ax.set(xlim=(0, None), ylim=(0, 1.01))
+    ax.legend()
     return figure
 
 
@@ -184,6 +196,7 @@ def plot_branches(tree: Details) -> Figure:
 def plot_pruning(tree: Details) -> Figure:
     curve = pd.DataFrame(tree["cv_curve"])
     curve["alpha_to"] = curve["alpha_from"].shift(-1, fill_value=np.inf)
+    curve.attrs["measure"] = tree.get("measure", "error")
     return plot_cv_curve(
         SimpleNamespace(cv_curve_=curve, alpha_=tree["alpha"], n_leaves_=tree["leaves"])
     )
@@ -234,4 +247,4 @@ def _short(name: str) -> str:
 def _label_error(axis: Axis, found: Findings) -> None:
     if found.procedure.loss == "zero-one":
         axis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
-    axis.set_label_text("Error" if found.procedure.loss == "zero-one" else "Mean squared error")
+    axis.set_label_text(literal(capital(found.answer.metrics[found.loss_name].title)))

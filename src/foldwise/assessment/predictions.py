@@ -8,8 +8,9 @@ import pandas as pd
 from foldwise.assessment.choice import Chosen
 from foldwise.data.dataset import Dataset
 from foldwise.data.outcome import are_fractional
+from foldwise.data.positive import spelt
 from foldwise.doubts import predictions as doubts
-from foldwise.doubts.metrics import spelt
+from foldwise.doubts.follow_up import is_of_survival, reversed_risks
 from foldwise.errors import InputError
 from foldwise.metrics.costs import cheapest, cheapest_cut
 from foldwise.metrics.cuts import Cut, asked_cut, at_threshold, checked, shown_cut
@@ -31,7 +32,7 @@ class Given(NamedTuple):
 
 class Predicted(NamedTuple):
     matrix: np.ndarray
-    kind: Literal["labels", "scores", "probabilities", "numbers"]
+    kind: Literal["labels", "scores", "probabilities", "numbers", "risks"]
     cut: Cut = Cut()
     has_labels: bool = True
     note: str | None = None  # on labels that the truth lacks
@@ -79,6 +80,8 @@ def check_finite(array: np.ndarray, places: np.ndarray, noun: str) -> None:
 def read(given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: int) -> Predicted:
     """``rivals`` counts the candidates, so that none of many is doubted by chance."""
     values, labels = given.values, data.labels
+    if data.is_survival:
+        return _of_events(given, data, options.at)
     if not labels:
         if values.ndim > 1:
             raise InputError("a regression has one prediction for each row. Give one column.")
@@ -109,6 +112,25 @@ def read(given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: 
         flag = options.flag("positive", "CLASS")
         doubts.swapped_classes(codes, data, f"Code them alike or, if they are, add {flag}.")
     return Predicted(codes[None].astype(float), "labels", note=note)
+
+
+def _of_events(given: Given, data: Dataset, at: float | None) -> Predicted:
+    """Risks or, with a time, chances of the event by then. Ours come with both."""
+    if given.values.ndim > 1:
+        raise InputError("the time to an event has one prediction for each row. Give one column.")
+    values, (name,) = _numbers(given.values).astype(float), given.names
+    if given.labels is not None:
+        return Predicted(np.array([_numbers(given.labels), values]), "probabilities")
+    are_chances = at is not None and values.min() >= 0 and values.max() <= 1
+    meaning = "the chance of the event" if are_chances else "risks: more means an earlier event"
+    if is_of_survival(name):
+        values = 1 - values if are_chances else -values
+        meaning = "the chance of no event" if are_chances else "survival: more means a later event"
+    reversed_risks(values, name, data)
+    if not are_chances:
+        return Predicted(values[None], "risks", Cut(f"The predictions are read as {meaning}."))
+    words = f"The predictions are read as {meaning} by time {at:.10g}."
+    return Predicted(np.array([values, values]), "probabilities", Cut(words))
 
 
 def _of_each_class(given: Given, data: Dataset, chosen: Chosen) -> Predicted:

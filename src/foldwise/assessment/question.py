@@ -15,6 +15,7 @@ from foldwise.intervals.method import LEARNER, Method
 from foldwise.intervals.scales import Interval
 from foldwise.intervals.sites import SITES, at_a_new_site
 from foldwise.intervals.values import RowValues, first_runs, values_of
+from foldwise.metrics.concordance import has_timed_pairs
 from foldwise.metrics.influence import has_pairs
 from foldwise.metrics.metric import Metric
 from foldwise.options import Options
@@ -61,6 +62,13 @@ class Question:
             metrics = [metric for metric in metrics if metric.needs != "scores"]
             obstacle = "No fold holds two classes, and only one model's scores can be ranked"
             cure += ", or another method" if has_holdouts else ""
+        rows, _, fold, *_ = first_runs(runs)[0]
+        is_ranked_in_folds = self.data.is_survival and needs_pairs
+        if is_ranked_in_folds and fold is not None and not has_timed_pairs(self.data.y[rows], fold):
+            raise InputError(
+                "In no fold does a row outlast another's event, and only one model's risks can be "
+                "ranked. Use larger folds."
+            )
         if has_holdouts and not self.data.labels and len(first_runs(runs)[0].rows) < _FEWEST_FOR_R2:
             metrics = [metric for metric in metrics if metric.name != "r2"]
             obstacle, cure = "This method's test sets are too small for R²", "Name no method"
@@ -110,6 +118,8 @@ class Question:
             note = "Not available: the learner cannot be fitted to so few rows."
             if not method.suits(loss):
                 note = "No guarantee: it needs a bounded loss, and squared error has no bound."
+                if self.data.is_survival:
+                    note = "No guarantee: it holds only for the error rate."
             return MethodResult(covers, note=note, measured_coverage=method.measured)
         estimate, low, high = method.interval(
             self.plan, self.values(loss, runs), self.options.level

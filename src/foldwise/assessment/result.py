@@ -34,7 +34,10 @@ class Assessment(Findings):
 
     @property
     def error(self) -> float:
-        """The share of wrong predictions or the mean squared error. NaN for scores with no cut."""
+        """The share of wrong predictions or the mean squared error. NaN for scores with no cut.
+
+        For the time to an event it is the first metric, such as the C-index.
+        """
         loss = self.metrics.get(self.loss_name)
         return loss.estimate if loss else math.nan
 

@@ -173,6 +173,7 @@ def context(found: Findings) -> str:
     if data.rows is not None:
         sizes = {
             count(data.rows, "row"): True,
+            count(data.events or 0, "event"): data.events,
             count(len(data.features), "feature"): data.features,
             count(len(data.classes), "class", "classes"): data.classes,
             count(data.groups or 0, "group") + _by(data.group): data.groups,
@@ -191,6 +192,9 @@ def context(found: Findings) -> str:
         said.append(f"The target's numbers are taken as {kind} (or use {flag}).")
     if data.positive is not None:
         said.append(f"Positive class: {quote(data.positive)}.")
+    if data.event is not None:
+        times = f", after the follow-up in {quote(data.follow_up)}" if data.follow_up else ""
+        said.append(f"Event: {quote(data.event)}{times}.")
     if procedure.cut:
         said.append(procedure.cut)
     if (data.horizon or 1) > 1:

@@ -25,7 +25,7 @@ Record = dict[str, Any]
 FORMAT = 1
 _DETAILS = (
     *("learning_curve", "tree", "confusion", "roc", "calibration", "scatter"),
-    *("smooth_calibration", "decision_curve", "validation"),
+    *("smooth_calibration", "decision_curve", "validation", "risk_groups"),
 )
 _OPTIONAL = ("against_baseline", "naive", "optimism", "same_as", "ideal", "new_site")
 

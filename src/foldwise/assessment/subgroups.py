@@ -63,6 +63,7 @@ def sites(question: Question, runs: Runs, metrics: list[Metric]) -> dict[str, Su
         rows = np.arange(len(site.rows))
         part = replace(
             data,
+            y=data.y[site.rows],
             target=data.target[site.rows],
             dependence=Dependence(rows),
             weights=None if data.weights is None else data.weights[site.rows],

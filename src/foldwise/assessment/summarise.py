@@ -96,7 +96,7 @@ def _validation(question: Question, first: Candidate, answer: Answer) -> dict[st
     """What a paper must report of a risk model, beside the metrics that were asked for."""
     labels, curve = question.data.labels or [], first.details.get("decision_curve")
     is_cheap = question.options.details or len(question.data.y) <= _MOST_ROWS_UNASKED
-    if not (curve and is_cheap) or question.method.guaranteed:
+    if not (labels and curve and is_cheap) or question.method.guaranteed:
         return {}
     code, found = list(map(str, labels)).index(curve["class"]), {}
     for name in ("auc", "calibration_slope", "calibration_intercept"):
@@ -154,15 +154,19 @@ def _data_facts(question: Question) -> DataFacts:
         "dropped": data.dropped,
         "effective_rows": None if data.weights is None else effective_rows(data.weights),
     }
+    if data.is_survival:
+        facts |= {"task": "survival", "events": int(data.y["event"].sum())}
     return from_keys(DataFacts, data.source | data.dependence.counts() | facts)
 
 
 def _procedure(question: Question, more: Mapping[str, Any]) -> Procedure:
     options, plan, method = question.options, question.plan, question.method
+    loss: Any = "zero-one" if question.data.labels else "squared"
     procedure = Procedure(
         method=method.key,
         level=float(options.level),
-        loss="zero-one" if question.data.labels else "squared",
+        loss=None if question.data.is_survival else loss,
+        at=None if options.at is None else float(options.at),
         gap=plan.dependence.counts().get("gap") if method.in_time else None,
         costs=None if question.chosen.costs is None else question.chosen.costs.tolist(),
         design=method.design if question.data.folds and method.key != "sites" else None,

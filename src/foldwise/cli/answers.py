@@ -27,8 +27,22 @@ def add_study_flags(add: Callable[..., object]) -> None:
     add("--units", choices=["same", "new"], help="with both: the same groups later, or new ones")
     add("--horizon", type=int, metavar="N", help="a row's target is known N distinct times later")
     add("--fold", metavar="COLUMN", help="each row's fold, if you have your own")
-    add("--weight", metavar="COLUMN", help="sampling weights")
+    add_outcome_flags(add)
     add("--by", metavar="COLUMN", help="also give the metrics of each subgroup")
+
+
+def add_outcome_flags(add: Callable[..., object]) -> None:
+    add("--follow-up", metavar="COLUMN", help="each row's time to its event, or to its censoring")
+    add("--weight", metavar="COLUMN", help="sampling weights")
+
+
+def add_cost_flags(add: Callable[..., object]) -> None:
+    add(
+        "--positive",
+        metavar="CLASS",
+        help="the class to find, or the event (default: a label such as 1 or yes)",
+    )
+    add("--cost", metavar="COSTS", help="such as fn=5,fp=1, or a matrix such as '0,1;5,0'")
 
 
 def add_metric_flags(add: Callable[..., object]) -> None:
@@ -39,8 +53,13 @@ def add_metric_flags(add: Callable[..., object]) -> None:
         help=f"{', '.join(USUAL_NAMES)}, a scorer of scikit-learn, or a function's import path; "
         "may be repeated, and the first gives the headline (default: what suits the target)",
     )
-    add("--positive", metavar="CLASS", help="the class to find (default: a label such as 1 or yes)")
-    add("--cost", metavar="COSTS", help="such as fn=5,fp=1, or a matrix such as '0,1;5,0'")
+    add_cost_flags(add)
+    add(
+        "--at",
+        type=float,
+        metavar="TIME",
+        help="with --follow-up: judge the events up to this time",
+    )
     add("--threshold", type=float, metavar="CUT", help="predict the positive class from here on")
     add(
         "--require",

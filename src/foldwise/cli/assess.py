@@ -12,7 +12,7 @@ from foldwise.cli.answers import (
     as_keys,
 )
 from foldwise.cli.reading import FILE_HELP, add_check_flags, add_reading_flags
-from foldwise.learners.catalogue import CATALOGUE
+from foldwise.learners.catalogue import NAMES
 
 
 def main(arguments: list[str]) -> int:
@@ -41,8 +41,8 @@ def _parser() -> argparse.ArgumentParser:
         "--learner",
         action="append",
         metavar="NAME",
-        help=f"{', '.join(CATALOGUE)}, or the import path of a scikit-learn classifier or "
-        "regressor, with any parameters as in svm:C=10,gamma=0.1; repeat it to rank learners "
+        help=f"{', '.join(NAMES)}, or the import path of an estimator of scikit-learn or "
+        "scikit-survival, with any parameters as in svm:C=10,gamma=0.1; repeat it to rank learners "
         "(default: tree)",
     )
     add_study_flags(add)

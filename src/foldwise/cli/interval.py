@@ -13,7 +13,7 @@ from foldwise.cli.answers import (
 )
 from foldwise.cli.reading import FILE_HELP, add_reading_flags
 from foldwise.errors import InputError
-from foldwise.options import OF_ROWS
+from foldwise.options import OF_ROWS, as_flag
 
 
 def main(arguments: list[str]) -> int:
@@ -21,7 +21,7 @@ def main(arguments: list[str]) -> int:
     for name in ["truth", "prediction", *OF_ROWS] if given.scores is not None else ["folds"]:
         if getattr(given, name) not in (None, False):
             other = "--prediction" if given.scores is None else "--scores"
-            raise InputError(f"--{name.replace('_', '-')} does not go with {other}. Drop one.")
+            raise InputError(f"{as_flag(name)} does not go with {other}. Drop one.")
 
     def work() -> Any:
         from foldwise.assessment import files

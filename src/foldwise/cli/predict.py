@@ -1,11 +1,13 @@
 """``foldwise predict``: what a saved tree says of each row of a file."""
 
 import argparse
+import math
 import os
 import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+from foldwise.checks import within
 from foldwise.cli.outputs import check_output, print_utf8, warn
 from foldwise.cli.reading import FILE_HELP, add_reading_flags, read_options
 from foldwise.entries import under
@@ -17,6 +19,8 @@ from foldwise.wording import count
 def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
     reading = read_options(vars(given))
+    if given.at is not None:
+        within(given.at, "--at", 0, math.inf)
     check_output("--output", given.output, data=given.file, model=given.model)
     if given.file.is_file() and os.path.samestat(given.file.stat(), os.fstat(1)):
         raise InputError(
@@ -30,7 +34,9 @@ def main(arguments: list[str]) -> int:
     model = load_tree(given.model)
     with ExitStack() as stack:
         with under(str(given.file)):
-            predictions = Predictions(model, stack.enter_context(opened(given.file)), reading)
+            predictions = Predictions(
+                model, stack.enter_context(opened(given.file)), reading, given.at
+            )
         warn(predictions.warnings)
         if given.output:
             write_whole(given.output, predictions.csv())
@@ -53,5 +59,11 @@ def _parser() -> argparse.ArgumentParser:
     add("model", type=Path, metavar="MODEL.json", help="from foldwise tree --save, or to_json()")
     add("file", type=Path, metavar="FILE", help=FILE_HELP)
     add("--output", type=Path, metavar="OUT.csv", help="where to write (default: the screen)")
+    add(
+        "--at",
+        type=float,
+        metavar="TIME",
+        help="of a survival tree: the chance of the event by then",
+    )
     add_reading_flags(parser)
     return parser

@@ -6,6 +6,7 @@ from pathlib import Path
 from textwrap import fill
 
 from foldwise.checks import count
+from foldwise.cli.answers import add_cost_flags, add_outcome_flags
 from foldwise.cli.outputs import check_output, print_utf8, warn
 from foldwise.cli.reading import (
     FILE_HELP,
@@ -16,6 +17,7 @@ from foldwise.cli.reading import (
 )
 from foldwise.entries import from_keys, under
 from foldwise.errors import InputError
+from foldwise.modelling.settings import CRITERIA, TreeSettings
 from foldwise.options import TASKS, Options
 from foldwise.output.files import write_whole
 from foldwise.tree.dialects import DIALECTS, find_dialect
@@ -31,7 +33,7 @@ def main(arguments: list[str]) -> int:
             "new groups, or --time for the same groups later."
         )
     options = from_keys(Options, vars(given) | {"interface": "command"})
-    leaves = None if given.leaves is None else count(given.leaves, "--leaves")
+    settings = from_keys(TreeSettings, vars(given))
     find_dialect(given.dialect)
     check_output("--save", given.save, data=given.file)
     check_output("--html", given.html, data=given.file, model=given.save)
@@ -39,7 +41,7 @@ def main(arguments: list[str]) -> int:
     from foldwise.modelling.fit import fit_file
 
     with under(str(given.file)):
-        fitted = fit_file(given.file, reading, options, leaves)
+        fitted = fit_file(given.file, reading, options, settings)
     if given.save:
         fitted.model.to_json(given.save)
     if given.html:
@@ -50,6 +52,8 @@ def main(arguments: list[str]) -> int:
         print_utf8(fitted.model.to_sql(given.dialect) + "\n")
     else:
         print_utf8(f"{fill(' '.join(fitted.sentences()), 100)}\n\n{fitted.model.rules()}\n")
+        if given.sizes:
+            print_utf8(f"\n{fitted.sizes().to_string(index=False)}\n")
     sys.stdout.flush()
     warn(fitted.warnings, "Note")
     for path in filter(None, (given.save, given.html)):
@@ -60,8 +64,9 @@ def main(arguments: list[str]) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="foldwise tree",
-        description="Fit a classification or regression tree, pruned by cross-validation, and "
-        "print its rules. A COLUMN is a name, in any letter case, or a number from 1.",
+        description="Fit a tree of classes, numbers, counts or times to an event, pruned by "
+        "cross-validation, and print its rules. A COLUMN is a name, in any letter case, or a "
+        "number from 1.",
         epilog="example: foldwise tree patients.csv --target outcome --save tree.json",
         allow_abbrev=False,
     )
@@ -69,7 +74,9 @@ def _parser() -> argparse.ArgumentParser:
     add("file", type=Path, metavar="FILE", help=FILE_HELP)
     add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
     add("--task", choices=TASKS, help="what the target holds (default: judged by its values)")
-    add("--leaves", type=int, metavar="N", help="the most leaves (default: chosen by CV)")
+    add_outcome_flags(add)
+    add("--exposure", metavar="COLUMN", help="the target counts events in this much time")
+    add("--sizes", action="store_true", help="also print the errors of the pruned trees")
     add("--save", type=Path, metavar="MODEL.json", help="save the tree, for foldwise predict")
     add("--sql", action="store_true", help="print one SQL expression in place of the rules")
     add("--dialect", metavar="ENGINE", help=f"for --sql: {', '.join(DIALECTS)} (default: standard)")
@@ -77,5 +84,28 @@ def _parser() -> argparse.ArgumentParser:
     add_dependence_flags(add)
     add_check_flags(add)
     add("--seed", type=int, default=0, help="shuffles the folds (default: 0)")
+
+    add = parser.add_argument_group("how to grow and prune").add_argument
+    add("--leaves", type=int, metavar="N", help="the most leaves (default: chosen by CV)")
+    add("--rule", choices=["min", "1se"], help="the least CV error (default), or the 1-SE rule")
+    add("--criterion", choices=CRITERIA, help="what splits reduce (default: by the target)")
+    add(
+        "--min-split",
+        "--min-samples-split",
+        type=int,
+        metavar="N",
+        help="the fewest rows to split (default: 2)",
+    )
+    add(
+        "--min-leaf",
+        "--min-samples-leaf",
+        type=int,
+        metavar="N",
+        help="the fewest rows in a leaf (default: 1)",
+    )
+    add("--max-depth", type=int, metavar="N", help="the most splits down to a leaf")
+    add("--surrogates", action="store_true", help="send missing values by the most similar splits")
+    add("--priors", metavar="SHARES", help="the classes' shares in use, as no=0.65,yes=0.35")
+    add_cost_flags(add)
     add_reading_flags(parser)
     return parser

@@ -10,11 +10,14 @@ from sklearn.utils import _safe_indexing
 
 from foldwise.data.dataset import Dataset
 from foldwise.data.folds import is_a_column, own_folds
+from foldwise.data.follow_up import as_followed
 from foldwise.data.outcome import as_labels, check_target, encode_target, settled_task
 from foldwise.data.roles import as_subgroups, as_weights, dependence_of
 from foldwise.errors import InputError
+from foldwise.metrics.censoring import excess_events
 from foldwise.notes import Note
 from foldwise.options import ROLES, Options, in_python
+from foldwise.tree.follow_up import no_event
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import count, quote
 
@@ -47,14 +50,13 @@ def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | Non
     owner = "the predictions" if X is None else "X"
     column = _column(y, "y", size, owner)
     known = column.notna().to_numpy()
-    if classes is None and options.task:
-        classes = options.task == "classification"
-    elif classes is None and isinstance(column.dtype, pd.CategoricalDtype):
-        classes = True
-    values = pd.Series(np.asarray(column[known])).infer_objects()
-    classes, in_doubt = settled_task(values, classes, options.implies_classes)
-    y = as_labels(values.to_numpy()) if classes else values.to_numpy()
-    target, labels = encode_target(y, classes)
+    if options.follow_up is None:
+        y, target, labels, source = _plain_outcome(column[known], options, classes)
+    else:
+        times = _column(options.follow_up, "follow_up", size, owner)
+        y, event = as_followed(column[known], times[known], options)
+        target, labels = excess_events(y), None
+        source = {"event": str(event), "follow_up": _own_name(times)}
     check_target(target, labels)
     places = np.flatnonzero(known)
 
@@ -67,7 +69,7 @@ def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | Non
             return given
         return _column(given, in_python(role), size, owner)[known].reset_index(drop=True)
 
-    groups, times, weights, subgroups, folds = map(of, ROLES)
+    groups, times, weights, subgroups, folds = map(of, ("group", "time", "weight", "by", "fold"))
     data = Dataset(
         X if X is None or known.all() else _safe_indexing(X, places),
         y,
@@ -77,6 +79,7 @@ def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | Non
         weights=None if weights is None else as_weights(weights),
         subgroups=None if subgroups is None else as_subgroups(subgroups),
         places=places,
+        source=source,
     )
     if (
         labels
@@ -87,8 +90,9 @@ def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | Non
             f"every row of the class {quote(labels[sums.argmin()])} has a weight of 0. Give it "
             "weight, or remove its rows."
         )
+    if data.is_survival and data.weights is not None and not data.weights[y["event"]].any():
+        raise no_event()
     data.folds = None if folds is None else own_folds(folds, data, groups, known)
-    data.source["task_in_doubt"] = in_doubt
     for role, named in (("weight", weights), ("by_column", subgroups)):
         if named is not None and isinstance(named.name, str):
             data.source[role] = named.name
@@ -97,6 +101,22 @@ def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | Non
             Note("no_target", f"Left out {count(np.sum(~known), 'row')} with no target.")
         )
     return data
+
+
+def _plain_outcome(column: pd.Series, options: Options, classes: bool | None) -> tuple[Any, ...]:
+    """Classes or a quantity: y, the target, the labels, and what a result says of the choice."""
+    if classes is None and options.task:
+        classes = options.task == "classification"
+    elif classes is None and isinstance(column.dtype, pd.CategoricalDtype):
+        classes = True
+    values = pd.Series(np.asarray(column)).infer_objects()
+    classes, in_doubt = settled_task(values, classes, options.implies_classes)
+    y = as_labels(values.to_numpy()) if classes else values.to_numpy()
+    return y, *encode_target(y, classes), {"task_in_doubt": in_doubt}
+
+
+def _own_name(column: pd.Series) -> str | None:
+    return column.name if isinstance(column.name, str) else None
 
 
 def _column(values: Any, name: str, size: int, owner: str) -> pd.Series:

@@ -30,6 +30,7 @@ class OwnFolds(NamedTuple):
 class Dataset(Data):
     """``target`` holds numbers: for classes, positions in ``labels``. Learners are given ``y``.
 
+    For the time to an event, y has the fields event and time, and ``target`` is only for doubts.
     X is None where the predictions are made already.
     """
 
@@ -51,8 +52,31 @@ class Dataset(Data):
     source: dict[str, Any] = field(default_factory=dict)  # fields of a result's `DataFacts`
 
     @property
+    def is_survival(self) -> bool:
+        return self.y.dtype.names is not None
+
+    @property
+    def truth(self) -> np.ndarray:
+        """What metrics take."""
+        return self.y if self.is_survival else self.target
+
+    @property
     def classes(self) -> np.ndarray | None:
+        """What folds are stratified by."""
+        if self.is_survival:
+            return 1 * self.y["event"]
         return self.target if self.labels else None
+
+    def plain_outcomes(self) -> list[Self]:
+        """The data themselves or, for the time to an event, those of the time and of the event."""
+        if not self.is_survival:
+            return [self]
+        time, event = self.y["time"], 1 * self.y["event"]
+        views = [
+            replace(self, y=time, target=time),
+            replace(self, y=event, target=event, labels=[0, 1]),
+        ]
+        return [view for view in views if np.ptp(view.target)]
 
     @property
     def features(self) -> list[str]:

@@ -35,10 +35,11 @@ def own_folds(cv: Any, data: Dataset, groups: pd.Series | None, known: np.ndarra
 
     def ask(splitter: Any) -> Iterator[Any]:
         X = np.zeros((len(data.y), 1)) if data.X is None else data.X
+        y = data.classes if data.is_survival else data.y
         more = {} if groups is None else {"groups": groups.to_numpy()}
         with warnings.catch_warnings():  # Splits that ignore the groups are refused later.
             warnings.filterwarnings("ignore", "The groups parameter is ignored")
-            return islice(splitter.split(X, data.y, **more), MOST_SPLITS + 1)
+            return islice(splitter.split(X, y, **more), MOST_SPLITS + 1)
 
     # These number the rows of the whole table.
     is_listed = not hasattr(cv, "split") or source == "PredefinedSplit"

@@ -14,7 +14,7 @@ from foldwise.data.reading.values import is_number
 from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.notes import Note
-from foldwise.options import ROLES, Options
+from foldwise.options import ROLES, Options, as_flag
 from foldwise.wording import count, listing, numbered, quote
 
 _MOST_CLASSES = 1000
@@ -38,18 +38,21 @@ def with_names(table: Table, options: Options) -> Options:
         given = getattr(options, flag)
         if given is None or (flag == "time" and given == "rows" and "rows" not in table.names):
             return []
-        return [table.find(name, f"--{flag}") for name in listed(given)]
+        return [table.find(name, as_flag(flag)) for name in listed(given)]
 
     named = {flag: find(flag) for flag in ("target", *ROLES, "drop", "keep")}
     (target,) = named.pop("target") or table.names[-1:]
     clashes = [("target", flag) for flag in named] + [("drop", "keep"), ("fold", "keep")]
+    clashes += [("follow_up", flag) for flag in ("keep", "time", "group", "weight", "by", "fold")]
     clashes += [("group", "time")] + ([] if options.units == "same" else [("group", "keep")])
     for first, second in clashes:
         for name in set(named.get(first, [target])) & set(named[second]):
             role = (
-                "the target (set it with --target)" if first == "target" else f"given to --{first}"
+                "the target (set it with --target)"
+                if first == "target"
+                else f"given to {as_flag(first)}"
             )
-            raise InputError(f"{quote(name)} cannot be both {role} and given to --{second}.")
+            raise InputError(f"{quote(name)} cannot be both {role} and given to {as_flag(second)}.")
     roles: dict[str, Any] = {
         flag: next(iter(named[flag]), getattr(options, flag)) for flag in ROLES
     }
@@ -62,7 +65,7 @@ def from_table(table: Table, asked: Options, classes: bool | None = None) -> Dat
     y, notes = target_column(table, options.target)
     known, left_out = y.notna(), _no_target(table, options.target, y.isna())
     unused = {options.target, *options.drop, options.group, options.time, options.weight}
-    unused = (unused | {options.fold}) - {*options.keep}
+    unused = (unused | {options.fold, options.follow_up}) - {*options.keep}
     names = [name for name in table.names if name not in unused]
     X = pd.DataFrame({name: table.column(name)[0] for name in names}, y.index)[known]
     roles = replace(options, **role_columns(table, options, known))
@@ -116,7 +119,12 @@ def role_columns(table: Table, options: Options, known: pd.Series) -> dict[str, 
                 f"the group column {quote(options.group)} has no value on line "
                 f"{groups.index[groups.isna()][0]}. Give every row a group."
             )
-    for role in ("time", "weight"):
+    if options.follow_up is not None and table.read(options.follow_up).how["type"] == "date":
+        raise InputError(
+            f"the follow-up {quote(options.follow_up)} holds dates. Give the time from each "
+            "row's start."
+        )
+    for role in ("time", "weight", "follow_up"):
         if (name := getattr(options, role)) in table.names:
             roles[role] = table.column(name)[0][known]
     for role in ("by", "fold"):

@@ -9,11 +9,11 @@ import pandas as pd
 from foldwise.data.dataset import Dataset
 from foldwise.data.outcome import are_fractional
 from foldwise.data.reading.grid import ROW_NAMES
-from foldwise.doubts.evidence import numbers, words
+from foldwise.doubts.evidence import numbers
 from foldwise.entries import listed
 from foldwise.errors import Doubt, InputError
 from foldwise.options import Options
-from foldwise.wording import listing, quote
+from foldwise.wording import listing, quote, words
 
 CONSTANT, EMPTY, FREE_TEXT = "constant", "empty", "free text"
 RUNNING, CODE = "ID-like: a running number", "ID-like: a name or code"
@@ -21,7 +21,7 @@ COPY = "the target under other labels"
 UNREAD = "measurements that are not read as numbers"
 
 _ID_NAME = re.compile(
-    r"(.* )?(id|uuid|guid|identifier)( no| number)?|id .*|(row|customer|patient|user)id"
+    r"(.* )?(id|uuid|guid|identifier)( no| number)?|id .*|(row|customer|patient|user|p)id"
     r"|(row|sample|case|record|serial|patient|subject|customer|account)( code)? (no|number)"
     r"|index|rownames|patient|subject|participant"
 )
@@ -142,6 +142,8 @@ def why_not_a_feature(column: pd.Series, is_first: bool = False) -> str | None:
 
 def copies_target(column: pd.Series, data: Dataset) -> bool:
     """Whether the column is the target itself, relabelled or rescaled."""
+    if data.is_survival:
+        return any(copies_target(column, view) for view in data.plain_outcomes())
     if not data.labels:
         if (values := numbers(column)) is None or not 0 < np.ptp(values) < 1e100:
             return False

@@ -1,6 +1,5 @@
 """The statistics that the doubts about dependence and leaks share."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -13,12 +12,6 @@ MOST_COLUMNS = 200
 # Rows that repeat lower an error by at most their share.
 HARMLESS_SHARE = 0.02
 _MOST_CLASSES, _MOST_LEVELS, _MOST_TERMS = 10, 12, 50
-
-
-def words(name: object) -> str:
-    """A column's name in lower case, with a space between its words: ``patient id``."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
-    return " ".join(re.findall(r"[^\W_]+", spaced)).lower()
 
 
 def numbers(column: pd.Series) -> np.ndarray | None:

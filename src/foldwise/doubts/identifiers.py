@@ -19,7 +19,7 @@ from foldwise.entries import listed
 from foldwise.errors import Doubt
 from foldwise.options import Options
 from foldwise.splits.dependence import FOLDS, Dependence
-from foldwise.wording import listing, quote
+from foldwise.wording import listing, quote, words
 
 _NUMBERED = r" ?(id|no|nr|num|number|code|name)?"
 _SUBJECT = re.compile(
@@ -86,7 +86,7 @@ def identifier(data: Dataset, options: Options) -> Dataset:
 
 
 def is_named_like_a_unit(name: object) -> bool:
-    return any(pattern.fullmatch(evidence.words(name)) for pattern in NAMES_OF_UNITS)
+    return any(pattern.fullmatch(words(name)) for pattern in NAMES_OF_UNITS)
 
 
 def may_identify(column: pd.Series) -> bool:
@@ -99,7 +99,7 @@ def _suspect(column: pd.Series) -> _Suspect | None:
     if values is not None and (are_fractional(values[:50]) or are_fractional(values)):
         return None
     code, distinct = pd.factorize(column, sort=values is not None)
-    sizes, name = np.bincount(code[code >= 0]), evidence.words(column.name)
+    sizes, name = np.bincount(code[code >= 0]), words(column.name)
     levels, rows = len(distinct), sizes.sum()
     if not FOLDS <= levels < (1 - HARMLESS_SHARE) * rows:
         return None

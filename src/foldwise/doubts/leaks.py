@@ -1,24 +1,27 @@
 """Doubts about columns that may not be known when a prediction is needed."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from foldwise.data.dataset import Dataset
 from foldwise.doubts.columns import CODE, RUNNING, copies_target, why_not_a_feature
-from foldwise.doubts.evidence import differs_by, is_fine, numbers, outcomes, words
+from foldwise.doubts.evidence import differs_by, is_fine, numbers, outcomes
 from foldwise.doubts.identifiers import may_identify
 from foldwise.entries import listed
 from foldwise.errors import Doubt
 from foldwise.options import Options
 from foldwise.seeds import generator
-from foldwise.wording import listing, quote
+from foldwise.wording import listing, quote, words
 
 # A column gives away the target if alone it leaves at most this share of the baseline's error.
 _GIVEAWAY = 0.05
 # With fewer mistakes to save, a good predictor saves them all by chance.
 _FEWEST_MISTAKES = 10
+_OFTEN_EQUAL = 0.25
+_A_TIME = "looks like the time to the event"
 _FOLLOW_UP = re.compile(
     r".*\b(follow ?up|(fu|rfs|dfs|pfs|os|s|surv|survival|event) ?(time|days|months|years)"
     r"|(time|days|months|years) (to|until) (event|death|relapse|recurrence|failure|last))\b.*"
@@ -31,13 +34,34 @@ _EVENT = re.compile(
 
 def giveaway(data: Dataset, options: Options) -> Dataset:
     """A column that predicts the target almost alone, or that is the time to its event."""
+    found: dict[Any, str] = {}
+    for outcome in data.plain_outcomes():
+        found |= _telling_columns(outcome, options, data.is_survival)
+    if not found:
+        return data
+    causes, names = (f"{quote(name)} {cause}" for name, cause in found.items()), list(found)
+    instead = ""
+    if times := [name for name in names if found[name] == _A_TIME and not data.is_survival]:
+        instead = f" To predict the time to the event, add {options.flag('follow_up', times[0])}."
+    raise Doubt(
+        "giveaway",
+        f"{listing(causes)}. What is not known when a prediction is needed makes the answer far "
+        f"too good: leave it out with {options.flags('drop', names)}. If it is known by then, add "
+        f"{options.flags('keep', names)}.{instead}",
+    )
+
+
+def _telling_columns(data: Dataset, options: Options, is_followed: bool) -> dict[Any, str]:
+    """By name, what is wrong with each. ``is_followed`` if the target is an event or its time."""
     allowed, halves = _allowed_error(data), _halves(data)
     found = {}
     # A lone column is what the user wants to learn from.
     for column in data.columns if len(data.columns) > 1 else []:
         if column.name in listed(options.keep):
             continue
-        if _is_giveaway(column, data, halves, allowed):
+        if is_followed and not data.labels and _ends_with_the_follow_up(column, data):
+            found[column.name] = "equals the follow-up in many rows, as a second event's time does"
+        elif _is_giveaway(column, data, halves, allowed):
             if options.independent and may_identify(column):
                 continue  # The user has said that its values will recur.
             # In a caller's own arrays, a measurement that parts the classes is an easy problem.
@@ -46,16 +70,15 @@ def giveaway(data: Dataset, options: Options) -> Dataset:
         elif _is_filled_for_one_class(column, data):
             found[column.name] = "is filled in for only one class"
         elif _is_follow_up(column, data):
-            found[column.name] = "looks like the time to the event"
-    if not found:
-        return data
-    causes, names = (f"{quote(name)} {cause}" for name, cause in found.items()), list(found)
-    raise Doubt(
-        "giveaway",
-        f"{listing(causes)}. What is not known when a prediction is needed makes the answer far "
-        f"too good: leave it out with {options.flags('drop', names)}. If it is known by then, add "
-        f"{options.flags('keep', names)}.",
-    )
+            found[column.name] = _A_TIME
+    return found
+
+
+def _ends_with_the_follow_up(column: pd.Series, data: Dataset) -> bool:
+    if (values := numbers(column)) is None:
+        return False
+    is_equal = values == data.target
+    return bool(is_equal.mean() > _OFTEN_EQUAL and len(np.unique(values[is_equal])) >= 10)
 
 
 def telling_id(data: Dataset, options: Options) -> Dataset:

@@ -1,4 +1,4 @@
-"""Doubts about what to measure: the positive class, and what a user's function expects."""
+"""Doubts about what a user's function expects: labels or probabilities."""
 
 import re
 import warnings
@@ -9,53 +9,13 @@ import numpy as np
 import pandas as pd
 
 from foldwise.data.dataset import Dataset
-from foldwise.doubts.evidence import words
-from foldwise.errors import Doubt, InputError
+from foldwise.errors import Doubt
 from foldwise.metrics.functions import Arguments, Function, is_of_a_sample, losses, parameters
-from foldwise.options import Options
-from foldwise.wording import listing, quote
+from foldwise.wording import words
 
-# In each pair, the words for the class to find, and those for the other.
-_OPPOSITES = (
-    ("1 t yes y positive pos + present", "0 -1 f no n negative neg - absent"),
-    ("case abnormal malignant disease diseased sick ill", "control normal benign healthy well"),
-    ("dead died death deceased event", "alive lived survived living censored"),
-    ("spam fraud", "ham legit legitimate"),
-)
 # Names of a function's second parameter. Neither y_pred nor p says which it is.
 _OF_PROBABILITIES = re.compile(r"(.* )?(probs?|probas?|probabilit(y|ies)|risks?|scores?)( .*)?")
 _OF_LABELS = re.compile(r"(.* )?(labels?|class(es)?)( .*)?")
-
-
-def positive_class(labels: list[Any], asked: Any) -> int | None:
-    """The code of the class that was named or, of two, of the one that the labels mark."""
-    if asked is not None:
-        for form in (str, spelt):
-            found = [code for code, label in enumerate(labels) if form(label) == form(asked)]
-            if len(found) == 1:
-                return found[0]
-        raise InputError(
-            f"The positive class {quote(asked)} is not in the target. Choose among "
-            f"{listing(map(quote, labels))}."
-        )
-    if len(labels) != 2:
-        return None
-    for code, (label, other) in enumerate((labels, labels[::-1])):
-        if re.fullmatch(rf"(no|not|non) ?{re.escape(words(label))}", words(other)):
-            return code
-        for finds, others in _OPPOSITES:
-            if spelt(label) in finds.split() and spelt(other) in others.split():
-                return code
-    return None
-
-
-def which_is_positive(what: str, labels: list[Any], options: Options) -> Doubt:
-    flags = " or ".join(options.flag("positive", label) for label in labels[:4])
-    return Doubt(
-        "positive_class",
-        f"{what} depends on which class is the one to find, and the labels do not say. "
-        f"Add {flags}.",
-    )
 
 
 def arguments_of(
@@ -100,9 +60,3 @@ def _probability_truths(function: Function, labels: list[Any], scored: int) -> n
             if rises[scored] < 0 < rises[1 - scored] and not np.allclose(curves, lines):
                 return truths
     return None
-
-
-def spelt(label: Any) -> str:
-    """A label without what only its spelling adds, so that TRUE, 1 and 1.0 are one."""
-    text = str(label).strip().casefold().removesuffix(".0")
-    return {"true": "1", "false": "0"}.get(text, text)

@@ -18,7 +18,7 @@ from foldwise.entries import listed
 from foldwise.errors import Doubt
 from foldwise.options import Options
 from foldwise.splits.dependence import STRETCHES
-from foldwise.wording import count, quote
+from foldwise.wording import count, quote, words
 
 CLOCK = re.compile(
     r"(.* )?(date|datetime|time|timestamp|year|quarter|month|week|day|hour|period|step)|t"
@@ -64,9 +64,7 @@ def order(data: Dataset, options: Options) -> Dataset:
 def _is_clock(column: pd.Series, data: Dataset) -> bool:
     """Dates are. So are numbers named like a time: in order, or more than a cycle's hours."""
     is_date = column.name in data.dates
-    if evidence.numbers(column) is None or not (
-        is_date or CLOCK.fullmatch(evidence.words(column.name))
-    ):
+    if evidence.numbers(column) is None or not (is_date or CLOCK.fullmatch(words(column.name))):
         return False
     least = STRETCHES if is_date or sorting.is_sorted(column.dropna()) else _LONGEST_CYCLE + 1
     return column.nunique() >= least and column.isna().mean() < 0.5
@@ -101,7 +99,7 @@ def _direction_of_rows(data: Dataset) -> int:
         return 1
     if not _are_alike(residuals(outcome, terms), _ALIKE):
         return 0
-    named = (c for c in data.columns + data.others if not CLOCK.fullmatch(evidence.words(c.name)))
+    named = (c for c in data.columns + data.others if not CLOCK.fullmatch(words(c.name)))
     block = sorting.blocks([c.iloc[rows] for c in named][: evidence.MOST_COLUMNS], data, rows)
     if block is None or sorting.is_a_design(data.columns):
         return 0

@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.special import ndtri
 
 from foldwise.data.dataset import Dataset
-from foldwise.doubts.metrics import spelt
+from foldwise.data.positive import spelt
 from foldwise.errors import Doubt
 from foldwise.options import Options
 from foldwise.wording import listing, quote

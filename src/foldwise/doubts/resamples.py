@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from foldwise.data.dataset import Dataset
-from foldwise.doubts.evidence import words
 from foldwise.errors import Doubt
 from foldwise.notes import Note
 from foldwise.options import Options
 from foldwise.splits.dependence import Dependence
-from foldwise.wording import count, listing
+from foldwise.wording import count, listing, words
 
 _FOLD = re.compile(r"(cv |test |outer )?(k? ?fold|split|resample)( id| no| number| index)?")
 _REPEAT = re.compile(r"(cv )?(rep|repeat|repetition)( id| no| number| index)?")

@@ -19,7 +19,7 @@ from foldwise.splits.hazards import beyond_chance, is_rare
 from foldwise.wording import count, listing, quote
 
 # The least for which coverage has been measured.
-_FEW_GROUPS, _FEW_ROWS = 5, 30
+_FEW_GROUPS, _FEW_ROWS, _FEW_EVENTS = 5, 30, 20
 
 
 def index_order(named: Mapping[str, Any]) -> None:
@@ -87,6 +87,10 @@ def too_few(data: Dataset, options: Options | None = None) -> Dataset:
     if dependence.units < _FEW_GROUPS or dependence.rows < _FEW_ROWS:
         few = count(dependence.units, dependence.noun)
         data = data.noting("few_units", f"With only {few}, the intervals are rough.")
+    elif data.is_survival and (events := data.y["event"].sum()) < _FEW_EVENTS:
+        data = data.noting(
+            "few_units", f"With only {count(events, 'event')}, the intervals are rough."
+        )
     if data.labels:
         sizes = np.bincount(data.target)
         rare = np.flatnonzero(is_rare(sizes, FOLDS))

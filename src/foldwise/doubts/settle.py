@@ -10,13 +10,14 @@ from foldwise.data.reading.grid import Request
 from foldwise.data.reading.options import ReadOptions
 from foldwise.data.reading.table import Table, find_column, read_table
 from foldwise.doubts import columns, leaks, rows
-from foldwise.doubts.evidence import words
 from foldwise.doubts.folds import leaking_folds, shown_by_folds
+from foldwise.doubts.follow_up import late_entry
 from foldwise.doubts.identifiers import NAMES_OF_UNITS, identifier
 from foldwise.doubts.order import CLOCK, order
 from foldwise.doubts.resamples import NAMES_OF_RESAMPLES
 from foldwise.entries import listed
-from foldwise.options import ROLES, Options
+from foldwise.options import ROLES, Options, as_flag
+from foldwise.wording import words
 
 
 def read_cases(path: Path, reading: ReadOptions, options: Options) -> Table:
@@ -32,7 +33,7 @@ def read_cases(path: Path, reading: ReadOptions, options: Options) -> Table:
 
 def named_columns(names: list[str], given: Mapping[str, Any], flags: Sequence[str]) -> set[str]:
     return {
-        find_column(names, wanted, f"--{flag}")
+        find_column(names, wanted, as_flag(flag))
         for flag in flags
         for wanted in listed(given.get(flag) or [])
         if (flag, wanted) != ("time", "rows") or "rows" in names
@@ -47,7 +48,7 @@ def may_show_dependence(name: str) -> bool:
 
 def settled(data: Dataset, options: Options, order_counts: bool = True) -> Dataset:
     """In this order, since an ID hides copies, and a leak is judged across the final units."""
-    data = shown_by_folds(columns.no_feature(data, options), options)
+    data = shown_by_folds(columns.no_feature(late_entry(data, options), options), options)
     if data.dependence.is_independent and not (options.independent or options.names_dependence):
         data = identifier(data, options)
         if order_counts and data.dependence.is_independent and options.duplicates != "together":

@@ -14,10 +14,12 @@ _OUT_OF_PLACE = 0.05
 def blocks(columns: list[pd.Series], data: Dataset, rows: np.ndarray) -> np.ndarray | None:
     """The blocks that sorting has made, by one column within another. None if that is all order."""
     keys = sorted((_key(column) for column in columns if not _counts_rows(column)), key=np.max)
-    block, target = np.zeros_like(rows), data.target[rows]
+    block, outcomes = np.zeros_like(rows), data.plain_outcomes()
     while len(rows) >= _ROWS_PER_BLOCK * (block[-1] + 1):
-        if sorts(target, block) or (not data.labels and _climbs(target)):
-            return None
+        for outcome in outcomes:
+            target = outcome.target[rows]
+            if sorts(target, block) or (not outcome.labels and _climbs(target)):
+                return None
         finer = (_within(block, key) for key in keys if sorts(key, block))
         if (split := next((new for new in finer if new[-1] > block[-1]), None)) is None:
             return block

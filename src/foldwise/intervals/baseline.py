@@ -33,8 +33,10 @@ def best_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
 
 
 def constant_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
-    predicted = metric.constant(data.target, data.weights)
-    if metric.needs_scores:
+    predicted = metric.constant(data.truth, data.weights)
+    if metric.is_of_events:
+        guess = "the same risk" if metric.needs == "risks" else "the Kaplan–Meier estimate"
+    elif metric.needs_scores:
         guess = "the classes' shares"
     elif data.labels:
         guess = repr(str(data.labels[int(predicted[0, 0])]))
@@ -66,7 +68,7 @@ def gap_to_baseline(
 
 def _last_known(data: Dataset) -> np.ndarray | None:
     """As a matrix of predictions. Of classes it is their shares at the time before."""
-    if not data.dependence.in_time:
+    if data.is_survival or not data.dependence.in_time:
         return None
     if not data.labels:
         return np.array([data.dependence.last_known(data.target)])

@@ -29,7 +29,7 @@ def is_coarse(values: RowValues) -> bool:
     if values.is_difference or metric.needs == "numbers":  # A constant is then a baseline.
         scores = [own for own in scores if np.ptp(own) > 0]
     has_no_scores = len(first_runs(values.sides[0])[0].predicted) == 1
-    if metric.needs != "numbers" and (
+    if not (metric.needs == "numbers" or metric.is_of_events) and (
         has_no_scores or any(len(np.unique(own)) == 2 for own in scores)
     ):
         return metric.is_of_one_class or metric.needs_scores
@@ -41,7 +41,7 @@ def coarse_limit(plan: Plan, values: RowValues) -> Limit | None:
     is_often_certain = metric.name == "log_loss" and _is_often_certain(values)
     if not (is_coarse(values) or is_often_certain):
         return None
-    if metric.needs == "probabilities":
+    if metric.needs == "probabilities" or (metric.needs == "chances" and metric.name != "auc"):
         return Limit(
             "coarse_scores",
             "The probabilities are coarse, as a tree's are, and those of a refit can differ by "

@@ -82,7 +82,7 @@ class RowValues:
 
 def values_of(metric: Metric, data: Dataset, runs: Runs) -> RowValues:
     block = blocks(data.dependence) if metric.by_jackknife else None
-    return row_values(metric, data.target, runs, data.weights, block)
+    return row_values(metric, data.truth, runs, data.weights, block)
 
 
 def row_values(

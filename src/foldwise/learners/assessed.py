@@ -17,17 +17,19 @@ from threadpoolctl import threadpool_limits
 
 from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
-from foldwise.learners.catalogue import Learner, read_learner
+from foldwise.learners.catalogue import OF_SURVIVAL, Learner, read_learner
 from foldwise.learners.encoding import behind_encoder, brings_an_encoder, uses
 from foldwise.learners.estimators import parts, seeded, settled
 from foldwise.learners.evaluate import Fit
 from foldwise.learners.fitting import EstimatorFitter, inputs
 from foldwise.learners.inner import Unreached, keep_units
 from foldwise.learners.routing import fit_with
+from foldwise.learners.survival import is_for_survival, predict_events
 from foldwise.learners.tuning import tuned_estimator
 from foldwise.metrics.costs import cheapest
+from foldwise.options import Options
 from foldwise.splits.split import Split
-from foldwise.tree.estimator import CVTreeClassifier, CVTreeRegressor
+from foldwise.tree.base import CVTree
 from foldwise.wording import brief, count
 
 # Starting worker processes takes about this many seconds, so shorter work stays in this one.
@@ -55,6 +57,7 @@ class Assessed(EstimatorFitter):
     seed: int
     scores: str | None = None
     costs: np.ndarray | None = None  # by which its probabilities decide the label
+    at: float | None = None  # the time by which it gives the chance of an event
 
     @cached_property
     def _takes_only_codes(self) -> bool:
@@ -161,6 +164,8 @@ class Assessed(EstimatorFitter):
         return not data.dependence.is_independent or self._has_fixed_folds
 
     def _predict(self, data: Dataset, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        if data.is_survival:
+            return self._predict_events(data, train, test)
         labels = data.labels or []
         seen = np.unique(data.target[train]) if labels else np.empty(0, int)
         if len(seen) == 1:  # Many learners refuse a single class, and no split may be dropped.
@@ -180,6 +185,16 @@ class Assessed(EstimatorFitter):
         if self.costs is not None and not np.isnan(scores).any():
             guess = cheapest(self.costs, scores)
         return np.vstack([guess, scores], dtype=scores.dtype)
+
+    def _predict_events(self, data: Dataset, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        is_counted = True if data.weights is None else data.weights[train] > 0
+        if not (data.y["event"][train] & is_counted).any():
+            return np.zeros((1 if self.at is None else 2, len(test)))
+        model = self.fit(data, train)
+        predicted = predict_events(model, inputs(model, data, test, train), len(test), self.at)
+        if np.isnan(predicted).any():
+            raise ValueError("it predicted NaN")
+        return predicted
 
     def _class_scores(self, model: Any, X: Any, seen: np.ndarray, shape: Any) -> np.ndarray:
         """A class that training lacked gets the least score. Single precision stays single."""
@@ -245,19 +260,24 @@ class AssessedTree(Assessed):
             "leaves": int(tree.n_leaves_),
             "alpha": float(tree.alpha_),
             "least_cv_error": float(tree.cv_curve_["cv_error"].min()),
+            "measure": tree._measure,
             "cv_curve": tree.cv_curve_.drop(columns="alpha_to").to_dict("list"),
         }
 
 
-def make_fitter(entry: Any, seed: int, n_jobs: int = 1, classes: bool = True) -> Assessed:
+def make_fitter(
+    entry: Any, seed: int, n_jobs: int = 1, classes: bool = True, survival: bool = False
+) -> Assessed:
     """From a scikit-learn estimator, or from anything that a study's ``learner`` may be.
 
-    ``classes`` says whether a name in the catalogue stands for its classifier.
+    ``classes`` says whether a name in the catalogue stands for its classifier, and ``survival``
+    whether the target is the time to an event.
     """
     learner = None
     if isinstance(entry, str | dict):
         learner = read_learner(entry)
-        learner = settled(replace(learner, regresses=learner.is_named and not classes))
+        regresses = learner.is_named and not (classes or survival)
+        learner = settled(replace(learner, regresses=regresses, survives=survival))
         name = str(entry.get("label", learner.label)) if isinstance(entry, dict) else entry
         estimator = tuned_estimator(learner, rows=2, seed=seed)
     elif isinstance(entry, type) or not hasattr(entry, "__sklearn_tags__"):
@@ -270,9 +290,19 @@ def make_fitter(entry: Any, seed: int, n_jobs: int = 1, classes: bool = True) ->
         estimator = seeded(entry, seed)
         name = type(estimator[-1] if isinstance(estimator, Pipeline) else estimator).__name__
     classifies = bool(is_classifier(estimator))
-    if not (classifies or is_regressor(estimator)):
+    is_plain = (classifies or is_regressor(estimator)) and not is_for_survival(estimator)
+    if survival and is_plain:
+        raise InputError(
+            f"{name} cannot learn from censored times. Choose {', '.join(OF_SURVIVAL)}, or an "
+            "estimator of scikit-survival."
+        )
+    if not survival and is_for_survival(estimator):
+        raise InputError(
+            f"{name} predicts the time to an event. Give each row's follow-up, beside the event."
+        )
+    if not (survival or is_plain):
         raise InputError(f"{name} is neither a classifier nor a regressor. Choose one.")
-    kind = AssessedTree if isinstance(estimator, CVTreeClassifier | CVTreeRegressor) else Assessed
+    kind = AssessedTree if isinstance(estimator, CVTree) else Assessed
     return kind(estimator, n_jobs, name=name, classifies=classifies, learner=learner, seed=seed)
 
 
@@ -280,8 +310,11 @@ def is_named(entry: Any) -> bool:
     return isinstance(entry, str | dict) and read_learner(entry).is_named
 
 
-def task_of(entries: Sequence[Any], task: str | None, seed: int) -> bool | None:
+def task_of(entries: Sequence[Any], options: Options) -> bool | None:
     """Whether the target holds classes, if the task or a learner of only one kind says so."""
+    if options.follow_up is not None:
+        return None
+    task, seed = options.task, options.seed
     kinds = {make_fitter(entry, seed).classifies for entry in entries if not is_named(entry)}
     if len(kinds) > 1:
         raise InputError("Classifiers and regressors cannot be compared. Choose one kind.")
@@ -290,8 +323,10 @@ def task_of(entries: Sequence[Any], task: str | None, seed: int) -> bool | None:
     return task == "classification" if task else next(iter(kinds), None)
 
 
-def make_fitters(entries: Sequence[Any], seed: int, n_jobs: int, classes: bool) -> list[Assessed]:
-    fitters = [make_fitter(entry, seed, n_jobs, classes) for entry in entries]
+def make_fitters(
+    entries: Sequence[Any], seed: int, n_jobs: int, classes: bool, survival: bool = False
+) -> list[Assessed]:
+    fitters = [make_fitter(entry, seed, n_jobs, classes, survival) for entry in entries]
     if len({fitter.name for fitter in fitters}) < len(fitters):
         raise InputError("A learner is named twice. Name each one once.")
     return fitters

@@ -25,8 +25,9 @@ class Recipe:
     standardise: bool = False
 
 
+_PENALISED = {"penalise_levels": True}
 CATALOGUE = {
-    "tree": Recipe("foldwise.CVTreeClassifier"),
+    "tree": Recipe("foldwise.CVTreeClassifier", _PENALISED),
     "svm": Recipe("sklearn.svm.SVC", {}, {"C": [1, 10, 100], "gamma": ["scale", 2]}, True),
     "mlp": Recipe(
         "sklearn.neural_network.MLPClassifier",
@@ -45,13 +46,21 @@ CATALOGUE = {
 }
 # What each name stands for where the target is a quantity.
 _REGRESSORS = {
-    "tree": Recipe("foldwise.tree.estimator.CVTreeRegressor"),
+    "tree": Recipe("foldwise.tree.estimator.CVTreeRegressor", _PENALISED),
     "svm": replace(CATALOGUE["svm"], path="sklearn.svm.SVR"),
     "mlp": replace(CATALOGUE["mlp"], path="sklearn.neural_network.MLPRegressor"),
     "knn": replace(CATALOGUE["knn"], path="sklearn.neighbors.KNeighborsRegressor"),
     "logistic": Recipe("sklearn.linear_model.Ridge", {}, {"alpha": [100, 10, 0.1]}, True),
     "forest": replace(CATALOGUE["forest"], path="sklearn.ensemble.RandomForestRegressor"),
 }
+# And where it is the time to an event. A light ridge lets Cox's model take a label's indicators.
+OF_SURVIVAL = {
+    "tree": Recipe("foldwise.tree.survival.CVTreeSurvival", _PENALISED),
+    "cox": Recipe(
+        "sksurv.linear_model.CoxPHSurvivalAnalysis", {"alpha": 1.0, "ties": "efron"}, {}, True
+    ),
+}
+NAMES = tuple(CATALOGUE | OF_SURVIVAL)
 
 
 @dataclass(frozen=True)
@@ -63,10 +72,11 @@ class Learner:
     # None leaves the recipe's grid in place.
     grid: Mapping[str, list[Any]] | None = None
     regresses: bool = False  # whether a name in the catalogue stands for its regressor
+    survives: bool = False  # or for its model of the time to an event
 
     @property
     def is_named(self) -> bool:
-        return isinstance(self.name, str) and self.name in CATALOGUE
+        return isinstance(self.name, str) and self.name in NAMES
 
     @property
     def is_tree(self) -> bool:
@@ -85,7 +95,9 @@ class Learner:
     @property
     def recipe(self) -> Recipe:
         if isinstance(self.name, str):
-            return (_REGRESSORS if self.regresses else CATALOGUE).get(self.name, Recipe(self.name))
+            plain = _REGRESSORS if self.regresses else CATALOGUE
+            recipes = plain | OF_SURVIVAL if self.survives else OF_SURVIVAL | plain
+            return recipes.get(self.name, Recipe(self.name))
         return Recipe(getattr(self.name, "__name__", type(self.name).__name__))
 
     @property
@@ -167,11 +179,11 @@ def _checked_name(name: Any) -> Any:
         return name
     if isinstance(name, str):
         parts = name.split(".")
-        if name in CATALOGUE or (len(parts) > 1 and all(map(str.isidentifier, parts))):
+        if name in NAMES or (len(parts) > 1 and all(map(str.isidentifier, parts))):
             return name
     raise InputError(
-        f"Unknown learner {name!r}: choose {', '.join(CATALOGUE)}, or give an import path such as "
-        f"sklearn.naive_bayes.GaussianNB.{nearest(name, CATALOGUE)}"
+        f"Unknown learner {name!r}: choose {', '.join(NAMES)}, or give an import path such as "
+        f"sklearn.naive_bayes.GaussianNB.{nearest(name, NAMES)}"
     )
 
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -120,6 +121,10 @@ def import_object(path: str) -> Any:
 
 def _new(learner: Learner) -> Any:
     path = learner.recipe.path
+    if learner.is_named and path.startswith("sksurv.") and not find_spec("sksurv"):
+        raise InputError(
+            f"{learner.name} needs scikit-survival. Install it: pip install 'foldwise[survival]'"
+        )
     source = import_object(path) if isinstance(learner.name, str) else learner.name
     try:
         return clone(source() if callable(source) else source)

@@ -12,6 +12,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from foldwise.learners.estimators import parts
+from foldwise.learners.survival import is_for_survival
 
 
 def fit_with(
@@ -43,7 +44,9 @@ def deaf_to_weights(estimator: Any) -> str | None:
 
 
 def _predicts(part: Any) -> bool:
-    return hasattr(part, "__sklearn_tags__") and (is_classifier(part) or is_regressor(part))
+    if not hasattr(part, "__sklearn_tags__"):
+        return False
+    return is_classifier(part) or is_regressor(part) or is_for_survival(part)
 
 
 def _requested(model: Any, keys: list[str]) -> set[str]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from foldwise.entries import fraction
 from foldwise.errors import InputError
-from foldwise.metrics import calibration, influence
+from foldwise.metrics import calibration, concordance, influence
 from foldwise.metrics.metric import ABSOLUTE, SQUARED, ZERO_ONE, Metric, Sample, effective_rows
 from foldwise.wording import nearest
 
@@ -82,6 +82,11 @@ _INTERCEPT = _OF_CALIBRATION(
 _AGREEMENT = partial(
     Metric, "", "labels", range=(-1, 1), scale="plain", is_mean=False, is_gain=True
 )
+
+
+def _timed_pairs(truth: np.ndarray, _: np.ndarray, value: float, weights: np.ndarray) -> float:
+    events, rows = effective_rows(weights[truth["event"]]), effective_rows(weights)
+    return _few_count_less(4 * events * rows / (events + rows), 15)
 
 
 def _sensitivity_at(specificity: float) -> Metric:
@@ -210,8 +215,19 @@ OF_NUMBERS: dict[str, Entry] = {
         SQUARED, loss=influence.unexplained, title="R²", shown=_complement, is_mean=False
     ),
 }
-_ENTRIES = _OF_CLASSES | _MEANS_OVER_CLASSES | OF_NUMBERS
-USUAL_NAMES = (*_OF_CLASSES, "net_benefit", f"{_AT_SPECIFICITY}:0.9", "cost", *OF_NUMBERS)
+OF_EVENTS: dict[str, Entry] = {
+    "c_index": _of_a_class("C-index", concordance.harrell, _timed_pairs, "risks"),
+    "uno_c": _of_a_class("Uno C-index", partial(concordance.uno, math.inf), _timed_pairs, "risks"),
+}
+_ENTRIES = _OF_CLASSES | _MEANS_OVER_CLASSES | OF_NUMBERS | OF_EVENTS
+USUAL_NAMES = (
+    *_OF_CLASSES,
+    "net_benefit",
+    f"{_AT_SPECIFICITY}:0.9",
+    "cost",
+    *OF_NUMBERS,
+    *OF_EVENTS,
+)
 _SCIKIT_LEARN = {
     # With one label for each row, these all equal the accuracy.
     **dict.fromkeys(("f1_micro", "precision_micro", "recall_micro", "recall_weighted"), "accuracy"),
@@ -225,6 +241,8 @@ _SCIKIT_LEARN = {
     "mean_absolute_percentage_error": "mape",
     "matthews_corrcoef": "mcc",
     "cohen_kappa": "kappa",
+    "concordance_index_censored": "c_index",
+    "concordance_index_ipcw": "uno_c",
 }
 
 

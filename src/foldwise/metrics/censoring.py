@@ -30,6 +30,11 @@ class LifeTable(NamedTuple):
     def event_free_at(self, times: np.ndarray | float) -> np.ndarray:
         return np.append(1, self.event_free())[np.searchsorted(self.times, times, "right")]
 
+    def steps(self, most: int) -> tuple[list[float], list[float]]:
+        """The curve from time 0, to be drawn: times, and the chance from each of them on."""
+        shown = np.unique(np.linspace(0, len(self.times) - 1, most).round().astype(int))
+        return [0, *self.times[shown].tolist()], [1, *self.event_free()[shown].tolist()]
+
     def median(self) -> float:
         """The first time by which half have had the event, or NaN if they never have."""
         reached = self.times[self.event_free() <= 0.5 + 1e-9]
@@ -52,14 +57,11 @@ def life_table(truth: np.ndarray, weights: np.ndarray | None = None) -> LifeTabl
 def status_at(time: float, truth: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Whether each row had its event by then, and the inverse of its chance of being seen so long.
 
-    That is 0 for a row that was censored earlier. It is 0 for all rows if the last of them was,
-    since none then stands for the rows with no event.
+    That is 0 for a row that was censored earlier. No time counts as later than the last one.
     """
     table, has_event = life_table(truth, weights), truth["event"] & (truth["time"] <= time)
-    first_beyond = np.searchsorted(table.times, time)
-    if first_beyond == len(table.times) and table.censored[-1]:
-        return has_event, np.zeros(len(truth))
-    is_known = has_event | (truth["time"] >= time)
+    first_beyond = np.searchsorted(table.times, min(time, table.times[-1]))
+    is_known = has_event | (table.place >= first_beyond)
     return has_event, is_known / table.uncensored()[np.minimum(table.place, first_beyond)]
 
 

@@ -51,8 +51,9 @@ def _concordance(
         return (pairs + lead) / 2, pairs
 
     # With no pair in any fold, as in leave-one-out, the risks can only be pooled.
-    is_pooled = sample.fold is None or not has_timed_pairs(truth, sample.fold)
-    folds = [np.arange(len(truth))] if is_pooled else places_by(sample.fold)
+    folds = [np.arange(len(truth))]
+    if sample.fold is not None and has_timed_pairs(truth, sample.fold):
+        folds = places_by(sample.fold)
     return share_of_pairs(pairs_of, folds, sample.weights)
 
 

@@ -2,7 +2,8 @@
 
 For a loss, the value is the loss. For a metric such as the AUC, it is the metric plus the row's
 influence on it. Classes are codes from 0. Predictions are a matrix with a column for each row:
-first the predicted class or number and then, if a metric needs them, a score for each class.
+first the predicted class or number and then, if a metric needs them, a score for each class. For
+the time to an event they are a risk and, if a metric needs it, the event's chance by some time.
 """
 
 import math
@@ -11,6 +12,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+
+from foldwise.metrics.censoring import life_table
 
 Loss = Callable[..., np.ndarray]
 _MOST_GUESSES = 50
@@ -35,7 +38,8 @@ def effective_rows(weights: np.ndarray) -> float:
 @dataclass(frozen=True)
 class Metric:
     name: str
-    needs: Literal["labels", "scores", "probabilities", "numbers"]  # what a learner must predict
+    # What a learner must predict.
+    needs: Literal["labels", "scores", "probabilities", "numbers", "risks", "chances"]
     # Each row's value, from the truth, what the metric needs and, unless it `is_mean`, a `Sample`.
     loss: Loss
     range: tuple[float, float]
@@ -59,6 +63,11 @@ class Metric:
     widening: float = 1  # of its variance in CV, where small folds make its estimate rough
     ideal: float | None = None  # the best value, where neither larger nor smaller is better
     by_jackknife: bool = False
+    at: float | None = None  # the time by which it asks for the event
+
+    @property
+    def is_of_events(self) -> bool:
+        return self.needs in ("risks", "chances")
 
     @property
     def needs_scores(self) -> bool:
@@ -70,6 +79,8 @@ class Metric:
 
     def part(self, predicted: np.ndarray) -> np.ndarray:
         """What ``loss`` takes of a matrix of predictions."""
+        if self.needs == "chances":
+            return predicted[1]
         return predicted[1:] if self.needs_scores else predicted[0]
 
     def values(
@@ -98,7 +109,11 @@ class Metric:
 
     def constant(self, target: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
         """The best prediction that ignores the features, for each row."""
-        if self.needs == "numbers":
+        if self.is_of_events:
+            rows = slice(None) if weights is None else weights > 0
+            table = life_table(target[rows], None if weights is None else weights[rows])
+            guesses = [[0, 1 - table.event_free_at(self.at or 0)]]
+        elif self.needs == "numbers":
             guesses = [[np.average(target, weights=weights)], [_median(target, weights)]]
         else:
             sizes = np.bincount(target, weights)

@@ -12,11 +12,10 @@ import pandas as pd
 from foldwise.data.reading.column import Column
 from foldwise.data.reading.table import Table
 from foldwise.data.reading.values import CURRENCY_SIGN, OpenSpelling, to_number
-from foldwise.doubts.evidence import words
 from foldwise.errors import InputError
 from foldwise.meanings import MISSING
 from foldwise.tree.matching import UNSEEN, Meaning
-from foldwise.wording import count, listing, quote
+from foldwise.wording import count, listing, quote, words
 
 _MOST_STRAYS, _ENOUGH_ROWS = 1000, 10
 _TRUTHS = {"true": 1.0, "false": 0.0}

@@ -14,6 +14,7 @@ from foldwise.errors import InputError
 from foldwise.modelling.columns import NewLabels, NewNumbers
 from foldwise.output.cells import csv_lines
 from foldwise.tree.matching import find_columns
+from foldwise.tree.rules import prediction_noun
 
 _MOST_CELLS = 1_000_000  # in the engine's matrix, or in the output, at one time
 
@@ -21,7 +22,12 @@ _MOST_CELLS = 1_000_000  # in the engine's matrix, or in the output, at one time
 class Predictions:
     """It first reads the whole file, so that all its evidence counts and any fault comes first."""
 
-    def __init__(self, model: Any, file: IO[bytes], options: ReadOptions) -> None:
+    def __init__(
+        self, model: Any, file: IO[bytes], options: ReadOptions, at: float | None = None
+    ) -> None:
+        if at is not None and not model._tree.predicts_survival:
+            raise InputError("--at is for a tree of the time to an event. Leave it out.")
+        self._at = at
         self._model, self._file, self._meanings = model, file, model._meanings()
         self._request = Request(options, None, known=[feature.name for feature in model._features])
         self._columns: dict[int, NewLabels | NewNumbers] = {}
@@ -63,7 +69,7 @@ class Predictions:
 
     def csv(self) -> Iterator[bytes]:
         """The file's cells as written, then the prediction and any probabilities."""
-        added, width = _answers(self._model), len(self._model._features)
+        added, width = _answers(self._model, self._at), len(self._model._features)
         while set(self._copied) & set(added):
             added = {f"new {name}": texts for name, texts in added.items()}
         yield csv_lines([pa.array([name]) for name in [*self._copied, *added]])
@@ -81,11 +87,17 @@ class Predictions:
                 yield csv_lines([cells[rows] for cells in copied] + answers)
 
 
-def _answers(model: Any) -> dict[str, pa.Array]:
+def _answers(model: Any, at: float | None) -> dict[str, pa.Array]:
     """Each added column, as text for each node. Numbers keep every digit."""
     tree, target = model._tree, model._origin.get("file", {}).get("target")
     name = "predicted" if target is None else f"predicted {target}"
+    if tree.cases is not None:
+        name = f"predicted {prediction_noun(tree)}" + ("" if target is None else f" of {target}")
     answers = {name: tree.nodes["value"]}
+    if at is not None:
+        tables = tree.life_tables(np.arange(len(tree.nodes)))
+        chances = np.array([1 - table.event_free_at(at) for table in tables])
+        answers[f"probability of the event by {at:.10g}"] = chances
     if hasattr(model, "classes_"):
         shares = tree.class_weights / tree.class_weights.sum(axis=1, keepdims=True)
         answers = {name: model.classes_[tree.nodes["label"]]}

@@ -80,7 +80,8 @@ def plot_survival(model: Any, ax: Axes | None = None) -> Figure:
     shown = shown[np.argsort(tree.nodes["value"][shown], kind="stable")]
     figure, ax = _axes(ax, _HEIGHT + 0.15 * len(shown), _WIDTH)
     for index, (at, table) in enumerate(zip(shown, tree.life_tables(shown), strict=True)):
-        look = series(index) | {"marker": ""}
+        look = series(index)
+        look["marker"] = ""
         label = f"Risk {branches[at].outcome} ({branches[at].support})"
         ax.step([0, *table.times], [1, *table.event_free()], where="post", label=label, **look)
     ax.set(xlabel="Time", ylabel="Chance of no event", xlim=(0, None), ylim=(0, 1.01))

@@ -20,7 +20,7 @@ class Rates:
 
     def __init__(self, events: np.ndarray, exposure: np.ndarray, unit: float) -> None:
         self.y, self.exposure, self.unit = events, exposure, unit
-        self.labels, self.strata = np.zeros(len(events), np.uint32), np.uint32(events > 0)
+        self.labels, self.strata = np.zeros(len(events), np.uint32), (events > 0).astype(np.uint32)
         self.outcomes = events + 1j * exposure
 
     def mass(self, weights: np.ndarray) -> np.ndarray:

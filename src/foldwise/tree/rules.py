@@ -70,7 +70,7 @@ def branches(
     return found
 
 
-def _leaves_of_rates(tree: Tree) -> dict[int, tuple[str, Any]]:
+def _leaves_of_rates(tree: Tree) -> dict[Any, tuple[str, Any]]:
     """By leaf, its events in words, and its curve if it has one."""
     if tree.cases is None:
         return {}
@@ -83,9 +83,8 @@ def _leaves_of_rates(tree: Tree) -> dict[int, tuple[str, Any]]:
         return {at: (f"{x} in {_rounded(exposure[at], 4)} of exposure", None) for at, x in pairs}
     found, longest = {}, tree.cases.times.max() or 1
     for at, words, table in zip(leaves, said, tree.life_tables(leaves), strict=True):
-        chances, median = table.event_free(), table.median()
-        shown = np.unique(np.linspace(0, len(chances) - 1, _MOST_STEPS).round().astype(int))
-        curve = [0, *(table.times[shown] / longest).tolist()], [1, *chances[shown].tolist()]
+        (times, chances), median = table.steps(_MOST_STEPS), table.median()
+        curve = [float(time / longest) for time in times], chances
         half = "not reached" if np.isnan(median) else _rounded(median, 4)
         found[at] = f"{words}, median {half}", curve
     return found

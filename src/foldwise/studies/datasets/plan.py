@@ -46,7 +46,9 @@ def studies(config: Config) -> Iterator[Study]:
 def _check(name: str, entry: Config, seed: int) -> None:
     """Refuse a bad import path, parameter or file now, and not in a job."""
     with under(f"datasets.{name}.learner"):
-        _check_learners(listed(entry.get("learner", [])), seed, entry.get("task"))
+        _check_learners(
+            listed(entry.get("learner", [])), from_keys(Options, {"seed": seed, **entry})
+        )
     try:
         user_path(entry["file"]).open("rb").close()
     except OSError as error:
@@ -56,14 +58,16 @@ def _check(name: str, entry: Config, seed: int) -> None:
         ) from None
 
 
-def _check_learners(entries: list[Any], seed: int, task: str | None) -> None:
-    if all(read_learner(entry).is_plain for entry in entries):
+def _check_learners(entries: list[Any], options: Options) -> None:
+    seed, survival = options.seed, options.follow_up is not None
+    learners = list(map(read_learner, entries))
+    if all(learner.is_plain and (learner.is_tree or not survival) for learner in learners):
         return
     from foldwise.learners.assessed import make_fitters, task_of  # scikit-learn is slow to load.
 
-    if (classes := task_of(entries, task, seed)) is None:
+    if (classes := task_of(entries, options)) is None and not survival:
         # The data will decide, so settings that suit either task must pass.
         with suppress(InputError):
             make_fitters(entries, seed, 1, classes=False)
             return
-    make_fitters(entries, seed, 1, classes is not False)
+    make_fitters(entries, seed, 1, classes is not False, survival)

@@ -17,7 +17,7 @@ from tests.tree.test_method import OPTIONS, SMALL
 X, Y = load_diabetes(return_X_y=True, as_frame=True)
 
 
-@estimator_checks.parametrize_with_checks([CVTreeRegressor()])
+@estimator_checks.parametrize_with_checks([CVTreeRegressor(), CVTreeRegressor(criterion="poisson")])
 def test_scikit_learns_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")
     check(estimator)

@@ -142,7 +142,7 @@ def plot_smooth_calibration(curve: Details) -> Figure:
 def plot_decision_curve(curve: Details, threshold: float | None) -> Figure:
     figure = new_figure(3.2, 3.3)
     ax = figure.add_subplot(
-        xlabel=_of_the_class("Threshold for the probability", curve), ylabel="Net benefit"
+        xlabel=_of_the_class("Threshold probability", curve), ylabel="Net benefit"
     )
     _draw_band(ax, curve, "model")
     ax.plot(curve["x"], curve["all"], color=VERMILION, linestyle="--", label="act on all")

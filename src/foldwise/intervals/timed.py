@@ -14,6 +14,7 @@ from foldwise.intervals.limits import Limit, one_row_decides
 from foldwise.intervals.method import FINAL_MODEL, Method
 from foldwise.intervals.scales import Interval, around
 from foldwise.intervals.values import RowValues, first_runs, variances_of_means
+from foldwise.metrics.censoring import excess_events
 from foldwise.splits.dependence import STRETCHES, Dependence
 from foldwise.splits.schemes import Plan, Stretches
 from foldwise.splits.training import AllRows, WithTraining
@@ -85,6 +86,10 @@ def _means(values: np.ndarray, part: np.ndarray) -> np.ndarray:
 def independent_times(plan: Plan, values: RowValues) -> float:
     """What the whole series is worth, by the slowest of the things that the metric depends on."""
     metric, truth, time = values.metric, values.truth, plan.dependence.unit
+    if metric.is_of_events:
+        tested, own = _tested(plan, values)
+        series = [_means(own, tested), _means(excess_events(truth), time)]
+        return plan.dependence.units / max(map(_memory, series))
     series = []
     for runs in values.sides:
         (run,) = first_runs(runs)

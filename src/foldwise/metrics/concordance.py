@@ -39,16 +39,17 @@ def _concordance(
     """``counts`` says how much a pair counts in which this row is the earlier one."""
 
     def pairs_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        turn, weights = _turns(truth[rows]), sample.weights[rows]
-        early = weights * counts[rows]
-        outlasting = np.append(np.bincount(turn, weights)[::-1].cumsum()[::-1], 0)[turn + 1]
-        outlasted = np.append(0, np.bincount(turn, early).cumsum())[turn]
-        pairs = counts[rows] * outlasting + outlasted
-        lead = np.zeros(len(turn))
-        for sign in (1, -1) if np.ptp(risk[rows]) else ():
-            later, earlier = _rightly_ordered(turn, sign * risk[rows], early, weights)
-            lead += sign * (counts[rows] * later + earlier)
-        return (pairs + lead) / 2, pairs
+        turn, level = _turns(truth[rows]), np.unique(risk[rows], return_inverse=True)[1]
+        sides = sample.weights[rows] * counts[rows], sample.weights[rows]
+        pairs, tied, right = (
+            counts[rows] * later + earlier
+            for later, earlier in (
+                _pairs_within(0 * level, turn, *sides),
+                _pairs_within(level, turn, *sides),
+                _rightly_ordered(level, turn, *sides),
+            )
+        )
+        return right + tied / 2, pairs
 
     # With no pair in any fold, as in leave-one-out, the risks can only be pooled.
     folds = [np.arange(len(truth))]
@@ -57,17 +58,31 @@ def _concordance(
     return share_of_pairs(pairs_of, folds, sample.weights)
 
 
-def _rightly_ordered(
-    turn: np.ndarray, risk: np.ndarray, early: np.ndarray, late: np.ndarray
+def _pairs_within(
+    group: np.ndarray, turn: np.ndarray, early: np.ndarray, late: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, the ``late`` weight of later rows with lower risks, and the ``early`` weight
-    of earlier rows with higher ones.
+    """For each row, the ``late`` weight of its group's later rows, and the ``early`` weight of its
+    earlier ones.
+    """
+    turns = turn.max() + 1
+    cells, cell = np.unique(group * turns + turn, return_inverse=True)
+    first = np.searchsorted(cells, turns * np.arange(group.max() + 2))
+    early, late = (np.append(0, np.bincount(cell, side).cumsum()) for side in (early, late))
+    return late[first[group + 1]] - late[cell + 1], early[cell] - early[first[group]]
+
+
+def _rightly_ordered(
+    risk: np.ndarray, turn: np.ndarray, early: np.ndarray, late: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `_pairs_within`, for the later rows with lower risks and the earlier ones with higher.
 
     It is a merge sort run backwards, in O(n log n): the rows stay in order of time, while their
     ranks of risk are halved again and again, and each pair is counted when it is parted.
     """
+    if not risk.any():
+        return np.zeros(len(turn)), np.zeros(len(turn))
     # Ties in time go by rising risk and ties in risk by time, so neither is ever counted.
-    by_risk = np.lexsort((turn, risk))
+    by_risk = np.argsort(risk * (turn.max() + 1) + turn)
     size = 1 << (len(turn) - 1).bit_length()
     groups = np.append(np.argsort(turn[by_risk], kind="stable"), np.arange(len(turn), size))[None]
     early, late = (np.append(side[by_risk], np.zeros(size - len(turn))) for side in (early, late))

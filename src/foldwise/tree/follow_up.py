@@ -32,8 +32,8 @@ def event_and_time(y: Any) -> tuple[pd.Series, pd.Series] | None:
     if event.nunique() > _MOST_CAUSES:
         return None
     times = [column for column in columns if column is not event]
-    if len(times) == 1:
-        return event, times[0]
+    if len(times) == 1:  # Two columns of two values each are indicators of classes.
+        return (event, times[0]) if is_structured or times[0].nunique() > 2 else None
     if all(time.dtype.kind in "iuf" for time in times) and not (times[0] > times[1]).any():
         raise delayed_entry("y has a start, a stop and an event")
     return None

@@ -19,11 +19,14 @@ from foldwise.experiments.samples import as_columns, as_frame
 from foldwise.experiments.trial import Trial
 from foldwise.intervals.given import ONE_RUN
 from foldwise.intervals.values import first_runs
+from foldwise.metrics.at_time import AT_A_TIME
+from foldwise.metrics.catalogue import OF_EVENTS, named_metric
 from foldwise.metrics.cuts import at_threshold
 from foldwise.metrics.metric import Metric
 from foldwise.options import Options
 from foldwise.splits.schemes import Runs, run_schemes
 from foldwise.splits.split import Split
+from foldwise.studies.coverage.censored import AT, learner_of_times
 from foldwise.studies.coverage.metric_trials import named_learner
 from foldwise.studies.coverage.study_designs import Applied
 from foldwise.studies.coverage.study_populations import draw_data, subgroups_of
@@ -52,7 +55,10 @@ def jaccard(truth: np.ndarray, labels: np.ndarray) -> float:
 def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
     case = Applied(**settings["case"])
     data = draw_data(case, seed_of(settings, index))
-    return as_frame(data.X[: case.n], data.y[: case.n], **data.dependence.columns())
+    y, more = data.y[: case.n], data.dependence.columns()
+    if data.is_survival:
+        y, more = 1 * y["event"], more | {"follow_up": y["time"]}
+    return as_frame(data.X[: case.n], y, **more)
 
 
 def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
@@ -71,13 +77,19 @@ class _Measured:
         everything = draw_data(case, seed)
         classes = len(everything.labels or [])
         self.case = case
-        self.trial = Trial(everything, case.n, named_learner(case.learner, classes), seed)
         self.options = Options(metric=self._metrics(classes), level=level, seed=seed)
+        if everything.is_survival:
+            learner, self.options = learner_of_times(case.learner), replace(self.options, at=AT)
+        else:
+            learner = named_learner(case.learner, classes)
+        self.trial = Trial(everything, case.n, learner, seed)
         if case.role == "further metrics" and classes == 2:
             self.options = replace(self.options, threshold=_THRESHOLD)
         self.chosen = choose(self.trial.data, self.options, "probabilities")
         self.metrics = [self.chosen.metrics[name] for name in self.chosen.asked]
-        self.new = everything.target[case.n :], self._decided(self.trial.on_new_rows())
+        if everything.is_survival:
+            self.metrics.append(replace(named_metric("uno_c"), name="uno_c with no time"))
+        self.new = everything.truth[case.n :], self._decided(self.trial.on_new_rows())
 
     def records(self) -> Iterator[Record]:
         data, role = self.trial.data, self.case.role
@@ -97,6 +109,8 @@ class _Measured:
                 yield from self._of_all("predictions", replace(question, method=ONE_RUN), one_run)
 
     def _metrics(self, classes: int) -> list[Any]:
+        if self.case.role == "censoring":
+            return [*OF_EVENTS, *AT_A_TIME]
         if self.case.role == "further metrics":
             if not classes:
                 return ["mape", median_error, largest_error]

@@ -62,6 +62,16 @@ _SETTINGS = {
         ("20 waves of new units", 600, "linear"),
         ("8 waves of new units", 480, "stumps"),
     ],
+    "censoring": [
+        ("light", 100, "linear"),
+        ("light", 400, "linear"),
+        ("light", 400, "tree"),
+        ("light, 50 groups", 400, "linear"),
+        ("light, no signal", 200, "linear"),
+        ("heavy", 150, "linear"),
+        ("heavy", 600, "linear"),
+        ("heavy", 600, "tree"),
+    ],
     "horizon": [("10 steps", 500, "linear"), ("30 steps", 2000, "stumps")],
 }
 APPLIED = [Applied(role, *case) for role, cases in _SETTINGS.items() for case in cases]

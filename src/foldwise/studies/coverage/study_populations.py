@@ -11,6 +11,7 @@ from foldwise.problems.population import Rows
 from foldwise.problems.standard import in_time
 from foldwise.seeds import generator
 from foldwise.splits.dependence import Dependence, NewUnits, SameUnits, Times
+from foldwise.studies.coverage.censored import draw_followed
 from foldwise.studies.coverage.metric_trials import draw_rows
 from foldwise.studies.coverage.study_designs import Applied
 
@@ -24,6 +25,8 @@ def draw_data(case: Applied, seed: int) -> Dataset:
         rows, dependence = draw(int(case.problem.split()[0]), case, rng)
         data = as_data(rows, n, case.problem.endswith("classes"))
         return replace(data, dependence=dependence)
+    if case.role == "censoring":
+        return draw_followed(case.problem, n, rng)
     if case.role == "weights":
         return _sampled_by_outcome(case, has_classes, seed, rng)
     rows = draw_rows(case.problem, n, seed)

@@ -73,6 +73,15 @@ def cohort(rng):
     return pd.DataFrame(columns | {"futime": days.clip(max=4000), "death": 1 * (days < 4000)})
 
 
+def trial(rng):
+    columns = {
+        name: rng.poisson(mean, 400) for name, mean in (("age", 55), ("nodes", 4), ("pgr", 90))
+    }
+    days, last = rng.exponential(6000 / (1 + columns["nodes"])), rng.uniform(0, 2700, 400)
+    columns |= {"meno": rng.integers(2, size=400), "rfstime": np.ceil(np.minimum(days, last))}
+    return pd.DataFrame(columns | {"status": 1 * (days < last)})
+
+
 def sales(rng):
     days = pd.MultiIndex.from_product([list("abcdef"), pd.date_range("2020-01-01", periods=900)])
     amounts = rng.poisson(np.repeat(rng.uniform(20, 90, 6), 900))
@@ -81,7 +90,8 @@ def sales(rng):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "file", "rows"), [("risk-model", "flchain", cohort), ("forecast", "sales", sales)]
+    ("name", "file", "rows"),
+    [("risk-model", "flchain", cohort), ("forecast", "sales", sales), ("survival", "gbsg", trial)],
 )
 def test_a_validation_can_be_followed(name, file, rows, tmp_path):
     rows(np.random.default_rng(0)).to_csv(tmp_path / f"{file}.csv", index=False)

@@ -31,7 +31,8 @@ def test_a_tree_gives_the_released_values_from_its_pickle_and_its_json(stored):
     released = stored("0.2.0/values.json")["tree"]
     saved = foldwise.load_tree(FILES / "0.2.0/tree.json")
     for tree in (stored("0.2.0/tree.pickle"), saved):
-        assert plain(samples.tree_values(tree)) == released
+        assert part(plain(samples.tree_values(tree)), released) == released
+        assert tree.penalise_levels is False
 
 
 def test_the_tree_of_a_file_predicts_as_it_did(tmp_path, capsys):

@@ -105,9 +105,9 @@ def _best_cut(
             events += sums[row_of(entries[at]), EVENTS]
             exposure += sums[row_of(entries[at]), EXPOSURE]
         at, last = 0, min(known, rows - least - moved)
+        stop = 0 if rows >= _MANY_ROWS else last
         while at < last:
-            stop = last
-            if rows >= _MANY_ROWS:
+            if at >= stop:
                 while 0 < at <= last - _BLOCK:
                     more_events, more_exposure = 0.0, 0.0
                     for step in range(_BLOCK):

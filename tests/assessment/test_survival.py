@@ -62,7 +62,10 @@ def test_every_form_of_the_target_gives_one_answer(result):
         assert assess("tree", X_given, y, at=1, **options).metrics == result.metrics
 
 
-@pytest.mark.parametrize("y", [pd.Series(1 + Y["event"]), pd.Series(Y["event"], name="censored")])
+@pytest.mark.parametrize(
+    "y",
+    [pd.Series(1 + Y["event"]), *(pd.Series(Y["event"], name=x) for x in ("censored", "alive"))],
+)
 def test_a_code_that_could_mean_either_is_asked_about(y):
     with pytest.raises(Doubt) as raised:
         assess(y=y, follow_up=Y["time"])
@@ -127,6 +130,12 @@ def test_a_column_of_survival_is_read_by_its_name_or_else_asked_about():
     assert foldwise.interval(Y, pd.Series(-RISK, name="risk")).error < 0.3
 
 
+def test_a_models_name_does_not_reverse_its_risks():
+    found = foldwise.interval(Y, {"cox": RISK, "survival_forest": RISK, "survival": -RISK})
+    assert found.table["estimate"].nunique() == 1
+    assert [note.code for note in found.notes] == ["reversed_risks"]
+
+
 def test_a_table_that_is_sorted_by_its_times_is_no_series():
     for order in (np.argsort(Y["time"]), np.argsort(Y)):
         assert assess("tree", X.to_numpy()[order], Y[order]).procedure.method == "repeated"
@@ -143,6 +152,11 @@ def test_a_table_that_is_sorted_by_its_times_is_no_series():
         ({"y": np.c_[Y["time"] / 2, Y["time"], Y["event"]]}, "delayed entry"),
         ({"X": X.assign(tstart=Y["time"] / 2)}, "delayed entry"),
         ({"X": X.assign(relapse=np.minimum(Y["time"], np.exp(X["a"])))}, "equals the follow-up"),
+        (
+            {"X": X.assign(**{"S.start": np.where(RISK > 1, np.nan, Y["time"] / 2)})},
+            "delayed entry",
+        ),
+        ({"X": X.assign(logged=np.log(Y["time"]))}, "gives away"),
         ({"metric": "brier"}, "at="),
         ({"metric": "f1"}, "not for the time to an event"),
         ({"at": 1000}, "outside the data"),

@@ -77,7 +77,8 @@ def test_a_survival_tree_predicts_risks_and_chances(run):
         ("--drop days --cost fn=4,fp=1", CVTreeClassifier(loss=[[0, 1], [4, 0]]), {}),
         ("--drop days --priors 1=20%,0=80%", CVTreeClassifier(priors=[0.8, 0.2]), {}),
         (
-            "--drop days --min-split 30 --min-leaf 9 --max-depth 3 --surrogates --criterion entropy",
+            "--drop days --min-split 30 --min-leaf 9 --max-depth 3 --surrogates "
+            "--criterion entropy",
             CVTreeClassifier(10, "min", "entropy", 3, 30, 9, missing="surrogate"),
             {},
         ),
@@ -99,10 +100,24 @@ def test_the_trees_flags_are_the_estimators_options(run, flags, model, more):
         ("--drop days --cost 0,0;1,0", "dearer"),
         ("--follow-up days --priors 0.5,0.5", "different kinds"),
         ("--drop days --min-leaf 0", "--min-leaf"),
+        ("--exposure days --positive dead", "different kinds"),
     ],
 )
 def test_a_bad_flag_is_refused_by_its_cause(run, flags, cause):
     assert cause in run(f"tree cohort.csv --target status {flags}", 2).err
+
+
+def test_an_exposure_of_dates_is_refused(run):
+    TABLE.assign(days=pd.date_range("2020", periods=200), status=1 * DIED).to_csv("cohort.csv")
+    assert "dates" in run("tree cohort.csv --target status --exposure days", 2).err
+
+
+def test_only_the_ratios_of_sampling_weights_matter(run):
+    TABLE.assign(weight=1000).to_csv("weighted.csv", index=False)
+    flags = "--target status --follow-up days"
+    assert (
+        run(f"tree weighted.csv {flags} --weight weight").out == run(f"tree cohort.csv {flags}").out
+    )
 
 
 @pytest.mark.slow

@@ -58,9 +58,9 @@ def test_a_model_mapped_from_disk_needs_no_compiling(tmp_path):
 
 def test_a_pickle_of_another_format_is_refused():
     state = CVTreeClassifier().fit(X, Y).__getstate__()
-    assert state["format_version"] == 2
-    with pytest.raises(InputError, match="saved in format 3"):
-        CVTreeClassifier().__setstate__({**state, "format_version": 3})
+    assert state["format_version"] == 3
+    with pytest.raises(InputError, match="saved in format 4"):
+        CVTreeClassifier().__setstate__({**state, "format_version": 4})
 
 
 def test_prune_returns_a_copy_that_can_grow_back():

@@ -194,6 +194,7 @@ def test_a_search_picks_by_the_c_index():
         (np.c_[[1, 2, 3, 4], [0, 1, 2, 0]], "competing risks"),
         (np.c_[[0, 1, 2, 3], [1, 2, 3, 4], [0, 1, 1, 0]], "delayed entry"),
         ([1, 2, 3, 4], "two columns"),
+        (pd.DataFrame({"time": [1, 2, 3, 4], "censored": [0, 1, 1, 0]}), "did not happen"),
     ],
 )
 def test_a_bad_target_is_refused_by_its_cause(y, cause):
@@ -214,6 +215,23 @@ def test_a_bad_target_is_refused_by_its_cause(y, cause):
 def test_bad_counts_are_refused_by_their_cause(events, exposure, cause):
     with pytest.raises(InputError, match=cause):
         fit("counts", np.eye(3), events, exposure)
+
+
+def test_durations_are_days_everywhere():
+    x, events, time = case("survival", 100)
+    days, tree = pd.to_timedelta(time, "D"), fit("survival", x, events, time)
+    asked = pd.to_timedelta([6, 12], "h")
+    assert (tree.predict_survival(x, asked) == tree.predict_survival(x, [0.25, 0.5])).all()
+    np.testing.assert_allclose(*(fit("counts", x, events, t).predict(x) for t in (days, time)))
+
+
+def test_the_score_of_rates_is_that_of_the_expected_counts():
+    x, exposure = np.arange(200)[:, None], 100.0 + np.arange(200) % 7 * 100
+    counts = exposure / 10 * (1 + (x[:, 0] > 99))
+    model = fit("counts", x, counts, exposure)
+    assert model.score(x, counts, exposure=exposure) == pytest.approx(1, abs=1e-4)
+    with pytest.raises(InputError, match="exposure"):
+        model.score(x, counts)
 
 
 def test_squared_error_takes_no_exposure():

@@ -169,9 +169,8 @@ def _suited(learner: Assessed, question: Question) -> Assessed:
             )
     if question.data.weights is not None and (part := deaf_to_weights(learner.estimator)):
         named = learner.name if part == learner.name else f"{learner.name}, with its {part},"
-        raise InputError(
-            f"{named} cannot take weights. Choose a learner that can, such as tree or logistic."
-        )
+        able = "tree" if question.data.is_survival else "tree or logistic"
+        raise InputError(f"{named} cannot take weights. Choose a learner that can, such as {able}.")
     if any(metric.needs == "chances" for metric in chosen.metrics.values()):
         learner = replace(learner, at=question.options.at)
     decides = chosen.costs is not None or chosen.threshold is not None

@@ -23,7 +23,7 @@ from foldwise.data.follow_up import with_follow_up
 from foldwise.data.outcome import are_fractional
 from foldwise.doubts import resamples
 from foldwise.doubts.folds import leaking_folds, shown_by_folds
-from foldwise.doubts.follow_up import late_entry
+from foldwise.doubts.follow_up import is_of_survival, late_entry
 from foldwise.doubts.identifiers import identifier
 from foldwise.doubts.intervals import perfect
 from foldwise.doubts.order import order
@@ -114,6 +114,11 @@ def assess_predictions(
     if layout is not None:
         of_lines = replace(data, y=data.y[layout.case], target=data.target[layout.case])
     for name, given in candidates.items():
+        if data.is_survival and given.names == [None]:
+            given = given._replace(names=[name])
+        if data.is_survival and is_of_survival(given.names[0]):
+            text = f"{quote(given.names[0])} is read as survival: more means a later event."
+            data = data.noting("reversed_risks", text)
         with about(name):
             read[name] = predictions.read(given, of_lines, wanted, options, len(candidates))
         if note := read[name].note:

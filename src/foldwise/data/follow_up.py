@@ -1,6 +1,5 @@
 """From an event and its follow-up to a target. Its plain number is the row's excess of events."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -12,11 +11,14 @@ from foldwise.data.positive import positive_class, spelt, which_is_positive
 from foldwise.errors import InputError
 from foldwise.metrics.censoring import followed
 from foldwise.options import Options
-from foldwise.tree.follow_up import as_times, event_and_time, no_event, refuse_competing_risks
-from foldwise.wording import words
+from foldwise.tree.follow_up import (
+    as_times,
+    event_and_time,
+    may_mark_censoring,
+    no_event,
+    refuse_competing_risks,
+)
 
-# Under such a name, 1 means censored in some files, and the event in others.
-_CENSORING = re.compile(r"(.* )?(cens|censor|censored|censoring|cnsr)( .*)?")
 _EVENTS = "1 yes dead died death deceased event"
 _NO_EVENTS = "0 no alive living censored"
 
@@ -45,7 +47,7 @@ def as_followed(event: pd.Series, time: pd.Series, options: Options) -> tuple[np
 def _event_code(labels: list[Any], name: Any, options: Options) -> int:
     if options.positive is None:
         are_codes = all(spelt(label) in ("0", "1", "yes", "no") for label in labels)
-        if are_codes and isinstance(name, str) and _CENSORING.fullmatch(words(name)):
+        if are_codes and may_mark_censoring(name):
             raise which_is_positive("the answer", labels, options, "the event")
         if len(labels) == 1 and spelt(labels[0]) in _NO_EVENTS.split():
             raise no_event()

@@ -65,7 +65,7 @@ def _telling_columns(data: Dataset, options: Options, is_followed: bool) -> dict
             if options.independent and may_identify(column):
                 continue  # The user has said that its values will recur.
             # In a caller's own arrays, a measurement that parts the classes is an easy problem.
-            if options.interface != "python" or not _is_measurement(column, data):
+            if is_followed or options.interface != "python" or not _is_measurement(column, data):
                 found[column.name] = "alone gives away the target"
         elif _is_filled_for_one_class(column, data):
             found[column.name] = "is filled in for only one class"

@@ -67,10 +67,11 @@ class FileTree:
                 f"To see one all the same, add --leaves {table['leaves'].iloc[-2]} or more. "
                 "--sizes lists the error of each size.",
             ]
+        is_of_counts = model._tree.cases is not None and not model._tree.predicts_survival
+        cure = "" if is_of_counts else ": foldwise assess gives a fair one, with an interval"
         return [
             f"{first} Its CV {self.measure} is {ours}, against {root} with no split.",
-            "An error that helped to choose the size is optimistic: foldwise assess gives a fair "
-            "one, with an interval.",
+            f"An error that helped to choose the size is optimistic{cure}.",
         ]
 
     def sizes(self) -> pd.DataFrame:
@@ -90,6 +91,10 @@ def fit_file(
         name, named = table.find(settings.exposure, "--exposure"), with_names(table, options)
         if name in (named.target, *named.drop):
             raise InputError(f"{quote(name)} is the exposure, and so not the target or dropped.")
+        if table.read(name).how["type"] == "date":
+            raise InputError(
+                f"the exposure {quote(name)} holds dates. Give each row's time at risk."
+            )
         exposure, options = (
             table.column(name)[0],
             replace(options, drop=[*listed(options.drop), name]),
@@ -106,7 +111,9 @@ def fit_file(
         # The doubts about the file have said all of this, in the command's own words.
         warnings.simplefilter("ignore", UserWarning)
         more = {} if exposure is None else {"exposure": exposure_of(exposure, data)}
-        model.fit(data.X, data.y, data.weights, groups, **more)
+        # As in an assessment, sampling weights count only by their ratios.
+        weights = None if data.weights is None else data.weights / data.weights.mean()
+        model.fit(data.X, data.y, weights, groups, **more)
     target = data.source["target"]
     readings = {name: reading_to_keep(table, name) for name in data.features}
     model._origin = {"file": {"target": target, "readings": readings}}

@@ -42,6 +42,8 @@ class TreeSettings:
         if options.task is not None:
             side = for_classes if options.task == "classification" else for_numbers
             side.append(f"--task {options.task}")
+        if options.positive is not None and options.follow_up is None:
+            for_classes.append("--positive")
         for_times = [] if options.follow_up is None else ["--follow-up"]
         first, *others = [side[0] for side in (for_classes, for_numbers, for_times) if side] or [""]
         if others:

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.metrics import r2_score
 
 from foldwise.errors import InputError
 from foldwise.tree.base import CVTree
@@ -259,6 +260,15 @@ class CVTreeRegressor(RegressorMixin, Versioned):
         """The weighted mean in each row's leaf, or its rate of events for a unit of exposure."""
         leaves = self.apply(X)
         return self._tree.nodes["value"][leaves]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None, exposure: Any = None) -> float:
+        """R². For a tree that was fitted with an exposure, it is that of the expected counts."""
+        predicted, cases = self.predict(X), self._tree.cases
+        if exposure is not None:
+            predicted = predicted * as_exposure(exposure, as_numbers(as_labels(y, len(predicted))))
+        elif cases is not None and (cases.exposure != 1).any():
+            raise InputError("This tree predicts rates. Give score the exposure of these rows too.")
+        return float(r2_score(y, predicted, sample_weight=sample_weight))
 
     def _options(self) -> TreeOptions:
         return self._options_without_criterion()

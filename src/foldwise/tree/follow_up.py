@@ -1,5 +1,6 @@
 """Read a target of times to an event, for the survival tree and for an assessment."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -7,16 +8,18 @@ import pandas as pd
 
 from foldwise.errors import InputError
 from foldwise.tree.frames import as_pandas
-from foldwise.wording import count, listing, quote
+from foldwise.wording import count, listing, quote, words
 
 _MOST_CAUSES = 10
+_CENSORING = re.compile(r"(.* )?(cens|censor|censored|censoring|cnsr|alive|survived)( .*)?")
 
 
-def event_and_time(y: Any) -> tuple[pd.Series, pd.Series] | None:
+def event_and_time(y: Any, is_sure: bool = False) -> tuple[pd.Series, pd.Series] | None:
     """From a structured array or two columns, in either order. None for any other target.
 
     The event is the column of truth values or labels. Of numbers it is the one with fewer
-    different values, or else the second.
+    different values, or else the second. Unless it ``is_sure`` that y holds times, two columns
+    of two values each are taken for indicators of classes.
     """
     y = as_pandas(y)
     is_structured = bool(getattr(getattr(y, "dtype", None), "names", None))
@@ -32,11 +35,27 @@ def event_and_time(y: Any) -> tuple[pd.Series, pd.Series] | None:
     if event.nunique() > _MOST_CAUSES:
         return None
     times = [column for column in columns if column is not event]
-    if len(times) == 1:  # Two columns of two values each are indicators of classes.
-        return (event, times[0]) if is_structured or times[0].nunique() > 2 else None
+    if is_structured and event.dtype == bool:  # It is scikit-survival's event, under any name.
+        event = event.rename(None)
+    if len(times) == 1:
+        return (event, times[0]) if is_sure or is_structured or times[0].nunique() > 2 else None
     if all(time.dtype.kind in "iuf" for time in times) and not (times[0] > times[1]).any():
         raise delayed_entry("y has a start, a stop and an event")
     return None
+
+
+def may_mark_censoring(name: object) -> bool:
+    """Whether, under this name, 1 means the event in some files and no event in others."""
+    return bool(_CENSORING.fullmatch(words(name)))
+
+
+def in_days(values: Any) -> np.ndarray:
+    """Numbers as they are, and durations in days. Anything else raises one of Python's errors."""
+    series = pd.Series(np.ravel(values)).infer_objects()
+    if series.dtype.kind == "M":
+        raise TypeError("these are dates")
+    numbers = series / pd.Timedelta(days=1) if series.dtype.kind == "m" else series
+    return numbers.to_numpy(float, na_value=np.nan).reshape(np.shape(values))
 
 
 def delayed_entry(sign: str, override: str = "") -> InputError:

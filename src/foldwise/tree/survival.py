@@ -10,7 +10,14 @@ from foldwise.metrics.concordance import harrell
 from foldwise.metrics.metric import Sample
 from foldwise.tree.estimator import Versioned
 from foldwise.tree.features import as_table
-from foldwise.tree.follow_up import as_times, event_and_time, no_event, refuse_competing_risks
+from foldwise.tree.follow_up import (
+    as_times,
+    event_and_time,
+    in_days,
+    may_mark_censoring,
+    no_event,
+    refuse_competing_risks,
+)
 from foldwise.tree.options import TreeOptions
 from foldwise.tree.rates import Survival
 from foldwise.tree.targets import event_weights
@@ -79,7 +86,7 @@ class CVTreeSurvival(Versioned):
         in a leaf, its curve stays level.
         """
         try:
-            asked = np.asarray(times, float)
+            asked = in_days(times)
         except (TypeError, ValueError):
             asked = np.array(np.nan)
         if asked.ndim > 1 or not (asked >= 0).all():
@@ -102,7 +109,7 @@ class CVTreeSurvival(Versioned):
 
 
 def _as_truth(y: Any, rows: int) -> np.ndarray:
-    if (columns := event_and_time(y)) is None:
+    if (columns := event_and_time(y, is_sure=True)) is None:
         raise InputError(
             "y must be two columns, the time and whether the event happened, or scikit-survival's "
             "structured array."
@@ -117,5 +124,10 @@ def _as_truth(y: Any, rows: int) -> np.ndarray:
         raise InputError(
             f"The event is coded {listing(map(quote, codes))}. Give True where it happened and "
             f"False elsewhere, as in event == {codes[-1]!r}."
+        )
+    if may_mark_censoring(event.name):
+        raise InputError(
+            f"In {quote(event.name)}, 1 may mean that the event did not happen. Give a column "
+            "named 'event' that is true where it did."
         )
     return followed(event.to_numpy(bool), as_times(time))

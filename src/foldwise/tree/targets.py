@@ -11,6 +11,7 @@ from sklearn.utils import column_or_1d
 
 from foldwise.errors import InputError
 from foldwise.tree.features import in_order
+from foldwise.tree.follow_up import in_days
 from foldwise.tree.frames import as_pandas
 
 # Sums are exact up to 2**53. The rest is room for splits that use a row many times.
@@ -23,6 +24,8 @@ def as_labels(y: Any, rows: int) -> np.ndarray:
         raise InputError("The tree requires y to be passed, but the target y is None.")
     try:
         labels = np.asarray(as_pandas(y))
+        if labels.dtype.names:
+            raise TypeError("it has several fields. For the time to an event, use CVTreeSurvival.")
         if labels.dtype.kind in "US" and isinstance(y, list | tuple):
             # numpy would turn the numbers and NaNs among text into text.
             cells = np.asarray(y, dtype=object)
@@ -143,7 +146,7 @@ def as_exposure(exposure: Any, events: np.ndarray) -> np.ndarray:
     if exposure is None:
         return np.ones(len(events))
     try:
-        given = np.asarray(as_pandas(exposure), float)
+        given = in_days(as_pandas(exposure))
     except (TypeError, ValueError) as error:
         raise InputError(f"exposure must hold numbers: {error}.") from None
     if given.shape != events.shape:

@@ -9,7 +9,7 @@ from sklearn.metrics import get_scorer
 
 from foldwise.assessment import survival
 from foldwise.data.dataset import Dataset
-from foldwise.data.positive import positive_class, which_is_positive
+from foldwise.data.positive import asked_costs, positive_class, which_is_positive
 from foldwise.doubts import metrics as doubts
 from foldwise.entries import is_import_path
 from foldwise.errors import InputError
@@ -110,9 +110,7 @@ def _add_decision(chosen: Chosen, labels: list[Any], options: Options) -> None:
             raise which_is_positive("A threshold", labels, options)
         chosen.threshold = float(options.threshold)
     if options.cost is not None:
-        if is_by_kind(options.cost) and len(labels) == 2 and chosen.positive is None:
-            raise which_is_positive("The metric cost", labels, options)
-        chosen.costs = cost_matrix(options.cost, labels, chosen.positive)
+        chosen.costs = asked_costs(labels, chosen.positive, options)
 
 
 def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Offer) -> str:

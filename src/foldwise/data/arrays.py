@@ -94,8 +94,8 @@ def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | Non
         raise no_event()
     data.folds = None if folds is None else own_folds(folds, data, groups, known)
     for role, named in (("weight", weights), ("by_column", subgroups)):
-        if named is not None and isinstance(named.name, str):
-            data.source[role] = named.name
+        if named is not None:
+            data.source[role] = _own_name(named)
     if not known.all():
         data.notes.append(
             Note("no_target", f"Left out {count(np.sum(~known), 'row')} with no target.")

@@ -3,7 +3,10 @@
 import re
 from typing import Any
 
+import numpy as np
+
 from foldwise.errors import Doubt, InputError
+from foldwise.metrics.costs import cost_matrix, is_by_kind
 from foldwise.options import Options
 from foldwise.wording import listing, quote, words
 
@@ -46,6 +49,13 @@ def which_is_positive(
         "positive_class",
         f"{what} depends on which class is {role}, and the labels do not say. Add {flags}.",
     )
+
+
+def asked_costs(labels: list[Any], positive: int | None, options: Options) -> np.ndarray:
+    """The matrix of the option ``cost``, whose fn and fp need a positive class."""
+    if is_by_kind(options.cost) and len(labels) == 2 and positive is None:
+        raise which_is_positive("The metric cost", labels, options)
+    return cost_matrix(options.cost, labels, positive)
 
 
 def spelt(label: Any) -> str:

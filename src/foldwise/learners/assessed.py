@@ -26,7 +26,7 @@ from foldwise.learners.inner import Unreached, keep_units
 from foldwise.learners.routing import fit_with
 from foldwise.learners.survival import is_for_survival, predict_events
 from foldwise.learners.tuning import tuned_estimator
-from foldwise.metrics.costs import cheapest
+from foldwise.metrics.costs import cheapest, regret_of, suits_a_tree
 from foldwise.options import Options
 from foldwise.splits.split import Split
 from foldwise.tree.base import CVTree
@@ -227,9 +227,9 @@ class AssessedTree(Assessed):
         """The named tree is also grown for them, if every class has a mistake to avoid."""
         if self.estimator.loss is not None:
             return self
-        regret = costs - costs.diagonal()[:, None]
+        regret = regret_of(costs)
         decided = super().for_costs(costs, labels)
-        if self.learner is None or (regret < 0).any() or not regret.any(axis=1).all():
+        if self.learner is None or not suits_a_tree(regret):
             return decided
         loss = pd.DataFrame(regret, labels, labels)
         return replace(decided, estimator=clone(self.estimator).set_params(loss=loss))

@@ -61,9 +61,19 @@ def cheapest_cost_metric(matrix: np.ndarray) -> Metric:
     )
 
 
+def regret_of(matrix: np.ndarray) -> np.ndarray:
+    """What each mistake costs beyond the right answer."""
+    return matrix - matrix.diagonal()[:, None]
+
+
+def suits_a_tree(regret: np.ndarray) -> bool:
+    """A tree is grown for costs only if every class has a mistake to avoid, and none to seek."""
+    return bool(regret.min() >= 0 and regret.any(axis=1).all())
+
+
 def cheapest_cut(matrix: np.ndarray, positive: int) -> float | None:
     """Of two classes, the probability above which the positive one is the cheaper guess."""
-    regret = matrix - matrix.diagonal()[:, None]
+    regret = regret_of(matrix)
     if len(matrix) != 2 or regret.min() < 0 or not regret.any():
         return None
     return float(regret[1 - positive, positive] / regret.sum())

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from foldwise.data.dataset import Dataset
-from foldwise.data.positive import positive_class, spelt, which_is_positive
+from foldwise.data.positive import asked_costs, positive_class, spelt
 from foldwise.entries import fraction
 from foldwise.errors import InputError
-from foldwise.metrics.costs import cost_matrix, is_by_kind
+from foldwise.metrics.costs import regret_of, suits_a_tree
 from foldwise.modelling.settings import TreeSettings
 from foldwise.options import Options
 from foldwise.tree.estimator import CVTreeClassifier, CVTreeRegressor
@@ -68,15 +68,11 @@ def _priors(text: str | None, labels: list[Any]) -> list[float] | None:
 
 
 def _loss(options: Options, labels: list[Any]) -> np.ndarray | None:
-    """What each mistake costs beyond the right answer."""
     positive = positive_class(labels, options.positive)
     if options.cost is None:
         return None
-    if is_by_kind(options.cost) and len(labels) == 2 and positive is None:
-        raise which_is_positive("The cost", labels, options)
-    costs = cost_matrix(options.cost, labels, positive)
-    regret = costs - costs.diagonal()[:, None]
-    if (regret < 0).any() or not regret.any(axis=1).all():
+    regret = regret_of(asked_costs(labels, positive, options))
+    if not suits_a_tree(regret):
         raise InputError(
             "--cost must make a mistake dearer than the right answer for each class, and never "
             "cheaper."

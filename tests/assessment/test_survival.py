@@ -85,6 +85,8 @@ def test_the_held_out_table_gives_the_same_estimates_and_no_chances_for_another_
         {name: metric.cv for name, metric in result.metrics.items()}
     )
     assert list(foldwise.interval(result.predictions, at=2).metrics) == ["c_index", "auc"]
+    of_a_root = result.predictions.assign(prediction=1.0)
+    assert list(foldwise.interval(of_a_root, at=2).metrics) == ["c_index", "auc"]
 
 
 def test_groups_weights_and_subgroups_apply():

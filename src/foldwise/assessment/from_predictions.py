@@ -110,9 +110,12 @@ def assess_predictions(
     may_be_shares = any(given.values.dtype.kind == "f" for given in candidates.values())
     wanted, read = choose(data, options, "probabilities" if may_be_shares else "labels"), {}
     wanted.metrics = {name: wanted.metrics[name] for name in wanted.asked}
-    of_lines = data
+    of_lines, reading = data, options
     if layout is not None:
         of_lines = replace(data, y=data.y[layout.case], target=data.target[layout.case])
+        reading = replace(
+            options, at=None
+        )  # Our table's risks are no chances, whatever their range.
     for name, given in candidates.items():
         if data.is_survival and given.names == [None]:
             given = given._replace(names=[name])
@@ -120,7 +123,7 @@ def assess_predictions(
             text = f"{quote(given.names[0])} is read as survival: more means a later event."
             data = data.noting("reversed_risks", text)
         with about(name):
-            read[name] = predictions.read(given, of_lines, wanted, options, len(candidates))
+            read[name] = predictions.read(given, of_lines, wanted, reading, len(candidates))
         if note := read[name].note:
             data = data.noting("other_labels", note)
     chosen = _chosen(data, options, candidates, read)

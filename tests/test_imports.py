@@ -29,6 +29,7 @@ LAYERS = [
     "metrics",
     "splits",
     "output",
+    "used",
     "meanings",
     "entries",
     "checks",

@@ -18,8 +18,8 @@ from sklearn.tree import ExtraTreeClassifier
 import foldwise
 from foldwise import CVTreeClassifier, InputError
 from foldwise.learners import assessed
-from foldwise.learners.assessed import make_fitter
 from foldwise.learners.catalogue import CATALOGUE
+from foldwise.learners.making import make_fitter
 from foldwise.splits.dependence import Dependence
 from foldwise.splits.schemes import Folds, Plan
 

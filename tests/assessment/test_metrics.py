@@ -13,8 +13,8 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
 import foldwise
-from foldwise.learners.assessed import make_fitter
 from foldwise.learners.catalogue import CATALOGUE
+from foldwise.learners.making import make_fitter
 from foldwise.splits.dependence import Dependence
 from foldwise.splits.schemes import Folds, Plan
 

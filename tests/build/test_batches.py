@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from foldwise.build.batches import Batches, names_in
 from foldwise.build.seals import Results, Seal
-from foldwise.build.used import checksum
 from foldwise.experiments.batches import draw_batch, fit_batch, stream_rows
 from foldwise.experiments.procedure import Procedure
 from foldwise.studies.study import Case
+from foldwise.used import checksum
 
 
 def draw(settings, experiments):

@@ -25,7 +25,7 @@ finally:
     recording.close()
 """
 CHECK = (
-    "import json, sys; from foldwise.build.used import first_change;"
+    "import json, sys; from foldwise.used import first_change;"
     "print(first_change(json.load(sys.stdin)))"
 )
 

@@ -5,7 +5,7 @@ import pytest
 
 from foldwise.build.seals import Results, Seal
 from foldwise.build.tidy import tidy
-from foldwise.build.used import checksum
+from foldwise.used import checksum
 
 RESULTS = Results()
 BATCHES, seal_path = RESULTS.batches, RESULTS.seal_path

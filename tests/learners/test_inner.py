@@ -14,8 +14,8 @@ from sklearn.preprocessing import StandardScaler
 import foldwise
 from foldwise import CVTreeClassifier
 from foldwise.data.arrays import from_arrays
-from foldwise.learners.assessed import make_fitter
 from foldwise.learners.inner import keep_units
+from foldwise.learners.making import make_fitter
 from foldwise.learners.routing import fit_with
 from foldwise.options import Options
 from foldwise.splits.dependence import Dependence, Times

@@ -37,7 +37,7 @@ def assess_file(path: Path, given: Mapping[str, Any]) -> Assessment:
         from_file.with_names(table, options)
     # The engine takes seconds to load, so refuse a bad file or column first.
     from foldwise.assessment.from_fits import assess_fits
-    from foldwise.learners.assessed import make_fitters, task_of
+    from foldwise.learners.making import make_fitters, task_of
 
     entries = listed(given.get("learner") or "tree")
     classes = task_of(entries, options)

@@ -31,8 +31,9 @@ from foldwise.errors import InputError
 from foldwise.intervals.method import Method
 from foldwise.intervals.table import methods_beside
 from foldwise.intervals.values import first_runs
-from foldwise.learners.assessed import UNREACHED, Assessed, FitError, is_named, make_fitter, task_of
+from foldwise.learners.assessed import UNREACHED, Assessed, FitError
 from foldwise.learners.estimators import parts
+from foldwise.learners.making import is_named, make_fitter, task_of
 from foldwise.learners.routing import deaf_to_weights
 from foldwise.learners.survival import gives_chances
 from foldwise.metrics.cuts import Cut, asked_cut, at_threshold, checked, shown_cut

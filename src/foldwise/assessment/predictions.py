@@ -8,7 +8,7 @@ import pandas as pd
 from foldwise.assessment.choice import Chosen
 from foldwise.data.dataset import Dataset
 from foldwise.data.outcome import are_fractional
-from foldwise.data.positive import spelt
+from foldwise.data.positive import codes_of
 from foldwise.doubts import predictions as doubts
 from foldwise.doubts.follow_up import is_of_survival, reversed_risks
 from foldwise.errors import InputError
@@ -88,7 +88,7 @@ def read(given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: 
         return Predicted(_numbers(values).astype(float)[None], "numbers")
     if values.ndim == 2:
         return _of_each_class(given, data, chosen)
-    codes = _codes(values, labels)
+    codes = codes_of(values, labels)
     is_known = bool((codes < len(labels)).all())
     if len(labels) == 2 and values.dtype.kind in "iuf":
         # A tree's probabilities may all be 0.0 or 1.0, and a clinical score counts whole points.
@@ -152,7 +152,7 @@ def _of_each_class(given: Given, data: Dataset, chosen: Chosen) -> Predicted:
     if chosen.costs is not None and kind == "probabilities":
         guess = cheapest(chosen.costs, scores)
     elif given.labels is not None:
-        guess = _codes(given.labels, labels)
+        guess = codes_of(given.labels, labels)
     matrix = np.vstack([guess, scores], dtype=scores.dtype)
     if chosen.threshold is not None:
         return _at_threshold(matrix, kind, labels, chosen.positive or 0, chosen.threshold)
@@ -197,18 +197,6 @@ def _of_one_class(
         code = (chosen.positive or 0) if is_probability else scored
         return _at_threshold(matrix, kind, labels, code, chosen.threshold)
     return Predicted(matrix, kind, Cut(words, cut and cut / (whole or 1)), cut is not None)
-
-
-def _codes(values: np.ndarray, labels: list[Any]) -> np.ndarray:
-    """Each label's place, or one past the last. One that is written alike counts, as TRUE for 1."""
-    if are_fractional(values) and len(np.unique(values[:1000])) > len(labels):
-        return np.full(len(values), len(labels))  # Scores, which are too many to look up.
-    at, distinct = pd.factorize(values)
-    places = {spelt(label): code for code, label in enumerate(labels)}
-    places |= {label: code for code, label in enumerate(labels)}
-    return np.array([places.get(x, places.get(spelt(x), len(labels))) for x in distinct.tolist()])[
-        at
-    ]
 
 
 def _numbers(array: np.ndarray) -> np.ndarray:

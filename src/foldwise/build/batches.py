@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 
 from foldwise.build.freshness import say_damaged
 from foldwise.build.seals import Results
-from foldwise.build.used import checked_kinds, checksum, digest, first_change
 from foldwise.config.text import in_order
 from foldwise.errors import InputError
 from foldwise.home import PACKAGE
 from foldwise.studies.study import Case, Study
+from foldwise.used import checked_kinds, checksum, digest, first_change
 
 # About 1.7 GB of scratch data.
 _MOST_VALUES = 200_000_000

@@ -9,8 +9,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from foldwise.build.seals import Results
-from foldwise.build.used import checksum, first_change
 from foldwise.studies.study import Step
+from foldwise.used import checksum, first_change
 
 
 def why_stale(

@@ -16,10 +16,10 @@ from foldwise.build.lock import staging_folder
 from foldwise.build.recording import Recording
 from foldwise.build.seals import Results, Seal
 from foldwise.build.sightings import edited
-from foldwise.build.used import checksum
 from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.output.failures import failure_message
+from foldwise.used import checksum
 
 # Inputs that only order the jobs.
 _UNREAD = ("why", "after", "engine")

@@ -13,11 +13,11 @@ from foldwise.build.freshness import why_stale, write_stamp
 from foldwise.build.seals import Seal
 from foldwise.build.sightings import edited
 from foldwise.build.startup import Build
-from foldwise.build.used import checked_kinds, digest, first_change
 from foldwise.config.text import in_order
 from foldwise.errors import InputError
 from foldwise.studies.catalogue import all_studies, sample_step, targets
 from foldwise.studies.study import Step, Study
+from foldwise.used import checked_kinds, digest, first_change
 
 
 class Planner(Build):

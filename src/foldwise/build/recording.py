@@ -15,15 +15,15 @@ from types import CodeType, FrameType
 from typing import Any
 
 from foldwise.build.sightings import Sighting, changed_at, conclude
-from foldwise.build.used import Used, is_library, portable, search_path, state
 from foldwise.home import PACKAGE
+from foldwise.used import Used, is_library, portable, search_path, state
 
 # These describe the machine, or are Python's and Snakemake's own scratch.
 _NO_DATA = re.compile(
     r"^/(dev(?!/shm/)|etc|proc|sys|(usr/)?s?bin)/|/(__pycache__|\.snakemake)(/|$)"
 )
 # What these modules read is recorded as imports, or not at all.
-_MACHINERY = re.compile(r"importlib\._bootstrap$|importlib[._]metadata|foldwise\.build")
+_MACHINERY = re.compile(r"importlib\._bootstrap$|importlib[._]metadata|foldwise\.(build|used)")
 # These load before the recording starts or run the job, and decide no result.
 _UNRECORDED = re.compile(r"foldwise$|snakemake|(site|user)customize$|__m|_sysconfig")
 # A file's time comes from a coarser clock than ours.

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from foldwise.build.used import Used
 from foldwise.errors import InputError
+from foldwise.used import Used
 
 _FORMAT = 1
 

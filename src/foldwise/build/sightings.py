@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from foldwise.build.used import Used, first_change, state
 from foldwise.errors import InputError
+from foldwise.used import Used, first_change, state
 
 # A folder may gain files at any time, so a new one makes only the next run rebuild.
 _MUST_STAY = ("file", "link", "import")

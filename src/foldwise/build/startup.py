@@ -20,11 +20,11 @@ from snakemake.settings.types import SharedFSUsage
 
 from foldwise.build.lock import RUN, Lock
 from foldwise.build.seals import Results
-from foldwise.build.used import checksum, digest
 from foldwise.config.loading import load_config, overlay_files
 from foldwise.config.text import plain, read_assignment, read_file
 from foldwise.errors import InputError
 from foldwise.home import HOME
+from foldwise.used import checksum, digest
 from foldwise.wording import nearest
 
 # The key under which cluster jobs get the config and the name of their build.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from foldwise.build.batches import read_spec
 from foldwise.build.seals import Results
-from foldwise.build.used import checksum
+from foldwise.used import checksum
 
 
 def tidy(results: Results, wanted: Iterable[str]) -> dict[Path, int]:

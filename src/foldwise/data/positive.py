@@ -1,10 +1,12 @@
-"""Which class is the one to find, or stands for the event."""
+"""Which class a label stands for, and which is the one to find or the event."""
 
 import re
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from foldwise.data.outcome import are_fractional
 from foldwise.errors import Doubt, InputError
 from foldwise.metrics.costs import cost_matrix, is_by_kind
 from foldwise.options import Options
@@ -62,3 +64,15 @@ def spelt(label: Any) -> str:
     """A label without what only its spelling adds, so that TRUE, 1 and 1.0 are one."""
     text = str(label).strip().casefold().removesuffix(".0")
     return {"true": "1", "false": "0"}.get(text, text)
+
+
+def codes_of(values: np.ndarray, labels: list[Any]) -> np.ndarray:
+    """Each label's place, or one past the last. One that is written alike counts, as TRUE for 1."""
+    if are_fractional(values) and len(np.unique(values[:1000])) > len(labels):
+        return np.full(len(values), len(labels))  # Scores, which are too many to look up.
+    at, distinct = pd.factorize(values)
+    places = {spelt(label): code for code, label in enumerate(labels)}
+    places |= {label: code for code, label in enumerate(labels)}
+    return np.array([places.get(x, places.get(spelt(x), len(labels))) for x in distinct.tolist()])[
+        at
+    ]

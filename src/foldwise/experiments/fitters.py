@@ -8,11 +8,12 @@ import numpy as np
 
 from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
-from foldwise.learners.assessed import Assessed, make_fitter
+from foldwise.learners.assessed import Assessed
 from foldwise.learners.batched import BatchedLinear, BatchedNearest, BatchedTree
 from foldwise.learners.catalogue import LINEAR, NEAREST, Learner
 from foldwise.learners.encoding import behind_encoder
 from foldwise.learners.evaluate import Fitter
+from foldwise.learners.making import make_fitter
 from foldwise.learners.tuning import tuned_estimator
 from foldwise.metrics.metric import Metric
 from foldwise.tree.options import TreeOptions

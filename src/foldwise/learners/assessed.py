@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,25 +11,22 @@ import numpy as np
 import pandas as pd
 from joblib import effective_n_jobs
 from sklearn import config_context
-from sklearn.base import clone, is_classifier, is_regressor
-from sklearn.pipeline import Pipeline
+from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
 from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
-from foldwise.learners.catalogue import OF_SURVIVAL, Learner, read_learner
+from foldwise.learners.catalogue import Learner
 from foldwise.learners.encoding import behind_encoder, brings_an_encoder, uses
-from foldwise.learners.estimators import parts, seeded, settled
+from foldwise.learners.estimators import parts
 from foldwise.learners.evaluate import Fit
 from foldwise.learners.fitting import EstimatorFitter, inputs
 from foldwise.learners.inner import Unreached, keep_units
 from foldwise.learners.routing import fit_with
-from foldwise.learners.survival import is_for_survival, predict_events
+from foldwise.learners.survival import predict_events
 from foldwise.learners.tuning import tuned_estimator
 from foldwise.metrics.costs import cheapest, regret_of, suits_a_tree
-from foldwise.options import Options
 from foldwise.splits.split import Split
-from foldwise.tree.base import CVTree
 from foldwise.wording import brief, count
 
 # Starting worker processes takes about this many seconds, so shorter work stays in this one.
@@ -263,70 +260,3 @@ class AssessedTree(Assessed):
             "measure": tree._measure,
             "cv_curve": tree.cv_curve_.drop(columns="alpha_to").to_dict("list"),
         }
-
-
-def make_fitter(
-    entry: Any, seed: int, n_jobs: int = 1, classes: bool = True, survival: bool = False
-) -> Assessed:
-    """From a scikit-learn estimator, or from anything that a study's ``learner`` may be.
-
-    ``classes`` says whether a name in the catalogue stands for its classifier, and ``survival``
-    whether the target is the time to an event.
-    """
-    learner = None
-    if isinstance(entry, str | dict):
-        learner = read_learner(entry)
-        regresses = learner.is_named and not (classes or survival)
-        learner = settled(replace(learner, regresses=regresses, survives=survival))
-        name = str(entry.get("label", learner.label)) if isinstance(entry, dict) else entry
-        estimator = tuned_estimator(learner, rows=2, seed=seed)
-    elif isinstance(entry, type) or not hasattr(entry, "__sklearn_tags__"):
-        what = repr(entry) if isinstance(entry, type | None) else f"This {type(entry).__name__}"
-        raise InputError(
-            f"{what} is not a scikit-learn estimator. Pass one, such as LogisticRegression(), "
-            "or a name, such as 'tree'. For several, give foldwise.compare a dict of them."
-        )
-    else:
-        estimator = seeded(entry, seed)
-        name = type(estimator[-1] if isinstance(estimator, Pipeline) else estimator).__name__
-    classifies = bool(is_classifier(estimator))
-    is_plain = (classifies or is_regressor(estimator)) and not is_for_survival(estimator)
-    if survival and is_plain:
-        raise InputError(
-            f"{name} cannot learn from censored times. Choose {', '.join(OF_SURVIVAL)}, or an "
-            "estimator of scikit-survival."
-        )
-    if not survival and is_for_survival(estimator):
-        raise InputError(
-            f"{name} predicts the time to an event. Give each row's follow-up, beside the event."
-        )
-    if not (survival or is_plain):
-        raise InputError(f"{name} is neither a classifier nor a regressor. Choose one.")
-    kind = AssessedTree if isinstance(estimator, CVTree) else Assessed
-    return kind(estimator, n_jobs, name=name, classifies=classifies, learner=learner, seed=seed)
-
-
-def is_named(entry: Any) -> bool:
-    return isinstance(entry, str | dict) and read_learner(entry).is_named
-
-
-def task_of(entries: Sequence[Any], options: Options) -> bool | None:
-    """Whether the target holds classes, if the task or a learner of only one kind says so."""
-    if options.follow_up is not None:
-        return None
-    task, seed = options.task, options.seed
-    kinds = {make_fitter(entry, seed).classifies for entry in entries if not is_named(entry)}
-    if len(kinds) > 1:
-        raise InputError("Classifiers and regressors cannot be compared. Choose one kind.")
-    if task and kinds - {task == "classification"}:
-        raise InputError(f"The task is {task}, which the learner does not do. Change one of them.")
-    return task == "classification" if task else next(iter(kinds), None)
-
-
-def make_fitters(
-    entries: Sequence[Any], seed: int, n_jobs: int, classes: bool, survival: bool = False
-) -> list[Assessed]:
-    fitters = [make_fitter(entry, seed, n_jobs, classes, survival) for entry in entries]
-    if len({fitter.name for fitter in fitters}) < len(fitters):
-        raise InputError("A learner is named twice. Name each one once.")
-    return fitters

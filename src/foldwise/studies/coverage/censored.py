@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from foldwise.data.dataset import Data, Dataset
-from foldwise.learners.assessed import make_fitter
 from foldwise.learners.evaluate import Fit, Fitter
+from foldwise.learners.making import make_fitter
 from foldwise.metrics.censoring import excess_events, followed
 from foldwise.splits.dependence import Dependence
 from foldwise.splits.split import Split

@@ -18,9 +18,9 @@ from foldwise.data.dataset import Dataset
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.samples import as_columns, as_frame
 from foldwise.experiments.trial import Trial, as_data
-from foldwise.learners.assessed import make_fitter
 from foldwise.learners.batched import BatchedNearest
 from foldwise.learners.evaluate import Fitter
+from foldwise.learners.making import make_fitter
 from foldwise.metrics.costs import cheapest_cost_metric
 from foldwise.metrics.metric import Metric
 from foldwise.options import Options

@@ -63,7 +63,7 @@ def _check_learners(entries: list[Any], options: Options) -> None:
     learners = list(map(read_learner, entries))
     if all(learner.is_plain and (learner.is_tree or not survival) for learner in learners):
         return
-    from foldwise.learners.assessed import make_fitters, task_of  # scikit-learn is slow to load.
+    from foldwise.learners.making import make_fitters, task_of  # scikit-learn is slow to load.
 
     if (classes := task_of(entries, options)) is None and not survival:
         # The data will decide, so settings that suit either task must pass.

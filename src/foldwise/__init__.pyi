@@ -2,6 +2,7 @@ from . import bound as bound
 from .assessment.assess import assess as assess
 from .assessment.compare import compare as compare
 from .assessment.interval import interval as interval
+from .assessment.own_splits import splits as splits
 from .assessment.planning import plan as plan
 from .build.planner import Planner as Planner
 from .errors import InputError as InputError

@@ -1,6 +1,7 @@
 """What a user asks of an assessment. Flags, keywords and a data set's keys share these names."""
 
 import math
+import os
 import shlex
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -64,12 +65,15 @@ class Options:
     details: bool = False
     seed: int = 0
     n_jobs: int = -1
+    cache: Any = None  # the folder in which fits are kept
 
     def __post_init__(self) -> None:
         check_level(self.level)
         checks.count(self.seed, "The seed", 0)
         if self.n_jobs != -1:
             checks.count(self.n_jobs, "The number of jobs (or -1 for all cores)")
+        if not isinstance(self.cache, str | os.PathLike | None):
+            raise InputError(f"The cache is {self.cache!r}. Give the path of a folder.")
         _check_choice("task", self.task, TASKS)
         _check_choice("method", self.method, METHOD_NAMES)
         for entry in self.metrics:

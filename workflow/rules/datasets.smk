@@ -1,6 +1,28 @@
 # foldwise assess, for each of a user's data sets.
 
 
+for fits in PLAN.fit_rules:
+
+    rule:
+        name:
+            fits.name
+        output:
+            f"results/work/jobs/{fits.folder}/{{split}}",
+        log:
+            f"results/logs/fit_split/{fits.folder}/{{split}}.log",
+        benchmark:
+            f"results/benchmarks/fit_split/{fits.folder}/{{split}}.tsv"
+        wildcard_constraints:
+            split=r"\d+(\.new)?",
+        conda:
+            fits.conda
+        threads: fits.threads
+        resources:
+            **fits.resources,
+        shell:
+            fits.shell
+
+
 rule assess_dataset:
     """The file is no input, since Snakemake refuses one whose time stamp lies ahead."""
     input:

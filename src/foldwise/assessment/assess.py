@@ -1,5 +1,6 @@
-"""`foldwise.assess`: the CV error of any scikit-learn learner, with honest intervals."""
+"""`foldwise.assess`: the CV error of any learner, with honest intervals."""
 
+from pathlib import Path
 from typing import Any
 
 from foldwise.assessment.from_fits import assess_fits, prepared
@@ -38,6 +39,7 @@ def assess(
     quick: bool = False,
     seed: int = 0,
     n_jobs: int = -1,
+    cache: str | Path | None = None,
 ) -> Assessment:
     """Estimate how well the estimator, fitted to all of X and y, will do on new rows.
 
@@ -46,9 +48,11 @@ def assess(
 
     Parameters
     ----------
-    estimator : scikit-learn classifier or regressor, scikit-survival estimator, or str
-        It is cloned for each fit, so put all encoding, imputing and tuning inside it.
-        A string is a learner of ``foldwise assess --learner``, which does those itself.
+    estimator : estimator, object with fit and predict, function, str or dict
+        It is copied for each fit, so put all encoding, imputing and tuning inside it. A function
+        takes ``(X_train, y_train, X_test)``, and returns predictions or a column for each class.
+        A string is a learner of ``foldwise assess --learner``, which does all that itself.
+        A program is given as ``{"command": "Rscript fit.R {train} {test} {output}"}``.
     X, y : array-like
         Whatever the estimator takes, and one target for each row. For the time to an event, y is
         scikit-survival's structured array, or two columns of time and event.
@@ -102,7 +106,11 @@ def assess(
     seed : int, default=0
         Shuffles the splits, and fills each ``random_state`` that is None.
     n_jobs : int, default=-1
-        The cores to use; -1 for all. Results do not depend on it.
+        The cores to use; -1 for all. Results do not depend on it. Fits go to joblib's Dask or Ray
+        back end, where one is active.
+    cache : str or Path, optional
+        A folder in which each fit is kept, so that the same call carries on after an interrupt.
+        Other data or code are fitted anew.
 
     Returns
     -------

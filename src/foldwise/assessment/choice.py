@@ -1,7 +1,7 @@
 """From what a user asks for to the metrics of one data set."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ from foldwise.metrics.catalogue import (
 from foldwise.metrics.costs import cheapest_cut, cost_matrix, cost_metric, is_by_kind
 from foldwise.metrics.cuts import checked
 from foldwise.metrics.functions import function_metric
-from foldwise.metrics.metric import Metric
+from foldwise.metrics.metric import Metric, Offer
 from foldwise.metrics.scorers import finds_class_one, scorer_metric, scorer_name
 from foldwise.notes import Note
 from foldwise.options import Options
@@ -34,8 +34,6 @@ from foldwise.wording import count, quote
 MOST_CLASSES_SHOWN = 20
 # Fewer often miss the rare large errors that decide a squared error, so the MAE leads there.
 UNITS_TO_SHOW_A_TAIL = 400
-# The most that every candidate gives. Each kind can stand for those before it.
-Offer = Literal["labels", "scores", "probabilities"]
 
 
 @dataclass

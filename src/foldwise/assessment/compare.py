@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from sklearn.base import clone
@@ -50,6 +51,7 @@ def compare(
     quick: bool = False,
     seed: int = 0,
     n_jobs: int = -1,
+    cache: str | Path | None = None,
 ) -> Comparison:
     """Rank learners on the same folds, and estimate how well the winner will do on new rows.
 
@@ -61,7 +63,7 @@ def compare(
         its ``cv`` keeps together stay together. Give every candidate that you tried, or the
         correction is too small.
     X, y, groups, time, weights, by, cv, units, horizon, independent, keep, metric, positive
-    follow_up, at, cost, threshold, require, task, method, level, quick, seed, n_jobs
+    follow_up, at, cost, threshold, require, task, method, level, quick, seed, n_jobs, cache
         As in `assess`. The first metric decides the ranking.
 
     Returns

@@ -18,10 +18,12 @@ from foldwise.assessment.held_out import SCORES, is_our_table, with_own_options
 from foldwise.assessment.predictions import Given, as_given
 from foldwise.assessment.result import Assessment
 from foldwise.data import from_file
-from foldwise.data.reading.grid import MAX_PREDICTIONS, Request
+from foldwise.data.dataset import Dataset
+from foldwise.data.reading.grid import MAX_PREDICTIONS, ROW_NAMES, Request
 from foldwise.data.reading.options import read_options
-from foldwise.data.reading.table import Table, find_column, read_table
+from foldwise.data.reading.table import AS_YEARS, Table, find_column, read_table
 from foldwise.data.summary import summarise_table
+from foldwise.doubts.columns import check_features
 from foldwise.doubts.settle import may_show_dependence, named_columns, read_cases, settled_file
 from foldwise.entries import from_keys, listed, typed, under
 from foldwise.errors import InputError
@@ -31,24 +33,60 @@ from foldwise.wording import quote
 
 
 def assess_file(path: Path, given: Mapping[str, Any]) -> Assessment:
-    options = from_keys(Options, given)
-    with under(str(path)):
-        table = read_cases(path, read_options(given), options)
-        from_file.with_names(table, options)
-    # The engine takes seconds to load, so refuse a bad file or column first.
+    data, options, entries = read_file(path, given)
     from foldwise.assessment.from_fits import assess_fits
-    from foldwise.learners.making import make_fitters, task_of
+    from foldwise.learners.making import make_fitters
 
-    entries = listed(given.get("learner") or "tree")
-    classes = task_of(entries, options)
-    with under(str(path)):
-        data = settled_file(table, options, classes)
-    data.source |= {"file": path.name, "columns": summarise_table(table, data.source["target"])}
-    del table
     learners = make_fitters(
         entries, options.seed, options.n_jobs, bool(data.labels), data.is_survival
     )
     return assess_fits(learners, data, options, ranked=len(learners) > 1, describe_all=True)
+
+
+def read_file(path: Path, given: Mapping[str, Any]) -> tuple[Dataset, Options, list[Any]]:
+    """The data as these learners will meet them, and the learners."""
+    options, entries = from_keys(Options, given), listed(given.get("learner") or "tree")
+    with under(str(path)):
+        table = read_cases(path, read_options(given), options)
+        from_file.with_names(table, options)
+    # The engine takes seconds to load, so refuse a bad file or column first.
+    from foldwise.learners.making import is_command, task_of
+
+    classes, commands = task_of(entries, options), list(map(is_command, entries))
+    with under(str(path)):
+        data = settled_file(table, options, classes, for_commands=any(commands))
+        if not all(commands):
+            check_features(data, options)
+    if all(commands):  # They are given dates as they were written.
+        data.notes = [note for note in data.notes if not note.text.endswith(AS_YEARS)]
+    data.source |= {"file": path.name, "columns": summarise_table(table, data.source["target"])}
+    return data, options, entries
+
+
+def splits_of_file(path: Path, given: Mapping[str, Any]) -> Any:
+    """Those that a command would meet."""
+    from foldwise.assessment.splits_file import Splits
+
+    options = from_keys(Options, given)
+    with under(str(path)):
+        table = read_cases(path, read_options(given), options)
+        data = settled_file(table, options, for_commands=True)
+    data.source["file"] = path.name
+    return Splits.of(data, options, len(table.lines))
+
+
+def assess_file_for_splits(path: Path, given: Mapping[str, Any]) -> Assessment:
+    from foldwise.assessment.from_splits import assess_answers, from_table, open_splits
+
+    splits = open_splits(given["splits"], given)
+    with under(str(path)):
+        table = read_table(path, Request(read_options(given), MAX_PREDICTIONS))
+        columns = {}
+        for name in (name for name in table.names if name != ROW_NAMES):
+            key = name.lower() if name.lower() in ("split", "row", "learner", "truth") else name
+            is_text = key in ("split", "learner") or table.read(name, True).how["type"] != "number"
+            columns[key] = table.text(name) if is_text else from_file.target_column(table, name)[0]
+        return assess_answers(splits, from_table(splits, pd.DataFrame(columns)), given)
 
 
 def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessment:

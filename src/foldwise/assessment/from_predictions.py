@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from foldwise.assessment import predictions
-from foldwise.assessment.choice import Chosen, Offer, choose
+from foldwise.assessment.choice import Chosen, choose
 from foldwise.assessment.design import leaves_out_sites
 from foldwise.assessment.held_out import COLUMNS, ROLE_COLUMNS, SCORES, SETTINGS, Layout, from_table
 from foldwise.assessment.predictions import Given, Predicted
@@ -33,12 +33,12 @@ from foldwise.entries import under
 from foldwise.errors import InputError
 from foldwise.intervals.given import ONE_RUN, TEST_SET
 from foldwise.intervals.sites import SITES
+from foldwise.metrics.metric import OFFERS, Offer
 from foldwise.options import Options, check_candidates
 from foldwise.splits.split import fold_of_each_row
 from foldwise.wording import listing, quote
 
 ONLY = "the model"
-_OFFERS: tuple[Offer, ...] = ("labels", "scores", "probabilities")
 
 
 def about(name: Any) -> AbstractContextManager[None]:
@@ -205,7 +205,7 @@ def _check_offer(predicted: Predicted, chosen: Chosen, classes: int, options: Op
                 f"the metric {metric.name} has no value for a class that no row's truth is. Leave "
                 "out those predictions, or choose another metric."
             )
-        if classes and _OFFERS.index(predicted.kind) < _OFFERS.index(metric.needs):
+        if classes and OFFERS.index(predicted.kind) < OFFERS.index(metric.needs):
             raise InputError(
                 f"the metric {metric.name} needs {metric.needs}, and these are {predicted.kind}. "
                 "Give those of predict_proba, or choose another metric."
@@ -216,7 +216,7 @@ def _chosen(
     data: Dataset, options: Options, candidates: Mapping[str, Given], read: Mapping[str, Predicted]
 ) -> Chosen:
     kinds = {predicted.kind for predicted in read.values()}
-    offer: Offer = next((kind for kind in _OFFERS if kind in kinds), "labels")
+    offer: Offer = next((kind for kind in OFFERS if kind in kinds), "labels")
     # The cut of a lone column of scores is only a habit, so the metric that needs none leads.
     is_lone = any(
         read[name].kind == "scores" and given.values.ndim == 1 for name, given in candidates.items()

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from foldwise.assessment.predictions import Given, are_shares, as_given
+from foldwise.assessment.predictions import Given, as_given
 from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
+from foldwise.metrics.cuts import are_shares
 from foldwise.options import Options
 from foldwise.output.cells import csv_lines
 from foldwise.output.files import write_whole

@@ -15,13 +15,14 @@ from foldwise.assessment.from_predictions import (
 from foldwise.assessment.from_scores import assess_scores
 from foldwise.assessment.held_out import is_our_table, with_own_options
 from foldwise.assessment.isolation import isolated
-from foldwise.assessment.predictions import are_shares, as_given
+from foldwise.assessment.predictions import as_given
 from foldwise.assessment.result import Assessment
 from foldwise.data.follow_up import with_follow_up
 from foldwise.doubts.predictions import columns_by_class
 from foldwise.doubts.rows import index_order
 from foldwise.entries import from_keys, under
 from foldwise.errors import InputError
+from foldwise.metrics.cuts import are_shares
 from foldwise.options import OF_ROWS, Options, in_python
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import quote
@@ -32,6 +33,7 @@ def interval(
     y: Any,
     predictions: Any = None,
     *,
+    splits: Any = None,
     metric: Any = None,
     groups: Any = None,
     time: Any = None,
@@ -55,7 +57,7 @@ def interval(
 ) -> Assessment:
     """Estimate how well a model will do on new rows, from its held-out predictions. Nothing is fit.
 
-    It cannot see a learner that is unstable or still learning fast, nor a leak.
+    It cannot see a leak nor, without ``splits``, a learner that is unstable or still learning fast.
 
     Parameters
     ----------
@@ -66,6 +68,9 @@ def interval(
         Columns are matched to classes by their names. One column with no such name is for the
         ``positive`` class. A dict holds candidates, which are ranked as by `compare`. For the time
         to an event they are risks or, with ``at``, chances of the event by then.
+    splits : what `splits` returned, or the path of its file, optional
+        The interval is then the full one of `assess`. ``predictions`` is a dict with those for
+        each split's ``test`` under its name, or a dict of such dicts for several learners.
     metric, groups, time, weights, by, units, horizon, independent, level, positive, cost
     follow_up, at, threshold, require, task
         As in `assess`. The folds that made the predictions must have kept groups or times apart.
@@ -85,6 +90,13 @@ def interval(
         As from `assess`. For a dict, a Comparison, as from `compare`.
     """
     asked = locals() | {"group": groups, "weight": weights, "fold": cv}
+    if splits is not None:
+        from foldwise.assessment import from_splits  # It loads all that a fit needs.
+
+        splits = from_splits.open_splits(splits, asked)
+        return from_splits.assess_answers(
+            splits, from_splits.from_python(splits, y, predictions), asked
+        )
     if predictions is None and is_our_table(getattr(table := as_pandas(y), "columns", ())):
         first: Any = next(iter(table[:1].to_dict("records")), {})
         return assess_table(table, from_keys(Options, with_own_options(asked, first)), test_set)

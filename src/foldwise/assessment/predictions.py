@@ -13,13 +13,10 @@ from foldwise.doubts import predictions as doubts
 from foldwise.doubts.follow_up import is_of_survival, reversed_risks
 from foldwise.errors import InputError
 from foldwise.metrics.costs import cheapest, cheapest_cut
-from foldwise.metrics.cuts import Cut, asked_cut, at_threshold, checked, shown_cut
+from foldwise.metrics.cuts import Cut, are_shares, asked_cut, at_threshold, checked, shown_cut
 from foldwise.options import Options
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import count, listing, numbered, quote
-
-# Probabilities that were rounded in a file no longer add up to exactly 1.
-_ROUNDING = 0.02
 
 
 class Given(NamedTuple):
@@ -58,13 +55,6 @@ def as_given(predictions: Any) -> Given:
     elif array.dtype == object:
         array = _numbers(np.where(pd.isna(array), np.nan, array))
     return Given(array, names)
-
-
-def are_shares(matrix: np.ndarray, whole: float = 1) -> bool:
-    """Whether each row's numbers are shares that add up to the whole."""
-    if matrix.dtype.kind not in "iuf" or not (matrix >= -1e-9).all():
-        return False
-    return bool((np.abs(matrix.sum(axis=1) / whole - 1) <= _ROUNDING).all())
 
 
 def check_finite(array: np.ndarray, places: np.ndarray, noun: str) -> None:

@@ -154,6 +154,9 @@ def _data_facts(question: Question) -> DataFacts:
         "dropped": data.dropped,
         "effective_rows": None if data.weights is None else effective_rows(data.weights),
     }
+    if data.cells is not None:  # A command is also given text that is no feature of others.
+        dropped = {name: why for name, why in data.dropped.items() if name not in data.cells}
+        facts |= {"features": list(data.cells), "dropped": dropped}
     if data.is_survival:
         facts |= {"task": "survival", "events": int(data.y["event"].sum())}
     return from_keys(DataFacts, data.source | data.dependence.counts() | facts)

@@ -19,7 +19,7 @@ from foldwise.build.sightings import edited
 from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.output.failures import failure_message
-from foldwise.used import checksum
+from foldwise.used import Used, checksum
 
 # Inputs that only order the jobs.
 _UNREAD = ("why", "after", "engine")
@@ -33,7 +33,7 @@ _CURES = {
 class Job:
     """A script's view of its rule. ``plan`` is the rule's param ``job``."""
 
-    def __init__(self, snakemake: Any) -> None:
+    def __init__(self, snakemake: Any, recording: Recording) -> None:
         self.plan, self.threads = snakemake.params.job, snakemake.threads
         self.results, self.settings = Results(self.plan["results"]), self.plan.get("settings", {})
         self.inputs: dict[str, Any] = {
@@ -43,6 +43,8 @@ class Job:
         }
         # Scratch paths with the outputs' own file names, which move into place on success.
         self.outputs: list[Path] = []
+        # What it has used so far, and what the fits of earlier jobs did, if it reads any.
+        self.used, self.inherited = recording.so_far, list[Used]()
         self._terminal = os.fdopen(os.dup(2), "w", buffering=1, errors="replace")
 
     def call(self, *arguments: Any) -> Any:
@@ -59,7 +61,7 @@ class Job:
 
 @contextmanager
 def running(recording: Recording, snakemake: Any) -> Iterator[Job]:
-    job, log = Job(snakemake), Path(snakemake.log[0])
+    job, log = Job(snakemake, recording), Path(snakemake.log[0])
     try:
         with _staged(job, recording, snakemake) as job.outputs:
             yield job
@@ -83,7 +85,7 @@ def running(recording: Recording, snakemake: Any) -> Iterator[Job]:
 def _staged(job: Job, recording: Recording, snakemake: Any) -> Iterator[list[Path]]:
     scratch, log = staging_folder(job.results) / os.urandom(8).hex(), Path(snakemake.log[0])
     log.unlink(missing_ok=True)  # An orphan of a killed run may still be writing to the old file.
-    with log.open("w") as stream:
+    with log.open("a") as stream:
         for channel in (1, 2):
             os.dup2(stream.fileno(), channel)
     for stamp in map(Path, listed(snakemake.input.get("why", []))):
@@ -134,7 +136,7 @@ def _seal_of(job: Job, inputs: dict[Path, Seal], recording: Recording) -> Seal:
         sorted(behind | {results.name(path) for path in batches if path.suffix == ".fits"}),
         job.plan.get("seal"),
         {results.name(path): seal.sha256 for path, seal in inputs.items() if path not in batches},
-        recording.finish(seal.used or {} for seal in batches.values()),
+        recording.finish([*(seal.used or {} for seal in batches.values()), *job.inherited]),
     )
 
 

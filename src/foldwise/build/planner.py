@@ -9,6 +9,7 @@ from typing import Any
 from snakemake.io import ancient
 
 from foldwise.build.batches import Batches, names_in
+from foldwise.build.fit_jobs import FitJobs
 from foldwise.build.freshness import why_stale, write_stamp
 from foldwise.build.seals import Seal
 from foldwise.build.sightings import edited
@@ -31,6 +32,8 @@ class Planner(Build):
         self.artifacts = self._steps["manifest"][1].inputs["artifacts"]
         self.steps_with_several_tables = [s for _, s in self._steps.values() if len(s.cases) > 1]
         self.batches = Batches(self.results, config["batch_size"], self.software, self.may_write)
+        self._fit_jobs = FitJobs(self)
+        self.fit_rules = self._fit_jobs.rules([step for _, step in self._steps.values()])
         self._planned = cache(self._plan_or_fault)
         # The seal that each stale step had before this run.
         self._stale: dict[Path, Seal | None] = {}
@@ -89,6 +92,8 @@ class Planner(Build):
         why = (
             why_stale(self.results, step, seal, checked_kinds(self.software)) if self.plans else ""
         )
+        if self.plans and not why and not self._fit_jobs.are_done(step, seal):
+            why = "fits not planned"
         places, missing = self.batches.find(study.name, step.every_case)
         if step.check and (missing if step.cases else why):
             step.check()
@@ -97,7 +102,8 @@ class Planner(Build):
             self.batches.plan(study.name, missing, places)
         inputs = {key: _paths(files) for key, files in step.inputs.items()}
         inputs["batches"] = _paths([f"work/batches/{name}.fits" for name in names_in(places)])
-        inputs["after"] = _paths(step.companions) + self.batches.engine(step.fits_trees)
+        fits = self._fit_jobs.plan(step, seal) if why else self._fit_jobs.planned(step)
+        inputs["after"] = _paths([*step.companions, *fits]) + self.batches.engine(step.fits_trees)
         return inputs | {"why": self._stamp(step, why)}, self.plain_job(
             function=step.function,
             settings=dict(step.settings),
@@ -105,6 +111,7 @@ class Planner(Build):
             own_code=list(step.own_code),
             own_data=list(step.own_data),
             seal=seal,
+            software=self.software,
         )
 
     def _stamp(self, step: Step, why: str) -> Any:

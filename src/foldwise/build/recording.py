@@ -51,6 +51,7 @@ class Recording:
     def __init__(self, log: str = "", folder: str = "", results: str = "", *own: str) -> None:
         self._log, self._folder = log or tempfile.mkstemp(".log")[1], folder or str(Path.cwd())
         self._file = os.open(self._log, os.O_WRONLY | os.O_APPEND)
+        self._read_up_to, self._so_far = 0, (0.0, Used())
         self._results, self._own, self._seen = results, set(own), set[tuple[str, str]]()
         # When the job began, and when a user's code last started a program.
         self._started, self._launched = time.time_ns() - _TICK_NS, 0
@@ -92,6 +93,16 @@ class Recording:
         lines = Path(self._log).read_text().splitlines()
         return conclude([Sighting(*json.loads(line)) for line in lines], self._started, inherited)
 
+    def so_far(self) -> Used:
+        """For a fit that has just been made. Quick ones in a row share the work."""
+        with open(self._log, "rb") as log:
+            log.seek(self._read_up_to)
+            is_new = any(not line.startswith(b'["wrote"') for line in log)
+            self._read_up_to = log.tell()
+        if is_new or time.monotonic() > self._so_far[0] + 1:
+            self._so_far = time.monotonic(), self.finish(())
+        return self._so_far[1]
+
     def close(self) -> None:
         Path(self._log).unlink(missing_ok=True)
 
@@ -106,6 +117,8 @@ class Recording:
             self._note_path(given[0], "wrote")
         elif event == "os.rename":
             self._note_path(given[1], "wrote")
+        elif event == "foldwise.names":  # a file that a command names, and whether it is a script
+            self._note_path(given[0], "loaded" if given[1] else "may write")
         elif event == "import" and given[1]:  # a compiled module
             self._note_path(given[1])
         elif event in ("open", "ctypes.dlopen", "sqlite3.connect"):

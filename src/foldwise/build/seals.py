@@ -42,6 +42,10 @@ class Results:
     def name(self, path: str | Path) -> str:
         return Path(path).relative_to(self.root).as_posix()
 
+    def fits(self, step: str) -> Path:
+        """The folder of a data set's fits, from the name of its step."""
+        return self.work / "fits" / Path(step).parent.name
+
     def seal_path(self, path: Path) -> Path:
         return self.seals / f"{self.name(path)}.json"
 

@@ -24,6 +24,7 @@ from foldwise.config.loading import load_config, overlay_files
 from foldwise.config.text import plain, read_assignment, read_file
 from foldwise.errors import InputError
 from foldwise.home import HOME
+from foldwise.studies.study import FORCED
 from foldwise.used import checksum, digest
 from foldwise.wording import nearest
 
@@ -35,6 +36,7 @@ class Build:
     """Fills ``config`` with the checked defaults and overlays. Cluster jobs parse it all again."""
 
     environment = str(HOME / "envs/foldwise.yaml")
+    fit_script = str(HOME / "scripts/fit_split.py")
     caption = str(HOME / "workflow/report/caption.rst")
 
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
@@ -42,6 +44,7 @@ class Build:
         logger.addFilter(self._show_bad_input_alone)
         self.refuse_unsupported()
         _name_python_safely()
+        self.python = shutil.which(sys.executable)
         merged = self._read_config()
         config.clear()
         config.update(merged)
@@ -49,7 +52,11 @@ class Build:
         self.results = Results(workflow.modifier.path_modifier.replace_prefix("results/"))
         methods = sorted(map(str, workflow.deployment_settings.deployment_method))
         self.software = digest([methods, checksum(Path(self.environment))]) if methods else ""
+        self.has_conda = "conda" in methods
         self.plans, self.faults = workflow.is_main_process, list[Exception]()
+        asked = workflow.dag_settings
+        if self.plans and asked and (asked.forceall or asked.forcerun or asked.forcetargets):
+            os.environ[FORCED] = "1"
         is_real = self.plans and not workflow.output_settings.dryrun
         self._lock = Lock(self.results) if is_real else None
         # A dry run, or a run beside a live one, writes only in the scratch folder.

@@ -22,11 +22,23 @@ def add_output_flags(add: Callable[..., object]) -> None:
     add("--html", type=Path, metavar="PAGE", help="also write a page to share")
 
 
-def add_study_flags(add: Callable[..., object]) -> None:
+def add_design_flags(add: Callable[..., object]) -> None:
+    add("--quick", action="store_true", help="make fewer fits, for noisier intervals")
+    add("--seed", type=int, help="shuffles the splits (default: 0)")
+    add(
+        "--method",
+        metavar="NAME",
+        help="the interval: repeated, or a published one (nested, conservative_z); with --time, "
+        "forward or blocked; with --group, sites (default: by the data)",
+    )
+
+
+def add_study_flags(add: Callable[..., object], takes_folds: bool = True) -> None:
     add_dependence_flags(add)
     add("--units", choices=["same", "new"], help="with both: the same groups later, or new ones")
     add("--horizon", type=int, metavar="N", help="a row's target is known N distinct times later")
-    add("--fold", metavar="COLUMN", help="each row's fold, if you have your own")
+    if takes_folds:
+        add("--fold", metavar="COLUMN", help="each row's fold, if you have your own")
     add_outcome_flags(add)
     add("--by", metavar="COLUMN", help="also give the metrics of each subgroup")
 
@@ -72,13 +84,16 @@ def add_metric_flags(add: Callable[..., object]) -> None:
 
 def as_keys(given: argparse.Namespace) -> dict[str, Any]:
     """The flags, under the names of `Options`."""
-    return vars(given) | {"interface": "command", "details": given.html is not None}
+    return vars(given) | {
+        "interface": "command",
+        "details": getattr(given, "html", None) is not None,
+    }
 
 
 def answer(given: argparse.Namespace, work: Callable[[], Any]) -> int:
     """``work`` imports its libraries, so that --help and mistyped flags are answered at once."""
     data, table = getattr(given, "file", None), getattr(given, "predictions", None)
-    check_output("--html", given.html, data=data)
+    check_output("--html", given.html, data=data, splits=getattr(given, "splits", None))
     check_output("--predictions", table, data=data, page=given.html)
     if table and table.suffix.lower() not in ("", ".csv", ".parquet"):
         raise InputError(

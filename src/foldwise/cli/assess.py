@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.cli.answers import (
+    add_design_flags,
     add_metric_flags,
     add_output_flags,
     add_study_flags,
@@ -12,11 +13,18 @@ from foldwise.cli.answers import (
     as_keys,
 )
 from foldwise.cli.reading import FILE_HELP, add_check_flags, add_reading_flags
-from foldwise.learners.catalogue import NAMES
+from foldwise.errors import InputError
+from foldwise.learners.catalogue import NAMES, read_learner
 
 
 def main(arguments: list[str]) -> int:
     given = _parser().parse_args(arguments)
+    commands = [entry for entry in given.learner or [] if isinstance(entry, dict)]
+    if given.timeout is not None and not commands:
+        raise InputError("--timeout is for a --command. Leave it out.")
+    for entry in commands:
+        entry["timeout"] = given.timeout
+        read_learner(entry).name.check_program()
 
     def work() -> Any:
         from foldwise.assessment.files import assess_file
@@ -41,26 +49,37 @@ def _parser() -> argparse.ArgumentParser:
         "--learner",
         action="append",
         metavar="NAME",
-        help=f"{', '.join(NAMES)}, or the import path of an estimator of scikit-learn or "
-        "scikit-survival, with any parameters as in svm:C=10,gamma=0.1; repeat it to rank learners "
-        "(default: tree)",
+        help=f"{', '.join(NAMES)}, or the import path of an estimator, a class or a function, with "
+        "any parameters as in svm:C=10,gamma=0.1; repeat it to rank learners (default: tree)",
     )
+    add(
+        "--command",
+        action="append",
+        dest="learner",
+        type=lambda words: {"command": words},
+        metavar="COMMAND",
+        help="a program as a learner, such as 'Rscript fit.R {train} {test} {output}': it reads "
+        "two CSV files, and writes a column prediction, or one for each class; may be repeated",
+    )
+    add(
+        "--timeout", type=float, metavar="SECONDS", help="the longest that a command's fit may take"
+    )
+    add("--cache", type=Path, metavar="FOLDER", help="keep each fit there, and never make it again")
     add_study_flags(add)
     add_check_flags(add)
-    add("--quick", action="store_true", help="make fewer fits, for noisier intervals")
-    add("--seed", type=int, help="shuffles the splits (default: 0)")
-    add("--jobs", type=int, dest="n_jobs", metavar="N", help="the cores to use (default: all)")
+    add_design_flags(add)
+    add(
+        "--jobs",
+        type=int,
+        dest="n_jobs",
+        metavar="N",
+        help="the cores to use (default: all, but a command runs once at a time)",
+    )
     add_output_flags(add)
     add("--predictions", type=Path, metavar="FILE", help="also write every held-out prediction")
 
     add = parser.add_argument_group("what to measure").add_argument
     add_metric_flags(add)
-    add(
-        "--method",
-        metavar="NAME",
-        help="the interval: repeated, or a published one (nested, conservative_z); with --time, "
-        "forward or blocked; with --group, sites (default: by the data)",
-    )
     add("--all-intervals", action="store_true", help="compute the other methods' intervals too")
     add_reading_flags(parser)
     return parser

@@ -23,9 +23,18 @@ def main(arguments: list[str]) -> int:
             other = "--prediction" if given.scores is None else "--scores"
             raise InputError(f"{as_flag(name)} does not go with {other}. Drop one.")
 
+    for name in ("truth", "prediction", "scores") if given.splits else ():
+        if getattr(given, name) is not None:
+            raise InputError(
+                f"{as_flag(name)} does not go with --splits. Name the file's columns split, row "
+                "and prediction, and leave it out."
+            )
+
     def work() -> Any:
         from foldwise.assessment import files
 
+        if given.splits:
+            return files.assess_file_for_splits(given.file, as_keys(given))
         if given.scores is None:
             return files.assess_file_of_predictions(given.file, as_keys(given))
         return files.assess_file_of_scores(given.file, as_keys(given))
@@ -54,6 +63,13 @@ def _parser() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help="out-of-fold labels, scores, probabilities or numbers, or a column for each class "
         "with commas between; repeat it to rank several models",
+    )
+    add(
+        "--splits",
+        type=Path,
+        metavar="FILE",
+        help="those of foldwise splits, for the full interval of assess; the predictions then have "
+        "the columns split, row, and prediction or one for each class",
     )
     add("--test-set", action="store_true", help="the predictions are for a separate test set")
     add_study_flags(add)

@@ -15,6 +15,7 @@ _COMMANDS = {
     "init": "write a short config.yaml to edit",
     "assess": "say how far the CV error on your own data can be trusted",
     "interval": "the same from predictions that you already have, with no fit",
+    "splits": "write the splits of assess, to make its fits yourself",
     "plan": "say how many rows an interval of a given width needs",
     "describe": "show what was read from a file, with no fit",
     "tree": "fit a tree to a file, and print its rules or its SQL",

@@ -47,6 +47,8 @@ class Dataset(Data):
     dates: frozenset[str] = frozenset()  # the columns that hold dates, as numbers
     # Whether a column may be taken out of X. A caller's own estimator may need each one.
     is_ours: bool = False
+    # Of a file, where a learner is a command: its columns as they were written.
+    cells: pd.DataFrame | None = None
     notes: list[Note] = field(default_factory=list)
     dropped: dict[str, str] = field(default_factory=dict)  # the reason, by column
     source: dict[str, Any] = field(default_factory=dict)  # fields of a result's `DataFacts`

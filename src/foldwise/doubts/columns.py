@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from foldwise.data.cells import are_paths
 from foldwise.data.dataset import Dataset
 from foldwise.data.outcome import are_fractional
 from foldwise.data.reading.grid import ROW_NAMES
@@ -59,18 +60,41 @@ def no_feature(data: Dataset, options: Options) -> Dataset:
         reasons = {name: why for name, why in reasons.items() if why not in (RUNNING, COPY)}
     data = data.without(list(reasons))
     data.dropped = data.dropped | {str(name): why for name, why in reasons.items()}
+    if not only_for_commands(data):
+        check_features(data, options)
+    return data
+
+
+def check_features(data: Dataset, options: Options) -> None:
     if not data.columns:
         without = f" without {_with_reasons(data.dropped)}" if data.dropped else ""
         raise InputError(
             f"no feature is left beside the target{without}. "
             f"Add features, or keep a column with {options.flag('keep', 'COLUMN')}."
         )
-    return data
+
+
+def only_for_commands(data: Dataset) -> list[str]:
+    """Columns of text that our learners leave out. A program may read it, or open it as a path."""
+    if data.cells is None:
+        return []
+    texts = (name for name, cells in data.cells.items() if cells.dtype.kind == "O")
+    return [str(name) for name in texts if data.dropped.get(str(name)) in (CODE, FREE_TEXT)]
 
 
 def left_out(data: Dataset, options: Options) -> Dataset:
     """Name the columns of `no_feature`, but for one that decides the folds and has its own note."""
-    known = (*listed(options.drop), data.source.get("group"), data.source.get("time"))
+    known: tuple[object, ...] = (
+        *listed(options.drop),
+        data.source.get("group"),
+        data.source.get("time"),
+    )
+    if passed := only_for_commands(data):
+        text = (
+            f"Only a command is given {listing(map(quote, passed))}, as text. If it should not "
+            f"learn from one, add {options.flag('drop', 'COLUMN')}."
+        )
+        data, known = data.noting("no_feature", text), (*known, *passed)
     if not (reasons := {name: why for name, why in data.dropped.items() if name not in known}):
         return data
     override = options.flag("keep", "COLUMN")
@@ -121,6 +145,8 @@ def why_not_a_feature(column: pd.Series, is_first: bool = False) -> str | None:
         length = np.mean([len(str(label).split()) for label in sizes.index])
         rarely_repeated = len(sizes) >= 5 and (sizes == 1).mean() >= 0.25
         unique = distinct > (0.5 if len(sizes) > 20 else 0.9)
+        if many and unique and are_paths(sizes.index):
+            return CODE
         if many and unique and not is_named and (unread := _unread_measurements(sizes.index)):
             return unread
         if rarely_repeated and (length >= 4 or _TEXT_NAME.fullmatch(name)):

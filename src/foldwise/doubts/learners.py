@@ -1,9 +1,11 @@
 """Doubts about a learner: whether it has seen the data, and whether it brings its own folds."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.feature_selection import SelectorMixin
@@ -11,12 +13,15 @@ from sklearn.utils import get_tags
 
 from foldwise.data.dataset import Dataset
 from foldwise.data.roles import by_groups, by_times
+from foldwise.doubts.evidence import differs_by, outcomes
 from foldwise.doubts.folds import are_random, go_forward
 from foldwise.errors import Doubt
 from foldwise.options import Options
 from foldwise.splits.dependence import FOLDS
 from foldwise.splits.resolve import resolve_cv
 from foldwise.splits.split import Split, fold_of_each_row
+
+_BY_CHANCE = 0.001
 
 
 def frozen(estimator: Any, parts: Callable[[Any], list[Any]]) -> None:
@@ -30,6 +35,36 @@ def frozen(estimator: Any, parts: Callable[[Any], list[Any]]) -> None:
                 "was fitted to these rows, pass the unfitted estimator. If to others, give its "
                 "predictions to foldwise.interval with test_set=True, or its output as X.",
             )
+
+
+def remembers(
+    name: str, predict: Callable[..., np.ndarray], data: Dataset, rows: np.ndarray
+) -> None:
+    """A plain object is copied with all that it has learned, so its ``fit`` must forget that.
+
+    ``predict`` gives the predictions for the rows after fits to the "true" or "shuffled" target.
+    """
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            if not _knows_the_target(predict(), data, rows):
+                return
+            plain, later, other = predict("true"), predict("shuffled", "true"), predict("shuffled")
+    except Exception:  # An unfitted model cannot predict, and a failed fit is reported by itself.
+        return
+    if not np.array_equal(plain, later) or np.array_equal(plain, other):
+        raise Doubt(
+            "frozen",
+            f"The {name} predicts these rows before any fit, and its fit does not start afresh. "
+            "If it was fitted to them, pass a new one. If to others, make it inside a function "
+            "(X_train, y_train, X_test), or give its predictions to foldwise.interval with "
+            "test_set=True.",
+        )
+
+
+def _knows_the_target(said: np.ndarray, data: Dataset, rows: np.ndarray) -> bool:
+    if data.labels:
+        return differs_by(pd.factorize(said)[0], outcomes(data)[rows], _BY_CHANCE)
+    return differs_by(1 * (said > np.median(said)), outcomes(data)[rows], _BY_CHANCE)
 
 
 def _learns_from_a_target(part: Any) -> bool:

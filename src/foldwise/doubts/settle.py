@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from foldwise.data.cells import as_written
 from foldwise.data.dataset import Dataset
 from foldwise.data.from_file import from_table, reading_notes, with_names
 from foldwise.data.reading.grid import Request
@@ -59,13 +60,22 @@ def settled(data: Dataset, options: Options, order_counts: bool = True) -> Datas
 
 
 def settled_file(
-    table: Table, asked: Options, classes: bool | None = None, order_counts: bool = True
+    table: Table,
+    asked: Options,
+    classes: bool | None = None,
+    order_counts: bool = True,
+    for_commands: bool = False,
 ) -> Dataset:
     options = with_names(table, asked)
     columns.file_of_predictions(table.names, options)
     if asked.target is None:
         columns.remarks_as_target(table.column(options.target, is_target=True)[0])
-    data = settled(from_table(table, asked, classes), options, order_counts)
+    data = from_table(table, asked, classes)
+    data.cells = as_written(table, data) if for_commands else None
+    data = settled(data, options, order_counts)
+    if data.cells is not None:
+        given = {*data.features, *columns.only_for_commands(data)}
+        data.cells = data.cells[[name for name in data.cells if name in given]]
     data.notes += reading_notes([note for name in data.features for note in table.column(name)[1]])
     data.source["missing_cells"] = int(data.X.isna().sum().sum())
     return data

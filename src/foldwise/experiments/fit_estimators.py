@@ -39,11 +39,19 @@ def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Colu
         errors = grid.cv_errors(x, y)
         best = int(errors.argmin())
         predict = grid.fit(best, x, y)
+        seen, known = np.concatenate([x, samples.x_test[at]]), list[np.ndarray]()
+
+        def predict_with_seen(fresh: np.ndarray) -> np.ndarray:
+            """In one call, since a function or a command fits a new model in each."""
+            known.extend(np.split(predict(np.concatenate([seen, fresh])), [len(x), len(seen)]))
+            return known[2]
+
+        risk = estimate_risk(predict_with_seen, problem, setting, seed, experiment)
         return {
             "e2_train": errors[best] / setting.n_train,
-            "e2_test": loss(samples.y_test[at], predict(samples.x_test[at])).mean(),
-            "resubstitution": loss(y, predict(x)).mean(),
-            **estimate_risk(predict, problem, setting, seed, experiment),
+            "e2_test": loss(samples.y_test[at], known[1]).mean(),
+            "resubstitution": loss(y, known[0]).mean(),
+            **risk,
             "leaves": np.nan,
             "alpha": np.nan,
             "choice": listing(grid.points[best]),

@@ -1,7 +1,8 @@
 """The quickest way to fit a study's learner to the splits of one sample."""
 
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,12 @@ from foldwise.learners.assessed import Assessed
 from foldwise.learners.batched import BatchedLinear, BatchedNearest, BatchedTree
 from foldwise.learners.catalogue import LINEAR, NEAREST, Learner
 from foldwise.learners.encoding import behind_encoder
-from foldwise.learners.evaluate import Fitter
+from foldwise.learners.evaluate import Fit, Fitter
+from foldwise.learners.foreign import Foreign
 from foldwise.learners.making import make_fitter
 from foldwise.learners.tuning import tuned_estimator
 from foldwise.metrics.metric import Metric
+from foldwise.splits.split import Split
 from foldwise.tree.options import TreeOptions
 
 # Beyond these, scikit-learn's solver needs less time and memory.
@@ -46,6 +49,17 @@ class Studied(Assessed):
         return super()._has_units(data, train) or len(np.unique(train)) < len(train)
 
 
+@dataclass(frozen=True)
+class Decided:
+    """A foreign learner gives all that it has, and the study takes what it asked for."""
+
+    learner: Foreign
+
+    def stream(self, data: Any, splits: Iterable[Split]) -> Iterator[Fit]:
+        for fit in self.learner.stream(data, splits):
+            yield fit._replace(predicted=self.learner.decided(data, fit.predicted))
+
+
 def study_fitter(
     learner: Learner, data: Dataset, metrics: list[Metric], folds: int, seed: int
 ) -> Fitter:
@@ -58,6 +72,8 @@ def study_fitter(
         if (learner == NEAREST or (learner == LINEAR and small)) and _is_plain(data.X):
             return (BatchedLinear if learner == LINEAR else BatchedNearest)(classes, bool(needing))
     base = make_fitter(learner.described(), seed, classes=bool(classes))
+    if isinstance(base, Foreign):
+        base = _probed(base, data) if needing else replace(base, classifies=bool(classes))
     if base.classifies != bool(classes):
         kind = "classifier" if classes else "regressor"
         raise InputError(
@@ -70,9 +86,17 @@ def study_fitter(
                 f"The metric {metric.name} needs {metric.needs}, and {base.name} gives none. "
                 "Choose another metric or learner."
             )
+    scores = base.score_method(probabilities=False) if needing else None
+    if isinstance(base, Foreign):
+        return Decided(replace(base, scores=scores))
     given = {one.name: getattr(base, one.name) for one in fields(base)}
-    given["scores"] = base.score_method(probabilities=False) if needing else None
+    given["scores"] = scores
     return Studied(**given, folds=folds)
+
+
+def _probed(learner: Foreign, data: Dataset) -> Foreign:
+    whole = Split(np.arange(len(data.y)), np.arange(len(data.y)))
+    return learner.probed(data, [whole], lambda split: learner.fit_split(data, split).predicted)
 
 
 def _is_plain(X: Any) -> bool:

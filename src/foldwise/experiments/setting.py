@@ -77,7 +77,7 @@ class Setting:
             f"foldwise.experiments.{fitter}:fit",
             "foldwise.experiments.samples:sample",
             settings | {"seed": seed} | ({"fold_trees": True} if fold_trees else {}),
-            own_code=() if learner.is_named else (learner.recipe.path,),
+            own_code=() if learner.is_named or learner.is_command else (learner.recipe.path,),
             own_data=(self.spec.name,) if self.spec.is_file else (),
             values=self.values,
             seconds=self.values * _TREE_SECONDS_PER_VALUE * (2 if fold_trees else 1),

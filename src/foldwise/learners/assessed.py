@@ -1,15 +1,17 @@
 """The learner under assessment: all that happens to a training set, on all cores."""
 
+import pickle
 import time
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from joblib import effective_n_jobs
+from joblib import effective_n_jobs, wrap_non_picklable_objects
 from sklearn import config_context
 from sklearn.base import clone
 from threadpoolctl import threadpool_limits
@@ -20,12 +22,13 @@ from foldwise.learners.catalogue import Learner
 from foldwise.learners.encoding import behind_encoder, brings_an_encoder, uses
 from foldwise.learners.estimators import parts
 from foldwise.learners.evaluate import Fit
-from foldwise.learners.fitting import EstimatorFitter, inputs
+from foldwise.learners.fitting import EstimatorFitter, inputs, is_on_a_cluster
 from foldwise.learners.inner import Unreached, keep_units
-from foldwise.learners.routing import fit_with
-from foldwise.learners.survival import predict_events
+from foldwise.learners.routing import deaf_to_weights, fit_with
+from foldwise.learners.survival import gives_chances, predict_events
 from foldwise.learners.tuning import tuned_estimator
 from foldwise.metrics.costs import cheapest, regret_of, suits_a_tree
+from foldwise.metrics.metric import Offer
 from foldwise.splits.split import Split
 from foldwise.wording import brief, count
 
@@ -40,6 +43,10 @@ _CLASS_WEIGHTS = ("class_weight", "scale_pos_weight")
 class FitError(InputError):
     """The learner failed on one training set."""
 
+    def __init__(self, message: str, split: Split | None = None) -> None:
+        super().__init__(message)
+        self.split = split
+
 
 @dataclass(frozen=True, kw_only=True)
 class Assessed(EstimatorFitter):
@@ -49,17 +56,18 @@ class Assessed(EstimatorFitter):
     """
 
     name: str
-    classifies: bool
+    classifies: bool | None  # None where the data decide
     learner: Learner | None
     seed: int
     scores: str | None = None
     costs: np.ndarray | None = None  # by which its probabilities decide the label
     at: float | None = None  # the time by which it gives the chance of an event
+    threads: int = 1  # of BLAS and OpenMP. It is fixed, so that the cores change no result.
 
     @cached_property
     def _takes_only_codes(self) -> bool:
         """XGBoost needs the classes 0, 1, 2… in each training set."""
-        return self.classifies and uses(self.estimator, "xgboost")
+        return bool(self.classifies) and uses(self.estimator, "xgboost")
 
     @cached_property
     def _has_fixed_folds(self) -> bool:
@@ -74,24 +82,59 @@ class Assessed(EstimatorFitter):
         offered = (name for name in names if self.classifies and hasattr(self.estimator, name))
         return next(offered, None)
 
-    def for_costs(self, costs: np.ndarray, labels: list[Any]) -> Self:
-        """One that predicts the cheapest class, unless it has a decision rule of its own."""
-        for part in parts(self.estimator):
-            params = part.get_params(deep=False)
-            is_weighted = any(params.get(key) is not None for key in _CLASS_WEIGHTS)
-            if is_weighted or "ThresholdClassifier" in type(part).__name__:
-                return self
-        return replace(self, costs=costs) if self.scores == "predict_proba" else self
+    @property
+    def offer(self) -> Offer:
+        if self.score_method(probabilities=True) or gives_chances(self.estimator):
+            return "probabilities"
+        return "scores" if self.score_method() else "labels"
 
-    def stream(self, data: Any, splits: Iterable[Split]) -> Iterator[Fit]:
+    def check_weights(self, data: Dataset) -> None:
+        if part := deaf_to_weights(self.estimator):
+            named = self.name if part == self.name else f"{self.name}, with its {part},"
+            able = "tree" if data.is_survival else "tree or logistic"
+            raise InputError(
+                f"{named} cannot take weights. Choose a learner that can, such as {able}."
+            )
+
+    def identity(self) -> Any:
+        """With the data, the seed and ``at``, it decides a fit."""
+        return self.estimator, self.learner
+
+    def asked_for_all(self, at: float | None) -> Self:
+        """One whose fits serve any metric, as those must that are kept."""
+        at = at if gives_chances(self.estimator) else None
+        return replace(self, scores=self.score_method(), at=at)
+
+    def grown_for(self, costs: np.ndarray, labels: list[Any]) -> Self:
+        """One that learns with these costs in mind, if it can."""
+        return self
+
+    def for_costs(self, costs: np.ndarray) -> Self:
+        """One that predicts the cheapest class, unless it has a decision rule of its own."""
+        if self.scores != "predict_proba" or self._decides_itself():
+            return self
+        return replace(self, costs=costs)
+
+    def decided(self, data: Dataset, predicted: np.ndarray) -> np.ndarray:
+        """From all that a fit gave to what is asked for now."""
+        if not self.scores and self.at is None:
+            return predicted[:1].astype(float)
+        if self.costs is None or np.isnan(predicted).any():
+            return predicted
+        return np.vstack(
+            [cheapest(self.costs, predicted[1:]), predicted[1:]], dtype=predicted.dtype
+        )
+
+    def stream(self, data: Any, splits: Iterable[Split], in_order: bool = True) -> Iterator[Fit]:
         left, start = iter(splits), time.perf_counter()
-        # One BLAS thread, here as in the workers, so that the number of cores changes no result.
-        with threadpool_limits(1):
+        if is_on_a_cluster():
+            yield from self._in_parallel(self._in_worker, data, left, in_order)
+        with threadpool_limits(self.threads):
             for split in left:
                 yield self._with_warnings(data, split)
                 is_slow = time.perf_counter() - start > _WORTH_PROCESSES
-                if is_slow and effective_n_jobs(self.n_jobs) > 1:
-                    yield from self._in_parallel(self._in_worker, data, left)
+                if is_slow and effective_n_jobs(self.n_jobs) > 1 and self._can_be_sent:
+                    yield from self._in_parallel(self._in_worker, data, left, in_order)
 
     def fit_split(self, data: Any, split: Split) -> Fit:
         train, test = data.dependence.in_order(split.train), split.test
@@ -156,20 +199,35 @@ class Assessed(EstimatorFitter):
         """What the page shows of the model of all rows, if that is a tree."""
         return None
 
+    @cached_property
+    def _can_be_sent(self) -> bool:
+        """To another process. A user's code may hold a lock or a connection."""
+        with suppress(Exception):
+            return bool(pickle.dumps(wrap_non_picklable_objects(self.estimator)))
+        return False
+
+    def _decides_itself(self) -> bool:
+        own = parts(self.estimator)
+        settings = [part.get_params(deep=False) for part in own]
+        settings += [self.learner.params] if self.learner else []
+        is_weighted = any(one.get(key) is not None for one in settings for key in _CLASS_WEIGHTS)
+        return is_weighted or any("ThresholdClassifier" in type(part).__name__ for part in own)
+
     def _has_units(self, data: Dataset, train: np.ndarray) -> bool:
         """Whether an inner CV has units to keep to, or folds that suit only the caller's rows."""
         return not data.dependence.is_independent or self._has_fixed_folds
 
     def _predict(self, data: Dataset, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        if data.is_survival:
-            return self._predict_events(data, train, test)
-        labels = data.labels or []
-        seen = np.unique(data.target[train]) if labels else np.empty(0, int)
-        if len(seen) == 1:  # Many learners refuse a single class, and no split may be dropped.
-            shares = np.arange(len(labels) if self.scores else 0) == seen[0]
-            return np.tile(np.append(seen, shares)[:, None], len(test)).astype(float)
+        if self._is_trivial(data, train):
+            return self._trivial(data, train, len(test))
         model = self.fit(data, train)
         X = inputs(model, data, test, train)
+        if data.is_survival:
+            if np.isnan(predicted := predict_events(model, X, len(test), self.at)).any():
+                raise ValueError("it predicted NaN")
+            return predicted
+        labels = data.labels or []
+        seen = np.unique(data.target[train]) if labels else np.empty(0, int)
         guess = np.asarray(model.predict(X)).reshape(len(test))
         if self._takes_only_codes:
             guess = seen[guess.astype(int)]
@@ -179,19 +237,21 @@ class Assessed(EstimatorFitter):
         if not self.scores:
             return guess[None].astype(float)
         scores = self._class_scores(model, X, seen, (len(labels), len(test)))
-        if self.costs is not None and not np.isnan(scores).any():
-            guess = cheapest(self.costs, scores)
         return np.vstack([guess, scores], dtype=scores.dtype)
 
-    def _predict_events(self, data: Dataset, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        is_counted = True if data.weights is None else data.weights[train] > 0
-        if not (data.y["event"][train] & is_counted).any():
-            return np.zeros((1 if self.at is None else 2, len(test)))
-        model = self.fit(data, train)
-        predicted = predict_events(model, inputs(model, data, test, train), len(test), self.at)
-        if np.isnan(predicted).any():
-            raise ValueError("it predicted NaN")
-        return predicted
+    def _is_trivial(self, data: Dataset, train: np.ndarray) -> bool:
+        """Many learners refuse a single class, or no event. Yet no split may be dropped."""
+        if data.is_survival:
+            is_counted = True if data.weights is None else data.weights[train] > 0
+            return not (data.y["event"][train] & is_counted).any()
+        return bool(data.labels) and np.ptp(data.target[train]) == 0
+
+    def _trivial(self, data: Dataset, train: np.ndarray, rows: int) -> np.ndarray:
+        if data.is_survival:
+            return np.zeros((1 if self.at is None else 2, rows))
+        seen = data.target[train[0]]
+        shares = np.arange(len(data.labels or []) if self.scores else 0) == seen
+        return np.tile(np.append(seen, shares)[:, None], rows).astype(float)
 
     def _class_scores(self, model: Any, X: Any, seen: np.ndarray, shape: Any) -> np.ndarray:
         """A class that training lacked gets the least score. Single precision stays single."""
@@ -213,32 +273,34 @@ class Assessed(EstimatorFitter):
         return fit._replace(warnings=sorted([*unreached, *others.values()]))
 
     def _in_worker(self, data: Any, split: Split) -> Fit:
-        with threadpool_limits(1):
+        with threadpool_limits(self.threads):
             return self._with_warnings(data, split)
 
 
 class AssessedTree(Assessed):
     """It takes any table as it is, and warns only of what the doubts have already settled."""
 
-    def for_costs(self, costs: np.ndarray, labels: list[Any]) -> Self:
-        """The named tree is also grown for them, if every class has a mistake to avoid."""
-        if self.estimator.loss is not None:
-            return self
+    def grown_for(self, costs: np.ndarray, labels: list[Any]) -> Self:
+        """The named tree is, if every class has a mistake to avoid."""
         regret = regret_of(costs)
-        decided = super().for_costs(costs, labels)
-        if self.learner is None or not suits_a_tree(regret):
-            return decided
+        if self.learner is None or self.estimator.loss is not None or not suits_a_tree(regret):
+            return self
         loss = pd.DataFrame(regret, labels, labels)
-        return replace(decided, estimator=clone(self.estimator).set_params(loss=loss))
+        return replace(self, estimator=clone(self.estimator).set_params(loss=loss))
 
-    def stream(self, data: Any, splits: Iterable[Split]) -> Iterator[Fit]:
+    def for_costs(self, costs: np.ndarray) -> Self:
+        """A loss that the user gave it is a rule of its own."""
+        given = self.learner.params.get("loss") if self.learner else self.estimator.loss
+        return super().for_costs(costs) if given is None else self
+
+    def stream(self, data: Any, splits: Iterable[Split], in_order: bool = True) -> Iterator[Fit]:
         X = data.X
         plain = isinstance(X, pd.DataFrame) and all(kind == "float64" for kind in X.dtypes)
         if plain and isinstance(self.estimator.categorical_features, str):
             data = replace(data, X=X.to_numpy())  # The same to the tree, and faster.
         with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
             # Threads, since it releases the GIL.
-            yield from self._in_parallel(self.fit_split, data, splits, threads=True)
+            yield from self._in_parallel(self.fit_split, data, splits, in_order, threads=True)
 
     def build(self, X: Any, rows: int) -> Any:
         return clone(self.estimator)

@@ -9,6 +9,7 @@ from typing import Any
 
 from foldwise.entries import check_keys, describe, file_name, mapping, typed
 from foldwise.errors import InputError
+from foldwise.learners.command import Command, read_command
 from foldwise.tree.options import TREE_OPTIONS, TreeOptions
 from foldwise.wording import nearest
 
@@ -65,7 +66,7 @@ NAMES = tuple(CATALOGUE | OF_SURVIVAL)
 
 @dataclass(frozen=True)
 class Learner:
-    """A name in the catalogue, an import path or an estimator, with the user's own settings."""
+    """A name in the catalogue, an import path, a model or a `Command`, with the user's settings."""
 
     name: Any
     params: Mapping[str, Any] = field(default_factory=dict)
@@ -81,6 +82,10 @@ class Learner:
     @property
     def is_tree(self) -> bool:
         return isinstance(self.name, str) and self.name == "tree"
+
+    @property
+    def is_command(self) -> bool:
+        return isinstance(self.name, Command)
 
     @property
     def is_plain(self) -> bool:
@@ -102,11 +107,15 @@ class Learner:
 
     @property
     def label(self) -> str:
+        if self.is_command:
+            return self.name.label
         name = self.name if isinstance(self.name, str) else self.recipe.path
         return describe(name, {**self.params, **(self.grid or {})} or self._changes())
 
     @property
     def key(self) -> str:
+        if self.is_command:
+            return file_name(self.label, {"command": self.name.words})
         return file_name(self.name, self._changes())
 
     def search_grid(self, rows: int) -> dict[str, list[Any]]:
@@ -120,6 +129,8 @@ class Learner:
 
     def described(self) -> dict[str, Any]:
         """As `read_learner` takes it."""
+        if self.is_command:
+            return {"command": list(self.name.words), "timeout": self.name.timeout}
         return {"name": self.name, "params": self.params, "grid": self.grid}
 
     def _changes(self) -> dict[str, Any]:
@@ -135,14 +146,19 @@ NEAREST = Learner("knn", {"n_neighbors": 1})
 def read_learner(entry: Any) -> Learner:
     """From a name, an import path, an estimator, or a mapping with name, params and grid.
 
+    Or from a mapping with a command, and perhaps its timeout.
+
     Text may set parameters after a colon: ``svm:C=10,gamma=0.1``.
     """
-    if isinstance(entry, str) and ":" in entry:
+    if isinstance(entry, str) and ":" in entry and "{train}" not in entry:
         name, _, settings = entry.partition(":")
         entry = {"name": name, "params": _settings(settings)}
     if not isinstance(entry, Mapping):
         entry = {"name": entry}
-    check_keys(entry, ("name", "params", "grid", "label"), "A learner")
+    if "command" in entry:
+        check_keys(entry, ("command", "timeout", "label"), "A command")
+        return Learner(read_command(entry["command"], entry.get("timeout")))
+    check_keys(entry, ("name", "params", "grid", "label", "command"), "A learner")
     name, params = _checked_name(entry.get("name")), mapping(entry, "params")
     grid = None if entry.get("grid") is None else _checked_grid(mapping(entry, "grid"))
     if both := sorted(params.keys() & (grid or {}).keys()):
@@ -175,9 +191,11 @@ def _settings(text: str) -> dict[str, Any]:
 
 
 def _checked_name(name: Any) -> Any:
-    if not isinstance(name, str) and hasattr(name, "fit"):
+    if not isinstance(name, str) and (hasattr(name, "fit") or callable(name)):
         return name
     if isinstance(name, str):
+        if "{train}" in name:
+            raise InputError("That is a command. Give it to --command, or as {command: ...}.")
         parts = name.split(".")
         if name in NAMES or (len(parts) > 1 and all(map(str.isidentifier, parts))):
             return name

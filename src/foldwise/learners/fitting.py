@@ -39,11 +39,23 @@ class EstimatorFitter:
         fit: Callable[[Data, Split], Fit],
         data: Data,
         splits: Iterable[Split],
+        in_order: bool = True,
         threads: bool = False,
     ) -> Iterator[Fit]:
-        form = "generator" if get_active_backend()[0].supports_return_generator else "list"
-        pool = Parallel(self.n_jobs, return_as=form, prefer="threads" if threads else None)
+        form = "generator" if in_order else "generator_unordered"
+        if not get_active_backend()[0].supports_return_generator:
+            form = "list"
+        # Fits that are kept may be slow. In a batch, each would wait for the others to be saved.
+        singly = {} if in_order else {"batch_size": 1, "pre_dispatch": "n_jobs"}
+        pool = Parallel(
+            self.n_jobs, return_as=form, prefer="threads" if threads else None, **singly
+        )
         return iter(pool(delayed(fit)(data, split) for split in splits))
+
+
+def is_on_a_cluster() -> bool:
+    """Whether the caller has chosen a back end for joblib such as Dask's or Ray's."""
+    return type(get_active_backend()[0]).__module__ != "joblib._parallel_backends"
 
 
 def inputs(model: Any, data: Data, rows: np.ndarray, train: np.ndarray) -> Any:

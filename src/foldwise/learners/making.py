@@ -9,8 +9,10 @@ from sklearn.pipeline import Pipeline
 
 from foldwise.errors import InputError
 from foldwise.learners.assessed import Assessed, AssessedTree
-from foldwise.learners.catalogue import OF_SURVIVAL, read_learner
+from foldwise.learners.catalogue import OF_SURVIVAL, Learner, read_learner
 from foldwise.learners.estimators import seeded, settled
+from foldwise.learners.foreign import Commanded, Foreign
+from foldwise.learners.recognition import runner_of
 from foldwise.learners.survival import is_for_survival
 from foldwise.learners.tuning import tuned_estimator
 from foldwise.options import Options
@@ -20,12 +22,14 @@ from foldwise.tree.base import CVTree
 def make_fitter(
     entry: Any, seed: int, n_jobs: int = 1, classes: bool = True, survival: bool = False
 ) -> Assessed:
-    """From a scikit-learn estimator, or from anything that a study's ``learner`` may be.
+    """From a model or a function, or from anything that a study's ``learner`` may be.
 
     ``classes`` says whether a name in the catalogue stands for its classifier, and ``survival``
     whether the target is the time to an event.
     """
     learner = None
+    if foreign := _foreign(entry, seed, n_jobs):
+        return foreign
     if isinstance(entry, str | dict):
         learner = read_learner(entry)
         regresses = learner.is_named and not (classes or survival)
@@ -35,8 +39,9 @@ def make_fitter(
     elif isinstance(entry, type) or not hasattr(entry, "__sklearn_tags__"):
         what = repr(entry) if isinstance(entry, type | None) else f"This {type(entry).__name__}"
         raise InputError(
-            f"{what} is not a scikit-learn estimator. Pass one, such as LogisticRegression(), "
-            "or a name, such as 'tree'. For several, give foldwise.compare a dict of them."
+            f"{what} is not a scikit-learn estimator. Pass one, such as LogisticRegression(), a "
+            "name, such as 'tree', an object with fit and predict, or a function (X_train, "
+            "y_train, X_test). For several, give foldwise.compare a dict of them."
         )
     else:
         estimator = seeded(entry, seed)
@@ -58,6 +63,26 @@ def make_fitter(
     return kind(estimator, n_jobs, name=name, classifies=classifies, learner=learner, seed=seed)
 
 
+def _foreign(entry: Any, seed: int, n_jobs: int) -> Foreign | None:
+    if isinstance(entry, Foreign):
+        return entry
+    is_described = isinstance(entry, str | dict)
+    if isinstance(entry, type) or entry is None:
+        return None
+    learner = read_learner(entry) if is_described else Learner(entry)
+    if (runner := runner_of(learner)) is None:
+        return None
+    name = entry if isinstance(entry, str) else runner.name
+    if isinstance(entry, dict):
+        name = str(entry.get("label", learner.label))
+    kind = Commanded if learner.is_command else Foreign
+    return kind(runner, n_jobs, name=name, learner=None, seed=seed)
+
+
+def is_command(entry: Any) -> bool:
+    return isinstance(entry, dict) and "command" in entry
+
+
 def is_named(entry: Any) -> bool:
     return isinstance(entry, str | dict) and read_learner(entry).is_named
 
@@ -68,6 +93,7 @@ def task_of(entries: Sequence[Any], options: Options) -> bool | None:
         return None
     task, seed = options.task, options.seed
     kinds = {make_fitter(entry, seed).classifies for entry in entries if not is_named(entry)}
+    kinds -= {None}
     if len(kinds) > 1:
         raise InputError("Classifiers and regressors cannot be compared. Choose one kind.")
     if task and kinds - {task == "classification"}:
@@ -80,5 +106,5 @@ def make_fitters(
 ) -> list[Assessed]:
     fitters = [make_fitter(entry, seed, n_jobs, classes, survival) for entry in entries]
     if len({fitter.name for fitter in fitters}) < len(fitters):
-        raise InputError("A learner is named twice. Name each one once.")
+        raise InputError("A learner is named twice. Name each one once, or give each a label.")
     return fitters

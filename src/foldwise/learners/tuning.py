@@ -19,6 +19,7 @@ from foldwise.data.dataset import Data
 from foldwise.learners.catalogue import Learner
 from foldwise.learners.estimators import base_estimator, candidates, seeded, unset_seeds
 from foldwise.learners.evaluate import Fit
+from foldwise.learners.recognition import Deferred, runner_of
 from foldwise.metrics.metric import SQUARED, ZERO_ONE
 from foldwise.splits.split import Split, striped
 
@@ -55,7 +56,13 @@ class Grid:
 
     def __init__(self, learner: Learner, n_train: int, folds: int) -> None:
         self.rows, self.splits = n_train * (folds - 1) // folds, striped(n_train, folds)
-        self.points, self._estimators = zip(*candidates(learner, self.rows), strict=True)
+        runner = runner_of(learner)
+        found = (
+            [({}, Deferred(runner, learner.regresses))]
+            if runner
+            else candidates(learner, self.rows)
+        )
+        self.points, self._estimators = zip(*found, strict=True)
         self._unseeded = [unset_seeds(estimator) for estimator in self._estimators]
         self._standardise, self._regresses = learner.recipe.standardise, learner.regresses
 

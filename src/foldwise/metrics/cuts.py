@@ -8,10 +8,20 @@ from foldwise.errors import InputError
 from foldwise.metrics.costs import cheapest, cheapest_cut
 from foldwise.wording import quote
 
+# Probabilities that were rounded in a file no longer add up to exactly 1.
+_ROUNDING = 0.02
+
 
 class Cut(NamedTuple):
     words: str | None = None
     threshold: float | None = None
+
+
+def are_shares(matrix: np.ndarray, whole: float = 1) -> bool:
+    """Whether each row's numbers are shares that add up to the whole."""
+    if matrix.dtype.kind not in "iuf" or not (matrix >= -1e-9).all():
+        return False
+    return bool((np.abs(matrix.sum(axis=1) / whole - 1) <= _ROUNDING).all())
 
 
 def checked(threshold: float) -> float:
@@ -46,15 +56,15 @@ def shown_cut(predicted: np.ndarray, labels: list[Any], positive: int | None, co
     own = Cut("The labels are the learner's own, and not always those of the highest score.")
     if not len(scores) or np.isnan(scores).any():
         return Cut("The labels are the learner's own.")
-    are_shares, code = scores.min() >= 0 and scores.max() <= 1, int(positive != 0)
-    if costs is not None and are_shares and (guess == cheapest(costs, scores)).all():
+    are_chances, code = scores.min() >= 0 and scores.max() <= 1, int(positive != 0)
+    if costs is not None and are_chances and (guess == cheapest(costs, scores)).all():
         words = "Each row is given the class of least expected cost"
         if (cut := cheapest_cut(costs, code)) is None:
             return Cut(f"{words}.")
         return Cut(f"{words}: {quote(labels[code])} above a probability of {cut:.3g}.", cut)
     if (shortfall(predicted) > 1e-6).any():
         return own
-    noun, cut = ("probability", 0.5) if are_shares else ("score", 0.0)
+    noun, cut = ("probability", 0.5) if are_chances else ("score", 0.0)
     if len(scores) == 2 and np.allclose(scores.sum(axis=0), 2 * cut, atol=0.02):
         return Cut(f"A {noun} above {cut:g} predicts {quote(labels[code])}.", cut)
     return Cut(f"Each row is given the class of the highest {noun}.")

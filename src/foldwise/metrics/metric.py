@@ -18,6 +18,10 @@ from foldwise.metrics.censoring import life_table
 Loss = Callable[..., np.ndarray]
 _MOST_GUESSES = 50
 
+# The most that a learner gives. Each kind can stand for those before it.
+Offer = Literal["labels", "scores", "probabilities"]
+OFFERS: tuple[Offer, ...] = ("labels", "scores", "probabilities")
+
 
 class Sample(NamedTuple):
     """What a metric of a whole sample may need to know of its rows."""

@@ -1,5 +1,6 @@
 """A split, and sets of splits that take little memory."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -12,6 +13,12 @@ class Split(NamedTuple):
 
     train: np.ndarray
     test: np.ndarray
+
+
+def split_key(split: Split) -> str:
+    """The same on any machine."""
+    rows = np.concatenate([[len(split.train)], *split]).astype("<i8")
+    return hashlib.sha256(rows.tobytes()).hexdigest()[:16]
 
 
 def hold_out(test: Any, n: int) -> Split:

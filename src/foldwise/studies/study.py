@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from foldwise.experiments.procedure import Procedure
+from foldwise.studies.datasets.learners import Member
 
 Config = Mapping[str, Any]
+# In the environment of a run in which Snakemake was told to make results again.
+FORCED = "FOLDWISE_FORCED"
 
 # What each of the rules that all studies share adds to a step's name.
 _TABLE, _FIGURE = (".csv", ".md", ".tex", ".json"), (".pdf", ".png")
@@ -56,6 +59,8 @@ class Step:
     # As in a `Procedure`.
     own_code: Sequence[str] = ()
     own_data: Sequence[str] = ()
+    # Of a data set: the learners each of whose fits is a job before this one.
+    slow: Sequence[Member] = ()
     # Refuses, before any job starts, what would fail in this one. It runs only if the job will.
     check: Callable[[], None] | None = None
 

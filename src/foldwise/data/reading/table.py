@@ -23,6 +23,8 @@ from foldwise.errors import InputError
 from foldwise.meanings import MISSING, clean, spelling
 from foldwise.wording import listing, nearest, quote
 
+AS_YEARS = "holds dates, used as years with a fraction. Override: --drop."
+
 
 def read_table(path: Path, request: Request) -> "Table":
     """All the rows of a file, within the limits."""
@@ -128,7 +130,7 @@ class Table:
         with under(f"column {quote(name)}"):
             self._take(name, read)
         if read.how["type"] == "date":
-            read.notes.append("holds dates, used as years with a fraction. Override: --drop.")
+            read.notes.append(AS_YEARS)
         return self._read.setdefault((name, is_target), read)
 
     def _take(self, name: str, read: Column) -> None:

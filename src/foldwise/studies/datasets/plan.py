@@ -4,35 +4,42 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from foldwise.entries import existing_paths, from_keys, is_import_path, listed, under, user_path
+from foldwise.entries import existing_paths, from_keys, is_import_path, under, user_path
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import read_learner
 from foldwise.options import Options
+from foldwise.studies.datasets.learners import Member, read_members
 from foldwise.studies.study import Config, Step, Study
+from foldwise.used import checksum
 
 
 def studies(config: Config) -> Iterator[Study]:
     target = Study("datasets", [], "datasets", "Your data sets, assessed.", is_default=True)
     yield target
     for name, entry in config["datasets"].items():
-        folder, entries = f"datasets/{name}", listed(entry.get("learner", []))
+        folder = f"datasets/{name}"
         with under(f"datasets.{name}.learner"):
-            learners = [read_learner(learner) for learner in entries]
+            members = read_members(entry.get("learner", "tree"))
         with under(f"datasets.{name}"):
             metrics = from_keys(Options, entry | {"interface": "config"}).metrics
             inputs = existing_paths(entry, "inputs")
         table = [f"{folder}/assessment.predictions.csv"] if entry.get("predictions") else []
+        kept = {key: value for key, value in entry.items() if key != "learner"}
+        names = [member.learner.name for member in members if member.is_importable]
+        inputs += [path for member in members if not member.is_slow for path in member.inputs]
         assessment = Step(
             "assess_and_predict" if table else "assess_dataset",
             f"{folder}/assessment",
-            settings={"seed": config["seed"], **entry},
+            settings={"seed": config["seed"], **kept, "learner": list(map(_described, members))},
             files=[f"{folder}/assessment.json", *table],
-            fits_trees=not learners or any(learner.is_tree for learner in learners),
-            own_code=list(filter(is_import_path, [*(each.name for each in learners), *metrics])),
+            fits_trees=any(member.learner.is_tree for member in members),
+            own_code=list(filter(is_import_path, [*names, *metrics])),
             own_data=[entry["file"], *inputs],
-            check=partial(_check, name, entry, config["seed"]),
+            slow=[member for member in members if member.is_slow],
+            check=partial(_check, name, entry, members, config["seed"]),
         )
         read, files = {"assessment": assessment.outputs[0]}, [f"{folder}/report.html"]
         page = Step("report_dataset", f"{folder}/report", inputs=read, files=files)
@@ -43,12 +50,21 @@ def studies(config: Config) -> Iterator[Study]:
         yield replace(target, name=folder, steps=steps)
 
 
-def _check(name: str, entry: Config, seed: int) -> None:
+def _described(member: Member) -> dict[str, Any]:
+    """For the jobs. Its resources change no result, and so are left out."""
+    conda = member.conda and (checksum(Path(member.conda)) or member.conda)
+    told = ("entry", "inputs", "label", "is_slow", "is_importable")
+    return {key: getattr(member, key) for key in told} | {"conda": conda}
+
+
+def _check(name: str, entry: Config, members: list[Member], seed: int) -> None:
     """Refuse a bad import path, parameter or file now, and not in a job."""
     with under(f"datasets.{name}.learner"):
-        _check_learners(
-            listed(entry.get("learner", [])), from_keys(Options, {"seed": seed, **entry})
-        )
+        here = [member for member in members if member.conda is None]
+        for member in here:
+            if member.learner.is_command:
+                member.learner.name.check_program()
+        _check_learners([one.entry for one in here], from_keys(Options, {"seed": seed, **entry}))
     try:
         user_path(entry["file"]).open("rb").close()
     except OSError as error:

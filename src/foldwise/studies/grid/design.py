@@ -17,7 +17,7 @@ _MOST_POINTS = 5000
 _DEFAULTS = {"p": 0.1, "n_train": 200, "n_test": 200, "learner": "tree"}
 _NUMBERS = ("p", "n_train", "n_test", "folds", "experiments")
 # How many lists deep one value of these options is.
-_DEPTHS = {"centre": 1, "corners": 2, "drop": 1, "keep": 1, "missing": 1}
+_DEPTHS = {"centre": 1, "corners": 2, "drop": 1, "keep": 1, "missing": 1, "command": 1}
 
 Spec = TypeVar("Spec", Learner, ProblemSpec, EstimatorSpec)
 

@@ -1,0 +1,66 @@
+"""The files that a learner names, since nothing shows what another program reads."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from foldwise.learners.command import Command
+
+_SCRIPTS = (".r", ".py", ".sh", ".bash", ".jl", ".m", ".do", ".sas", ".js", ".pl", ".rb", ".stan")
+_NAME = re.compile(r"""(?=(["'])([^"'\n]+)\1)|(?<![\w./~-])([\w./~-]+)""")
+_IMPORT = re.compile(r"(?m)^\s*(?:from\s+([\w.]+)\s+)?import\s+(\([^)]*|[\w., ]+)")
+# These belong to a machine, and a cluster's nodes may differ in them.
+_OF_THE_SYSTEM = ("/usr/", "/bin/", "/dev/", "/etc/", "/proc/", "/sys/")
+
+
+def is_script(name: str) -> bool:
+    if Path(name).suffix.lower() in _SCRIPTS:
+        return True
+    with Path(name).open("rb") as file:
+        return file.read(2) == b"#!"
+
+
+def files_of(command: Command) -> list[str]:
+    words = [shutil.which(command.words[0]) or ""]
+    for word in command.words[1:]:  # One may be a setting, a module, or a line of code.
+        words += [word, word.partition("=")[2], *_modules(word), *_names_in(word)]
+    return named_files(words)
+
+
+def named_files(names: Iterable[str]) -> list[str]:
+    """Those that are files, and those which a script among them names, at any depth."""
+    found: dict[str, None] = {}
+    left = list(names)
+    while left:
+        name = os.path.normpath(os.path.expanduser(left.pop()))  # noqa: PTH111
+        if name in found or not _has_content(name):
+            continue
+        found[name] = None
+        if is_script(name):
+            inside = set(_names_in(Path(name).read_text("utf-8", errors="replace")))
+            left += [*inside, *(str(Path(name).parent / each) for each in inside)]
+    return sorted(found)
+
+
+def _has_content(name: str) -> bool:
+    """An empty file is most often one that is about to be written."""
+    if not os.path.isfile(name) or not os.access(name, os.R_OK):  # noqa: PTH113
+        return False
+    path = Path(name).resolve()
+    is_systems = str(path).startswith(_OF_THE_SYSTEM) and not path.is_relative_to(Path.cwd())
+    return path.stat().st_size > 0 and not is_systems
+
+
+def _names_in(code: str) -> Iterator[str]:
+    for _, quoted, bare in _NAME.findall(code):
+        yield quoted or bare
+    for package, imported in _IMPORT.findall(code):
+        for name in re.findall(r"[\w.]+", imported):
+            yield from (*_modules(name), *_modules(package), *_modules(f"{package}.{name}"))
+
+
+def _modules(dotted: str) -> list[str]:
+    path = dotted.lstrip(".").replace(".", "/")
+    return [f"{path}.py", f"{path}/__init__.py", f"{path}/__main__.py"] if path else []

@@ -88,12 +88,10 @@ class Splits:
     @classmethod
     def read(cls, path: str | Path) -> Self:
         try:
-            table = pd.read_csv(
-                user_path(str(path)), float_precision="round_trip", low_memory=False
-            )
-            if (version := table["format"].iloc[0]) > FORMAT:
+            table = pd.read_csv(user_path(str(path)), dtype=object)
+            if (version := float(table["format"].iloc[0])) > FORMAT:
                 raise InputError(f"{path} has format {version:g}. Upgrade foldwise to read it.")
-            rows = table.set_index("row").filter(_OF_ROWS).dropna()
+            rows = table.filter(_OF_ROWS).astype(float).set_axis(table["row"].astype(int)).dropna()
             found = cls(rows, json.loads(table["about"].iloc[0]))
             ours, theirs = (x.filter(regex="^split_").fillna("") for x in (found.table(), table))
             if list(ours) == list(theirs) and np.array_equal(ours, theirs):

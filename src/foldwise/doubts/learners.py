@@ -42,7 +42,8 @@ def remembers(
 ) -> None:
     """A plain object is copied with all that it has learned, so its ``fit`` must forget that.
 
-    ``predict`` gives the predictions for the rows after fits to the "true" or "shuffled" target.
+    ``predict`` gives the predictions for the rows after fits, in turn, to the "true" target of a
+    training set or to the "shuffled" one of all rows.
     """
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -52,6 +52,7 @@ def as_matrix(
 
 def _of_one_column(said: np.ndarray, labels: list[Any]) -> np.ndarray:
     """Labels or, as a model of 0 and 1 gives them, the probabilities of the later class."""
+    _check_filled(said)
     if (codes := codes_of(said, labels)).max() < len(labels):
         return codes[None].astype(float)
     chances = pd.to_numeric(pd.Series(said), errors="coerce").to_numpy(float)

@@ -118,11 +118,16 @@ class Foreign(Assessed):
         if not isinstance(self.estimator, Plain):
             return
         runner, task = self.estimator, self._task(data, split)
-        order = generator(self.seed, "shuffled target").permutation(len(task.y_train))
-        tasks = {"true": task, "shuffled": task._replace(y_train=task.y_train[order])}
+        whole = self._task(data, Split(np.arange(len(data.y)), split.test))
+        shuffled = generator(self.seed, "shuffled target").permutation(whole.y_train)
+        tasks = {"true": task, "shuffled": whole._replace(y_train=shuffled)}
 
         def predict(*targets: str) -> np.ndarray:
-            model = runner.fitted(*(tasks[one] for one in targets)) if targets else runner.copy(task.seed)
+            model = (
+                runner.fitted(*(tasks[one] for one in targets))
+                if targets
+                else runner.copy(task.seed)
+            )
             return as_array(model.predict(task.X_test)).reshape(len(split.test))
 
         remembers(self.name, predict, data, split.test)

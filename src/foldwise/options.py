@@ -5,7 +5,7 @@ import os
 import shlex
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from foldwise import checks
 from foldwise.entries import is_import_path, listed
@@ -25,9 +25,16 @@ METHOD_NAMES = {"nested": "nested_cv"} | {key: key for key in _METHOD_KEYS}
 ROLES = ("group", "time", "weight", "by", "fold", "follow_up")
 # Those that mean nothing for the scores of folds.
 OF_ROWS = (*ROLES, "units", "horizon", "test_set", "positive", "cost", "threshold", "at")
-_MOST_CANDIDATES = 1000
+MOST_CANDIDATES = 1000
 # Shared among all pairs of the most candidates, it still differs from 1 as a float.
 _HIGHEST_LEVEL = 0.999999999
+
+
+class Steering(NamedTuple):
+    """How a search came by its candidates, if earlier scores on the same rows had a say."""
+
+    blind: Collection[str]  # the names of those that no score led to
+    steered: int  # how many more settings it tried
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +67,7 @@ class Options:
     level: float = 0.95
     method: str | None = None
     all_intervals: bool = False
+    steering: Steering | None = None  # which `compare` reads from a study
     # How much work to do. ``details`` are what only a page shows.
     quick: bool = False
     details: bool = False
@@ -192,8 +200,8 @@ def check_level(level: Any) -> float:
 
 
 def check_candidates(names: Collection[Any]) -> None:
-    if not 0 < len(names) <= _MOST_CANDIDATES:
-        raise InputError(f"There are {len(names):,} candidates. Give 1 to {_MOST_CANDIDATES:,}.")
+    if not 0 < len(names) <= MOST_CANDIDATES:
+        raise InputError(f"There are {len(names):,} candidates. Give 1 to {MOST_CANDIDATES:,}.")
     if len(set(map(str, names))) < len(names):
         raise InputError("Two candidates have the same name. Rename one.")
 

@@ -1,6 +1,6 @@
 """`foldwise.compare`: the best of several learners, and an honest estimate for it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from sklearn.model_selection import (
 from foldwise.assessment.from_fits import assess_fits, prepared
 from foldwise.assessment.isolation import isolated
 from foldwise.assessment.result import Comparison
+from foldwise.assessment.trials import Trials, are_trials
 from foldwise.entries import from_keys, under
 from foldwise.errors import InputError
 from foldwise.metrics.catalogue import check_name
@@ -29,6 +30,7 @@ def compare(
     X: Any,
     y: Any,
     *,
+    make: Callable[[dict[str, Any]], Any] | None = None,
     groups: Any = None,
     time: Any = None,
     weights: Any = None,
@@ -57,11 +59,13 @@ def compare(
 
     Parameters
     ----------
-    candidates : dict, GridSearchCV or RandomizedSearchCV
+    candidates : dict, GridSearchCV, RandomizedSearchCV, or an Optuna study or list of trials
         Names with anything that `assess` takes as an estimator. Or a search, each of whose
         settings is then a candidate; its ``scoring`` is the default metric, and rows that
         its ``cv`` keeps together stay together. Give every candidate that you tried, or the
         correction is too small.
+    make : callable
+        For a study: from a trial's ``params`` to an unfitted estimator.
     X, y, groups, time, weights, by, cv, units, horizon, independent, keep, metric, positive
     follow_up, at, cost, threshold, require, task, method, level, quick, seed, n_jobs, cache
         As in `assess`. The first metric decides the ranking.
@@ -79,18 +83,24 @@ def compare(
         if metric is None and cost is None:
             options = replace(options, metric=_scoring(candidates))
         candidates = _settings(candidates, seed)
+    trials = Trials(candidates, _name) if are_trials(candidates) else None
+    if trials:
+        candidates, options = trials.candidates(make), replace(options, steering=trials.steering())
+    elif make is not None:
+        raise InputError("make is for an Optuna study or its trials. Give those, or leave it out.")
     if not isinstance(candidates, Mapping):
         raise InputError(
             "Give the candidates as a dict, such as {'tree': 'tree', 'mine': estimator}, or as a "
-            "GridSearchCV or RandomizedSearchCV."
+            "GridSearchCV, a RandomizedSearchCV or an Optuna study."
         )
     check_candidates(candidates)
     learners, data = prepared(list(candidates.values()), X, y, options, inner)
     names = map(str, candidates)
     named = [replace(learner, name=name) for name, learner in zip(names, learners, strict=True)]
-    result = assess_fits(named, data, options, ranked=True, may_fail=is_search)
+    result = assess_fits(named, data, options, ranked=True, may_fail=is_search or bool(trials))
     assert isinstance(result, Comparison)
-    return result
+    notes = result.notes + (trials.notes(result) if trials else [])
+    return replace(result, notes=sorted(notes, key=lambda note: not note.is_alert))
 
 
 def _scoring(search: Any) -> list[Any]:

@@ -105,9 +105,18 @@ def _intervals(found: Findings) -> Iterator[str]:
             f"It was the best of {len(found.places)} candidates, so we corrected its estimate by "
             "bootstrap bias correction (Tsamardinos and others, 2018), and widened the interval to "
             "hold the uncorrected one-sided limit. Differences between candidates were paired, "
-            "with Bonferroni's correction. The shortlist tests each candidate against a soft "
-            "minimum of the others (after Zhang, Lee and Lei, 2024)."
+            "with Bonferroni's correction."
         )
+        if any(note.code == "steered" for note in found.notes):
+            yield (
+                "Since earlier scores steered the search, its gain over its first trials counted "
+                "only beyond an allowance for luck (an empirical method of foldwise)."
+            )
+        else:
+            yield (
+                "The shortlist tests each candidate against a soft minimum of the others (after "
+                "Zhang, Lee and Lei, 2024)."
+            )
     if span(metric, metric.interval) == "none":
         yield "The data could not support an interval."
     else:

@@ -13,13 +13,16 @@ from foldwise.errors import InputError
 from foldwise.intervals.scales import Interval
 from foldwise.intervals.shortlist import beaten
 from foldwise.intervals.values import RowValues, unit_sums, variances_of_means
-from foldwise.intervals.winner import Picks, level_of_each
+from foldwise.intervals.winner import Picks, level_of_each, steered_shift
 from foldwise.metrics.jackknife import blocks
 from foldwise.metrics.metric import Metric
 from foldwise.splits.schemes import Runs
 
 # The estimate of a metric for the candidate that answers: on all rows, or on a subgroup.
 Answer = Callable[[Question, Metric], Estimate]
+# For a method's ``winners_width``. Steered trials share their noise, so none of it averages out,
+# and a winner that was fitted to that noise shows too little of it. It is empirical.
+_STEERED_WIDTH = 1.1
 
 
 class Ranking(NamedTuple):
@@ -50,6 +53,10 @@ def ranking(question: Question, all_runs: Mapping[str, Runs], metrics: list[Metr
             gaps[winners.metric.name] = Gap(gap.estimate, gap[1:])
     # Picking cannot have hurt the metric that it went by.
     loss = min(Picks(plan, gains).shift(best), 0)
+    if steering := question.options.steering:
+        # If all the blind ones failed to fit, the earliest that did not stands for them.
+        blind = [at for at, name in enumerate(names) if name in steering.blind] or [0]
+        loss = min(loss, steered_shift(plan, gains, best, blind, steering.steered))
 
     def corrected(asked: Question, metric: Metric) -> Estimate:
         own = asked.values(metric, runs[best])
@@ -70,9 +77,12 @@ def check_rankable(metric: Metric) -> None:
 def _dropped(
     question: Question, values: list[RowValues], gains: np.ndarray, best: int
 ) -> np.ndarray:
-    """Those that are off the shortlist. Of two, their own difference decides."""
+    """Those that are off the shortlist. Of two, their own difference decides.
+
+    So it does after a steered search, whose later trials are lucky together.
+    """
     plan, level = question.plan, question.options.level
-    if len(values) <= 2 or question.method.guaranteed:
+    if len(values) <= 2 or question.method.guaranteed or question.options.steering:
         return np.zeros(len(values), bool)
     part = plan.dependence.independent_part
     quantile = stdtrit(len(np.unique(part[np.isfinite(gains[0])])) - 1, (1 + level) / 2)
@@ -109,8 +119,9 @@ def _corrected(
     if method.guaranteed:  # It stays one only if it holds for every candidate at once.
         ends += question.interval(values, 1 - (1 - level) / candidates)[1:]
     elif shift and level > 0.5:
-        narrower = 2 * ndtr(method.winners_width * ndtri((1 + level) / 2)) - 1
-        ends = list(question.interval(shifted, narrower)[1:])
+        width = _STEERED_WIDTH if question.options.steering else method.winners_width
+        own_level = 2 * ndtr(width * ndtri((1 + level) / 2)) - 1
+        ends = list(question.interval(shifted, own_level)[1:])
         # A winner that is truly ahead needed no correction. So its own one-sided limit stays in.
         ends += question.interval(values, 2 * level - 1)[1:]
     flattery = naive.estimate - estimate

@@ -6,12 +6,15 @@ Each bootstrap sample of the units picks a winner, which is then scored on the u
 import numpy as np
 
 from foldwise.intervals.method import Method
+from foldwise.intervals.values import variances_of_means
 from foldwise.seeds import generator
 from foldwise.splits.schemes import Plan
 
 _DRAWS = 1000
 # More units are pooled at random into this many, which leaves the variance of a mean as it is.
 _MOST_UNITS = 2000
+# In standard errors, times the root of the number of steered trials. It is empirical.
+_LUCK_OF_STEERING = 0.3
 
 
 class Picks:
@@ -41,6 +44,21 @@ class Picks:
             weights = self._weights[self._picked == other].sum(axis=0)
             total += weights @ (self._sums[other] - self._sums[winner])
         return float(total / len(self._picked))
+
+
+def steered_shift(
+    plan: Plan, gains: np.ndarray, winner: int, blind: list[int], steered: int
+) -> float:
+    """As `Picks.shift`, where scores on these rows led to all candidates but the ``blind`` ones.
+
+    The units that a bootstrap leaves out have then had their say. So it corrects the best blind
+    candidate, and the winner's lead over that one counts only beyond what steering finds by luck.
+    """
+    first = int(np.nanmean(gains[blind], axis=1).argmax())
+    lead = gains[[winner]] - gains[blind[first]]
+    se = np.sqrt(variances_of_means(lead, plan.dependence.independent_part)[0])
+    luck = np.clip(np.nanmean(lead), 0, _LUCK_OF_STEERING * np.sqrt(steered) * se)
+    return Picks(plan, gains[blind]).shift(first) - float(luck)
 
 
 def pooled_units(plan: Plan, tested: np.ndarray, rng: np.random.Generator) -> np.ndarray:

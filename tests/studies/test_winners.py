@@ -7,8 +7,13 @@ from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from foldwise.experiments.procedure import Procedure
 from foldwise.home import HOME
 from foldwise.splits.split import Split
-from foldwise.studies.coverage.winner_design import CONTESTS, PLANS, Contest
-from foldwise.studies.coverage.winner_summary import planned_exhibit, winners_exhibit
+from foldwise.studies.coverage.searches import Tuned, search
+from foldwise.studies.coverage.winner_design import CONTESTS, PLANS, SEARCHES, Contest, Search
+from foldwise.studies.coverage.winner_summary import (
+    planned_exhibit,
+    searches_exhibit,
+    winners_exhibit,
+)
 from foldwise.studies.coverage.winners import Centroids, Neighbours
 
 HERE = "foldwise.studies.coverage"
@@ -47,6 +52,36 @@ def test_every_contest_runs_and_a_miss_is_counted():
     rows["truth"] = rows["estimate"].where(rows.index > 0, 2)
     covered = winners_exhibit(rows, 0.95).numbers["coverage"]
     assert covered.tolist() == [0.5] + [1] * (len(CONTESTS) - 1)
+
+
+@pytest.mark.parametrize("space", ["knobs", "switches"])
+@pytest.mark.parametrize("sampler", ["blend", "climb"])
+def test_a_search_improves_its_score_and_its_truth_is_that_of_new_rows(space, sampler):
+    case, rng = Search(space, 20, "sparse", sampler, 40, 200)._asdict(), np.random.default_rng(0)
+    small, large = Tuned(case, rng), Tuned(case | {"n": 100_000}, rng)
+    objective = small.objective("error", rng)
+    large.points = search(objective, small.dimensions, case, rng)
+    scores = list(map(objective, large.points))
+    assert np.mean(scores[-10:]) > np.mean(scores[:10])
+    train, new = large.unit[:50], large.unit[50:]
+    errors = ((large.scores([Split(train, new)])[0] > 0) != large.y[new]).mean(axis=1)
+    assert large.truths(train, "error") == pytest.approx(errors, abs=0.007)
+
+
+def test_on_noise_a_search_fools_the_plain_correction_more():
+    rows = trials("searches", Search("switches", 100, "none", "climb", 80, 60), range(6))
+    (found,) = searches_exhibit(rows, 0.95).numbers.itertuples()
+    assert found.plain_optimism > found.optimism + 0.02 and found.coverage == 1
+
+
+def test_the_reference_of_searches_is_of_this_design_and_keeps_the_promises():
+    found = pd.read_csv(REFERENCE / "searches.csv")
+    assert list(found[list(Search._fields)].itertuples(index=False)) == SEARCHES
+    assert found["coverage"].min() >= 0.93 and found["holds_best"].min() >= 0.95
+    assert found["misled"].max() <= 0.05
+    page = (HOME / "docs/findings/coverage.md").read_text(encoding="utf-8")
+    for column in ("coverage", "plain_coverage"):
+        assert f"{100 * found[column].min():.1f} to {found[column].max():.1%}" in page
 
 
 def test_a_planned_size_gives_its_half_width():

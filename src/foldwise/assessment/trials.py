@@ -92,7 +92,7 @@ class Trials:
         if steering := self.steering():
             text = (
                 f"Earlier scores may have steered {count(steering.steered, 'trial')}, so the "
-                "correction is larger, and errs on the modest side. To measure what the search "
+                "correction is larger, and may hide a real gain. To measure what the search "
                 f"gains, {_NESTED}."
             )
             found.append(Note("steered", text))

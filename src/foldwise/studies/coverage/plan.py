@@ -7,7 +7,14 @@ from itertools import product
 from foldwise.experiments.procedure import Procedure
 from foldwise.studies.coverage.design import CASES
 from foldwise.studies.coverage.study_designs import APPLIED, Applied
-from foldwise.studies.coverage.winner_design import CONTESTS, PLANS, Contest, Planned
+from foldwise.studies.coverage.winner_design import (
+    CONTESTS,
+    PLANS,
+    SEARCHES,
+    Contest,
+    Planned,
+    Search,
+)
 from foldwise.studies.study import Case, Config, Step, Study, tabulated
 
 _HOME = "foldwise.studies.coverage"
@@ -21,6 +28,7 @@ def studies(config: Config) -> list[Study]:
         "shapes": _shapes(design, shared),
         "metrics": _metrics(count, shared),
         "winners": _seeded("winners", CONTESTS, count, shared),
+        "searches": _seeded("searches", SEARCHES, count, shared),
         "applied": _seeded("applied", APPLIED, count, shared),
         "planned": _seeded("planned", PLANS, count, shared),
     }
@@ -34,6 +42,7 @@ def studies(config: Config) -> list[Study]:
         ("summarise", "evidence", "metrics", level),
         ("summarise", "misses", "metrics", level),
         ("summarise", "winners", "winners", level),
+        ("summarise", "searches", "searches", level),
         ("summarise", "applied", "applied", level),
         ("summarise", "planned", "planned", {}),
     ):
@@ -72,7 +81,7 @@ def _metrics(count: int, shared: Config) -> Iterator[Case]:
 
 
 def _seeded(
-    module: str, cases: Sequence[Contest | Planned | Applied], count: int, shared: Config
+    module: str, cases: Sequence[Contest | Search | Planned | Applied], count: int, shared: Config
 ) -> Iterator[Case]:
     for case in cases:
         procedure = Procedure(

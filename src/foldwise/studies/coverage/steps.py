@@ -16,7 +16,11 @@ from foldwise.studies.coverage.metric_summary import (
     summarise_metrics,
 )
 from foldwise.studies.coverage.summary import caption, readable, summarise
-from foldwise.studies.coverage.winner_summary import planned_exhibit, winners_exhibit
+from foldwise.studies.coverage.winner_summary import (
+    planned_exhibit,
+    searches_exhibit,
+    winners_exhibit,
+)
 
 
 def coverage(trials: Path, p: float, level: float) -> Exhibit:
@@ -48,6 +52,10 @@ def applied(trials: Path, level: float) -> Exhibit:
 
 def winners(trials: Path, level: float) -> Exhibit:
     return winners_exhibit(load_experiments(trials), level)
+
+
+def searches(trials: Path, level: float) -> Exhibit:
+    return searches_exhibit(load_experiments(trials), level)
 
 
 def planned(trials: Path) -> Exhibit:

@@ -24,6 +24,27 @@ class Contest(NamedTuple):
         return max(of_shapes // 2, 2)
 
 
+class Search(NamedTuple):
+    space: str
+    features: int
+    signal: str
+    sampler: str
+    trials: int
+    n: int
+    metric: str = "error"
+
+    @property
+    def role(self) -> str:
+        return "tuning" if self in _TUNING_SEARCHES else "confirming"
+
+    @property
+    def seconds(self) -> float:
+        return 0.005 * self.trials
+
+    def data_sets(self, of_shapes: int) -> int:
+        return max(of_shapes // 2, 2)
+
+
 class Planned(NamedTuple):
     metric: str
     expected: float
@@ -74,6 +95,21 @@ _CONFIRMING = [
     Contest("trees", 6, 200, "one_run"),
 ]
 CONTESTS = [*_TUNING, *_CONFIRMING]
+_TUNING_SEARCHES = [
+    Search("knobs", 30, "none", "blend", 50, 100),
+    Search("switches", 40, "none", "blend", 60, 100),
+    Search("switches", 40, "none", "climb", 100, 200, "auc"),
+    Search("switches", 40, "weak", "climb", 60, 200, "auc"),
+    Search("switches", 40, "sparse", "blend", 60, 400),
+]
+SEARCHES = [
+    *_TUNING_SEARCHES,
+    Search("knobs", 50, "sparse", "climb", 60, 200),
+    Search("knobs", 20, "weak", "blend", 50, 150, "auc"),
+    Search("switches", 80, "none", "climb", 100, 150),
+    Search("switches", 30, "weak", "blend", 80, 100),
+    Search("switches", 60, "strong", "climb", 80, 300),
+]
 PLANS = [
     *(
         Planned("error", error, 0.5, margin, learner)

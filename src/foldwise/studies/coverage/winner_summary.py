@@ -4,7 +4,7 @@ import pandas as pd
 
 from foldwise.intervals.table import METHODS
 from foldwise.output.exhibit import Exhibit
-from foldwise.studies.coverage.winner_design import Contest, Planned
+from foldwise.studies.coverage.winner_design import Contest, Planned, Search
 
 
 def winners_exhibit(trials: pd.DataFrame, level: float) -> Exhibit:
@@ -48,6 +48,40 @@ def winners_exhibit(trials: pd.DataFrame, level: float) -> Exhibit:
         "Holds best: the truly best was among them."
     )
     return Exhibit(numbers, pd.DataFrame(rows), caption, title="Winners and ties")
+
+
+def searches_exhibit(trials: pd.DataFrame, level: float) -> Exhibit:
+    numbers = _means(trials.drop(columns="experiment"), Search._fields, "coverage")
+    searches = numbers[list(Search._fields)].itertuples(index=False)
+    numbers["role"] = [Search(*search).role for search in searches]
+    rows = [
+        {
+            "Role": one.role,
+            "Space": one.space,
+            "Features": one.features,
+            "Signal": one.signal,
+            "Sampler": one.sampler,
+            "Trials": one.trials,
+            "N": one.n,
+            "Metric": one.metric,
+            "Data sets": one.data_sets,
+            "Covered": f"{100 * one.coverage:.1f} ± {100 * one.coverage_mcse:.1f}",
+            "Plain": f"{100 * one.plain_coverage:.1f}",
+            "Optimism": f"{100 * one.optimism:z.1f} ({100 * one.plain_optimism:z.1f})",
+            "Width ÷ plain": f"{one.width / one.plain_width:.2f}",
+            "Misled": f"{100 * one.misled:.1f}",
+            "Shortlist": f"{one.tied:.1f} ({one.plain_tied:.1f})",
+            "Holds best": f"{100 * one.holds_best:.1f} ({100 * one.plain_holds_best:.1f})",
+        }
+        for one in numbers.itertuples()
+    ]
+    caption = (
+        f"How often, in per cent, the {level:.0%} interval of a search's winner covers its "
+        "true metric. Plain, and in brackets: with the trials taken as fixed beforehand. Optimism: "
+        "by how many points the estimate flatters. Misled: the winner was declared better than a "
+        "trial that is truly no worse. Holds best: the truly best was on the shortlist."
+    )
+    return Exhibit(numbers, pd.DataFrame(rows), caption, title="Winners of adaptive searches")
 
 
 def planned_exhibit(trials: pd.DataFrame) -> Exhibit:

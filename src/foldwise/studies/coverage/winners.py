@@ -75,7 +75,7 @@ def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
     data = Dataset(None, y, target=y, labels=[0, 1], dependence=dependence)
     chosen, options = Chosen({metric.name: metric}, 1), Options(level=level, seed=seed)
     question = Question(data, METHODS[case["method"]], chosen, options)
-    all_runs = {str(at): runs for at, runs in enumerate(_runs_of_each(field, question, rng))}
+    all_runs = {str(at): runs for at, runs in enumerate(runs_of_each(field, question, rng))}
     places, _, corrected = ranking(question, all_runs, [metric])
     truths, ours, winner = field.truths(train, metric.name), corrected(question, metric), places[0]
     # The naive interval takes the winner's rows as independent, and it as the only one tried.
@@ -102,7 +102,7 @@ def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
     }
 
 
-def _runs_of_each(field: Any, question: Question, rng: np.random.Generator) -> list[Runs]:
+def runs_of_each(field: Any, question: Question, rng: np.random.Generator) -> list[Runs]:
     """For each candidate. A method that makes no fit gets a user's predictions, without folds."""
     plan, y, dependence = question.plan, question.data.target, question.data.dependence
     rows, schemes = np.arange(len(y)), question.method.schemes(plan)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -62,6 +63,13 @@ def test_a_guide_can_be_followed(name, tmp_path):
         assert run("sh", code, tmp_path)
     for command, shown in re.findall(r"```console\n\$ (.*?)\n(.*?)\.\.\.\n```", page, re.DOTALL):
         assert run("sh", command, tmp_path).startswith(shown)
+
+
+@pytest.mark.slow
+@pytest.mark.needs("Rscript")
+def test_the_guide_to_any_model_can_be_followed(tmp_path):
+    shutil.copy(CHECKOUT / "docs/examples/fit.R", tmp_path)
+    test_a_guide_can_be_followed("any-model", tmp_path)
 
 
 def cohort(rng):

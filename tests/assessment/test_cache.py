@@ -28,7 +28,8 @@ class Mine(Base):
         print(len(y), file=open("calls", "a"))
         history.append(len(y))
         SETTINGS["last"] = len(y)
-        self.sharpness = SETTINGS["sharpness"] * helper() * self.scale * float(open("tuned.txt").read())
+        tuned = float(open("tuned.txt").read())
+        self.sharpness = SETTINGS["sharpness"] * helper() * self.scale * tuned
         return super().fit(X, y)
 def maker(shift):
     def mine(X_train, y_train, X_test, power=1):

@@ -4,7 +4,6 @@ import csv
 import json
 import shlex
 import shutil
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +69,8 @@ def test_paths_may_be_the_only_column_and_their_files_count_as_data(capsys, fold
     )
     Path("fit.py").write_text(
         "import sys\nnames = open(sys.argv[2]).read().split()[1:]\n"
-        "print('prediction', *(open(x).read() for x in names), sep='\\n', file=open(sys.argv[3], 'w'))"
+        "sys.stdout = open(sys.argv[3], 'w')\n"
+        "print('prediction', *(open(x).read() for x in names), sep='\\n')"
     )
     first = json.loads(run(capsys, "--json", "--cache", "kept")[1])
     assert (first["features"], first["metrics"]["error"]["cv"]) == (["image"], 0)

@@ -68,7 +68,7 @@ def test_a_regression_and_labels_alone():
     found = numbers(assess(labels, X, Y, **QUICK))
     assert "auc" not in found
     assert found["error"] == numbers(assess(function, X, Y, **QUICK))["error"]
-    with pytest.raises(InputError, match="labels gives none.*a column of probabilities"):
+    with pytest.raises(InputError, match=r"labels gives none.*a column of probabilities"):
         assess(labels, X, Y, metric="auc")
 
 
@@ -130,7 +130,7 @@ def test_a_bad_answer_is_refused(said, message):
 def test_what_cannot_be_assessed_is_refused():
     with pytest.raises(InputError, match="neither a classifier nor a regressor"):
         assess(KMeans(), X, Y)
-    with pytest.raises(InputError, match="cannot take weights. Give it an argument sample_weight"):
+    with pytest.raises(InputError, match=r"cannot take weights. Give it an argument sample_weight"):
         assess(lambda a, b, c: function(a, b, c), X, Y, weights=X.a.abs())
     with pytest.raises(InputError, match="takes no grid"):
         assess({"name": Centres(), "grid": {"sharpness": [1, 2]}}, X, Y)

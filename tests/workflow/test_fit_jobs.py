@@ -145,7 +145,7 @@ def test_each_learner_is_fitted_in_its_own_environment(tmp_path):
     command = {"command": "perl fit.pl {train} {test} {output}", "conda": "perl.yaml"}
     learners = [command, {"name": "counted.Bayes", "conda": "own.yaml"}]
     project = with_conda(with_three_folds(tmp_path, learners))
-    (project / "perl.yaml").write_text("channels: [conda-forge, nodefaults]\ndependencies: [perl]")
+    (project / "perl.yaml").write_text("channels: [conda-forge]\ndependencies: [perl]")
     shutil.copy(CHECKOUT / "envs/foldwise.yaml", project / "own.yaml")
     (project / "fit.pl").write_text(
         'open(C, ">>calls"); print C "$^X\\n"; open(T, $ARGV[1]); open(O, ">$ARGV[2]"); <T>;\n'

@@ -1,6 +1,7 @@
 """What surrounds every script: its log, a check of its inputs, and outputs whole or not at all."""
 
 import errno
+import json
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from pkgutil import resolve_name
+from types import SimpleNamespace
 from typing import Any
 
 from foldwise.build.lock import staging_folder
@@ -57,6 +59,20 @@ class Job:
         # A closed terminal is no reason to lose a result.
         with suppress(OSError):
             print(text, file=self._terminal)
+
+
+def from_words(rule: str, output: str, log: str, threads: str) -> SimpleNamespace:
+    """A fit's job as Snakemake would give it to a script. Read here, its plan is no input."""
+    plan = json.loads(Path(output).with_name("plan.json").read_bytes())
+    return SimpleNamespace(
+        rule=rule,
+        params=SimpleNamespace(job=plan),
+        wildcards={"split": f"{Path(output).name} of {len(plan['splits'])}"},
+        input={},
+        output=[output],
+        log=[log],
+        threads=int(threads),
+    )
 
 
 @contextmanager

@@ -82,6 +82,7 @@ class Planner(Build):
         """
         try:
             self.refuse_unsupported()
+            self.tell_jobs_if_forced()
             return self._plan(*self._steps.get(name) or sample_step(self.studies, name))
         except Exception as error:
             self.faults.append(error)

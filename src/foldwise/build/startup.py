@@ -54,9 +54,6 @@ class Build:
         self.software = digest([methods, checksum(Path(self.environment))]) if methods else ""
         self.has_conda = "conda" in methods
         self.plans, self.faults = workflow.is_main_process, list[Exception]()
-        asked = workflow.dag_settings
-        if self.plans and asked and (asked.forceall or asked.forcerun or asked.forcetargets):
-            os.environ[FORCED] = "1"
         is_real = self.plans and not workflow.output_settings.dryrun
         self._lock = Lock(self.results) if is_real else None
         # A dry run, or a run beside a live one, writes only in the scratch folder.
@@ -67,6 +64,12 @@ class Build:
         for script in (HOME / "scripts").glob("*.py"):
             (self.scratch / script.name).symlink_to(script)
             os.utime(self.scratch / script.name, (0, 0), follow_symlinks=False)
+
+    def tell_jobs_if_forced(self) -> None:
+        """They then use no kept fit. Snakemake knows only once the Snakefile has been read."""
+        asked = self._workflow.dag_settings
+        if self.plans and asked and (asked.forceall or asked.forcerun or asked.forcetargets):
+            os.environ[FORCED] = "1"
 
     def script(self, name: str) -> str:
         """The file of that name in ``scripts``, wherever foldwise is installed."""

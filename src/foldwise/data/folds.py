@@ -22,7 +22,7 @@ MOST_SPLITS = 5000
 def is_a_column(cv: Any) -> bool:
     if isinstance(cv, list | tuple):
         return len(cv) > 0 and pd.api.types.is_scalar(cv[0])
-    return isinstance(as_pandas(cv), str | pd.Series | pd.Categorical) or (
+    return isinstance(as_pandas(cv), str | pd.Series | pd.Index | pd.Categorical) or (
         isinstance(cv, np.ndarray) and cv.ndim == 1
     )
 

@@ -95,7 +95,7 @@ def study_fitter(
 
 
 def _probed(learner: Foreign, data: Dataset) -> Foreign:
-    whole = Split(np.arange(len(data.y)), np.arange(len(data.y)))
+    whole = Split(np.arange(data.dependence.rows), np.arange(data.dependence.rows))
     return learner.probed(data, [whole], lambda split: learner.fit_split(data, split).predicted)
 
 

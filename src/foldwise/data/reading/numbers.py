@@ -18,7 +18,8 @@ FEW_VALUES = 10
 _DOUBTFUL = r"^[-+]?[1-9]\d?\d?[.,]\d{3}$|^0\d"  # 1.200 or 007
 _CLEAR_MARK = re.compile(r"[.,](\d\d?|\d{4,})$|^-?0[.,]")
 _SIGN = re.compile(f"[%{CURRENCY}]")
-_UNIT_LAST = re.compile(r"(?P<number>[-+\d.,' ]*\d) ?(?P<unit>[^\d:]{1,10})")
+# What follows the number in 12.png or 12_left.png is the rest of a file's name.
+_UNIT_LAST = re.compile(r"(?P<number>[-+\d.,' ]*\d) ?(?!\S*\.[A-Za-z]{3,}$)(?P<unit>[^\d:]{1,10})")
 _UNIT_FIRST = re.compile(rf"(?P<unit>[^\W\d]{{1,3}}(\.? |[{CURRENCY}] ?))(?P<number>-?\d.*)")
 
 

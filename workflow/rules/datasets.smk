@@ -37,7 +37,7 @@ rule assess_dataset:
         name=PLAN.names("assess_dataset"),
     conda:
         PLAN.environment
-    threads: 4
+    threads: PLAN.threads
     resources:
         mem_mb=lambda _, attempt: 4000 * attempt,
         runtime=lambda _, attempt: 60 * attempt,

@@ -53,6 +53,11 @@ class Planner(Build):
             raise found
         return found
 
+    def threads(self, wildcards: Any) -> int:
+        """For an assessment. It needs several only if it makes fits itself."""
+        _, step = self._steps[wildcards.name]
+        return 4 if len(step.slow) < len(step.settings["learner"]) else 1
+
     def batch(self, wildcards: Any) -> dict[str, Any]:
         """The same, for a batch."""
         if not (spec := self.batches.spec(wildcards.batch)):

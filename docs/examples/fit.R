@@ -6,8 +6,9 @@ train <- read(arguments[1])
 test <- read(arguments[2])
 if (length(arguments) > 3) set.seed(as.integer(arguments[4]))
 
-# The target is the last column. Here it holds classes.
-target <- factor(train[[ncol(train)]])
+# The target is the last column. Over ten different numbers are taken as a quantity.
+target <- train[[ncol(train)]]
+if (!is.numeric(target) || length(unique(target)) <= 10) target <- factor(target)
 train <- train[-ncol(train)]
 names(train) <- names(test) <- make.names(names(train), unique = TRUE)
 
@@ -20,6 +21,8 @@ for (name in names(Filter(is.character, train))) {
 # R reads a column of gaps alone as logical.
 for (name in names(Filter(is.numeric, train))) test[[name]] <- as.numeric(test[[name]])
 
-model <- rpart::rpart(target ~ ., data = train, method = "class", xval = 0)
-# One row for each test row, and a column of probabilities for each class.
-write.csv(predict(model, test, type = "prob"), arguments[3], row.names = FALSE)
+model <- rpart::rpart(target ~ ., data = train, xval = 0)
+# One row for each test row, with its prediction or a column of probabilities for each class.
+predicted <- predict(model, test)
+if (!is.factor(target)) predicted <- data.frame(prediction = predicted)
+write.csv(predicted, arguments[3], row.names = FALSE)

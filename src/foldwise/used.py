@@ -10,6 +10,7 @@ import sys
 import sysconfig
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cache
 from importlib import machinery, metadata
 from pathlib import Path
@@ -19,7 +20,8 @@ from foldwise.home import HOME, PACKAGE
 # By ``import:NAME``, or a kind of path and the path. None stands for one that was not found.
 Used = dict[str, str | None]
 # A twin is another path by which the code may find a file. It counts only where it exists.
-PATHS = ("file", "twin", "folder", "link")
+# A folder counts by the names in it, and its contents by the size and time of every file below.
+PATHS = ("file", "twin", "folder", "contents", "link")
 
 # Paths are recorded from these, so that moving the project or foldwise changes nothing.
 _PLACES = {"<foldwise>": PACKAGE, "<scripts>": HOME / "scripts"}
@@ -55,6 +57,8 @@ def state(key: str) -> str | None:
     path = _PLACES[place] / rest if place in _PLACES else Path(os.path.expanduser(name))
     if kind == "link":
         return str(path.readlink()) if path.is_symlink() else None
+    if kind == "contents":
+        return _contents(path)
     return "a folder" if kind != "folder" and path.is_dir() else checksum(path)
 
 
@@ -75,6 +79,17 @@ def checksum(path: Path) -> str | None:
         return _checksum(path, found.st_ino, found.st_ctime_ns) if path.is_file() else None
     except OSError:
         return None
+
+
+def _contents(folder: Path) -> str:
+    """To read a folder of images would take longer than a fit."""
+    found = []
+    for path in sorted(folder.rglob("[!.]*")):
+        with suppress(OSError):
+            if path.is_file() and path.suffix != ".pyc":
+                status = path.stat()
+                found.append((str(path.relative_to(folder)), status.st_size, status.st_mtime_ns))
+    return digest(found)
 
 
 @cache

@@ -194,3 +194,44 @@ def test_a_damaged_fit_is_made_again_and_other_files_stay(fits):
     np.savetxt("a file", [1])
     with pytest.raises(InputError, match="Cannot keep fits in a file"):
         cached(LogisticRegression(), cache="a file")
+
+
+def test_a_new_key_and_a_callables_own_state_count(folder):
+    model = from_text(MODEL)
+    cached(model)
+    model.__globals__["SETTINGS"]["new"] = 1
+    cached(model)
+    assert calls(folder) == 6
+
+    class Wrapper:
+        def __init__(self, shift):
+            self.func, self.shift = function, shift
+
+        def __call__(self, X_train, y_train, X_test):
+            return self.func(X_train + self.shift, y_train, X_test)
+
+    cached(Wrapper(0))
+    assert_same(cached(Wrapper(1)), cached(Wrapper(1), cache=None))
+
+
+def test_a_folder_that_a_command_names_counts(folder):
+    Path("conf/deep").mkdir(parents=True)
+    Path("parts").mkdir()
+    write_script(folder, "import os\nos.path.join('parts', 'a.json')")
+    Path("parts/a.json").write_text("1")
+    for name in ("conf/deep/cut", "conf/new", "conf/deep/cut", "parts/a.json"):
+        Path(name).write_text(name + str(calls(folder)) * Path(name).exists())
+        for _ in range(2):
+            cached({"command": [*WORDS, "--settings=conf", "."]})
+        assert calls(folder) == 3, name
+
+
+@pytest.mark.parametrize("at", [1, 2, 3])
+def test_an_edit_during_the_run_stops_it_and_spoils_no_later_one(at, folder):
+    edit = f"if len(open('calls').read().split()) == {at}: open('tuned.txt', 'w').write('2')"
+    write_script(folder, edit)
+    with pytest.raises(InputError, match=r"tuned\.txt was edited during the run"):
+        cached({"command": WORDS})
+    Path("calls").write_text("0 " * 10)
+    cached({"command": WORDS})
+    assert calls(folder) == 13

@@ -165,3 +165,15 @@ def test_the_function_and_the_package_of_that_name_both_load():
     code = "import foldwise.splits.designs, foldwise; assert callable(foldwise.splits)"
     subprocess.run([sys.executable, "-c", code], check=True)
     assert pickle.loads(pickle.dumps(foldwise.bound.KFold(3))) == foldwise.bound.KFold(3)
+
+
+def test_labelled_predictions_may_come_in_any_order():
+    x, y = (each.set_axis(1000 - 3 * AT) for each in (X, Y))
+    splits = foldwise.splits(x, y, quick=True)
+    said = {
+        name: pd.DataFrame(chances, x.index[test], ["no", "yes"]).sort_values("no")
+        for name, train, test in splits
+        for chances in [function(x.iloc[train], y.iloc[train], x.iloc[test])]
+    }
+    for given in ([y, said], [said]):
+        assert_same(interval(*given, splits=splits), assess(function, x, y, quick=True))

@@ -147,3 +147,9 @@ def test_a_lead_counts_only_beyond_the_luck_of_steering():
     assert steered_shift(plan, small, 1, [0], 100) == pytest.approx(-2 * se)
     assert steered_shift(plan, large, 1, [0], 100) == pytest.approx(-3 * se)
     assert steered_shift(plan, small, 1, [0, 1], 100) == Picks(plan, small).shift(1)
+
+
+def test_make_may_set_the_parameters_of_one_model():
+    shared, trials = KNeighborsClassifier(), Trials(study_of([1, 5, 9]), str)
+    made = trials.candidates(lambda params: shared.set_params(**neighbours(params).get_params()))
+    assert [model.n_neighbors for model in made.values()] == [1, 5, 9]

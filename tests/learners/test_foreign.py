@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator
 from sklearn.cluster import KMeans
-from sklearn.linear_model import LinearRegression
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LinearRegression, SGDClassifier
 from sklearn.model_selection import KFold
 
 import foldwise
@@ -212,3 +213,21 @@ def test_fits_go_to_dask(tmp_path):
     for kind in ("pid", "estimator"):
         used = {int(path.name.removeprefix(kind)) for path in tmp_path.glob(f"{kind}*")}
         assert used and used <= workers
+
+
+def test_a_function_may_not_reuse_what_a_model_has_learned():
+    online, fitted = SGDClassifier(loss="log_loss"), Centres().fit(X, Y)
+    forest = RandomForestClassifier(3)
+
+    def trains_on(X_train, y_train, X_test):
+        return online.partial_fit(X_train, y_train, ["no", "yes"]).predict_proba(X_test)
+
+    for leaky in (trains_on, lambda a, b, X_test: fitted.predict_proba(X_test)):
+        with pytest.raises(InputError, match="uses a model that was made outside it"):
+            assess(leaky, X, Y, **QUICK)
+
+    def builds_on(X_train, y_train, X_test):
+        return function(fitted.predict_proba(X_train), y_train, fitted.predict_proba(X_test))
+
+    for honest in (builds_on, lambda a, b, c: forest.fit(a, b).predict_proba(c)):
+        assert assess(honest, X, Y, **QUICK).error < 0.5

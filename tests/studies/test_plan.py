@@ -56,7 +56,7 @@ def test_every_kind_of_experiment_has_a_sample():
         for case in study.cases:
             kind = case.procedure.sampler, case.labels.get("problem", case.labels.get("field"))
             kinds[*kind, case.labels.get("study")] = f"samples/{study.name}/{case.name}"
-    assert len({sampler for sampler, *_ in kinds}) == 8
+    assert len({sampler for sampler, *_ in kinds}) == 9
     for name in kinds.values():
         steps = (sample_step(studies, f"{name}/{index}")[1] for index in (3, 3, 4))
         one, same, other = (resolve_name(step.function)(**step.settings) for step in steps)

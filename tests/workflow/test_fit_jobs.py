@@ -191,3 +191,11 @@ def test_on_slurm_a_killed_job_loses_only_its_own_fit(tmp_path):
     assert jobs[-1] == ["COMPLETED", "usual", "4000M", "1:00:00"]
     assert calls(tmp_path) == 4 and not project.plan(RESULT)
     assert_as_in_python(project)
+
+
+def test_a_folder_that_a_command_names_is_an_input(tmp_path):
+    project = with_three_folds(tmp_path, COMMAND | {"command": [*WORDS, "conf", "results"]})
+    (project / "conf/deep").mkdir(parents=True)
+    for text in ("1", "22"):
+        (project / "conf/deep/cut").write_text(text)
+        assert fits_of_a_run(project) == 3

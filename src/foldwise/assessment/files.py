@@ -97,7 +97,8 @@ def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessme
             return _assess_our_table(table, given, path.name)
         if not (given["truth"] and given["prediction"]):
             raise InputError(
-                "name its columns: --truth and --prediction, or --scores for fold scores."
+                "name its columns: --truth and --prediction, or --scores for fold scores. If the "
+                "predictions are for the file of foldwise splits, give that as --splits."
             )
         options = from_keys(Options, given)
         truth = table.find(given["truth"], "--truth")

@@ -67,12 +67,14 @@ def from_python(splits: Splits, y: Any, predictions: Any) -> Answers:
         predictions = {_ONLY: predictions}
     check_candidates(predictions)
     answers: Answers = {}
+    index = y.index if isinstance(y, pd.Series) else splits.index
     for learner, by_split in predictions.items():
         _check_names(splits, str(learner), list(by_split))
         answers[str(learner)] = own = {}
-        for name, (train, _) in splits.by_name.items():
+        for name, _, test in splits:
+            y_train, labelled = splits.data.y[splits.by_name[name].train], index[test].to_frame()
             with under(_place(str(learner), name)):
-                own[name] = as_answer(by_split[name], Task(None, splits.data.y[train], None, 0))
+                own[name] = as_answer(by_split[name], Task(None, y_train, labelled, 0))
     return answers
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from foldwise.assessment.from_fits import prepared
 from foldwise.assessment.isolation import isolated
 from foldwise.assessment.splits_file import Splits
@@ -46,4 +48,7 @@ def splits(
     """
     options = from_keys(Options, locals() | {"group": groups, "weight": weights})
     _, data = prepared([Elsewhere(None, name="", learner=None, seed=seed)], X, y, options)
-    return Splits.of(data, options, len(y))
+    found = Splits.of(data, options, len(y))
+    if isinstance(X, pd.DataFrame):
+        found.index = X.index
+    return found

@@ -40,6 +40,7 @@ class Splits:
         """``rows`` holds numbers for each row with a target, by its place in the user's table."""
         self._rows, self._about = rows, about
         self.data = _dataset(rows, about)
+        self.index = pd.RangeIndex(about["size"])  # the rows' labels, where X had any
         self.settings = {key: about[key] for key in ("seed", "quick", "method")}
         options = Options(**self.settings)
         plan = Plan(self.data.dependence, self.data.classes, options.seed, options.quick)

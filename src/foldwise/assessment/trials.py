@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from itertools import takewhile
 from typing import Any
 
+from sklearn.base import clone
+
 from foldwise.assessment.result import Comparison
 from foldwise.errors import InputError
 from foldwise.notes import Note
@@ -60,7 +62,8 @@ class Trials:
         found = {}
         for name, trial in self._named.items():
             try:
-                found[name] = model = make(dict(trial.params))
+                # A copy, since set_params returns the same object for every trial.
+                found[name] = model = clone(make(dict(trial.params)), safe=False)
             except Exception as error:
                 raise InputError(
                     f"make failed for {name}, with {type(error).__name__}: {error}. It is given "

@@ -117,8 +117,12 @@ class Recording:
             self._note_path(given[0], "wrote")
         elif event == "os.rename":
             self._note_path(given[1], "wrote")
-        elif event == "foldwise.names":  # a file that a command names, and whether it is a script
-            self._note_path(given[0], "loaded" if given[1] else "may write")
+        elif event == "foldwise.names":  # what a command names, and whether it is surely an input
+            kind, _, name = given[0].partition(":")
+            if kind == "file":
+                self._note_path(name, "loaded" if given[1] else "may write")
+            elif not self._is_result(whole := Path(_absolute(name))):
+                self._note(given[0], "may write", whole)
         elif event == "import" and given[1]:  # a compiled module
             self._note_path(given[1])
         elif event in ("open", "ctypes.dlopen", "sqlite3.connect"):

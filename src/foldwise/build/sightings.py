@@ -9,7 +9,7 @@ from foldwise.errors import InputError
 from foldwise.used import Used, first_change, state
 
 # A folder may gain files at any time, so a new one makes only the next run rebuild.
-_MUST_STAY = ("file", "link", "import")
+_MUST_STAY = ("file", "contents", "link", "import")
 
 
 class Sighting(NamedTuple):
@@ -28,7 +28,7 @@ def conclude(sightings: list[Sighting], started: int, inherited: Iterable[Used])
     for how, key, found, path, time_then in sightings:
         time_now = changed_at(path) if time_then else 0
         is_scratch = time_then > started and not time_now
-        is_changed = how == "may write" and state(f"file:{path}") != found
+        is_changed = how == "may write" and state(f"{key.partition(':')[0]}:{path}") != found
         if how != "declared" and (path in written or is_scratch or is_changed):
             continue
         if key.startswith("folder:"):

@@ -62,8 +62,38 @@ def remembers(
         )
 
 
+def reuses_a_model(
+    name: str,
+    predict: Callable[[str], np.ndarray],
+    models: Callable[[], object],
+    data: Dataset,
+    rows: np.ndarray,
+) -> None:
+    """A function may use a model from outside itself, if it fits that afresh or builds on it.
+
+    ``predict`` calls it with the "true" or the "shuffled" target. ``models`` gives their state.
+    """
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            before, plain = models(), predict("true")
+            is_trained = models() != before
+            if not (is_trained or _knows_the_target(plain, data, rows)):
+                return
+            is_deaf = np.array_equal(plain, predict("shuffled"))
+            leaks = not np.array_equal(plain, predict("true")) if is_trained else is_deaf
+    except Exception:  # A failed fit is reported by itself.
+        return
+    if leaks:
+        raise Doubt(
+            "frozen",
+            f"{name} uses a model that was made outside it, and that keeps what it learned before "
+            "the call, perhaps from the test rows. Make a new model inside the function. If it "
+            "is not to be trained, give its predictions to foldwise.interval with test_set=True.",
+        )
+
+
 def _knows_the_target(said: np.ndarray, data: Dataset, rows: np.ndarray) -> bool:
-    if data.labels:
+    if data.labels and not (said.dtype.kind == "f" and (said % 1).any()):
         return differs_by(pd.factorize(said)[0], outcomes(data)[rows], _BY_CHANCE)
     return differs_by(1 * (said > np.median(said)), outcomes(data)[rows], _BY_CHANCE)
 

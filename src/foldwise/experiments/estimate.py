@@ -14,7 +14,7 @@ from foldwise.assessment.choice import choose
 from foldwise.errors import InputError
 from foldwise.experiments.estimator_spec import read_estimator
 from foldwise.experiments.estimators import make_estimator
-from foldwise.experiments.fitters import study_fitter
+from foldwise.experiments.fitters import Decided, study_fitter
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.samples import as_columns, as_frame
 from foldwise.experiments.setting import Setting
@@ -88,6 +88,9 @@ class Experiments:
     def rehearse(self, split: bool, fit: bool) -> None:
         """Meet what every experiment would. The splits are tried with no learner behind them."""
         trial, metrics = self.trial(0)
+        if fit and isinstance(trial.learner, Decided):
+            rows = np.arange(trial.data.dependence.rows)
+            trial.learner.learner.check_unfitted(trial.data, Split(rows, rows))
         if fit:
             trial.truth(metrics[0])
         for metric in metrics if split else ():

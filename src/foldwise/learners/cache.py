@@ -26,35 +26,61 @@ def cached(folder: Path, learner: Assessed, data_digest: str) -> Folder:
 class _Watch:
     """The variables, files and libraries of a learner's code, as they were before any fit.
 
-    One that a fit changes, such as a log or a count of calls, is a result and not an input.
+    One that fits change, such as a log or a count of calls, is a result and not an input.
     """
 
     def __init__(self, learner: Assessed) -> None:
         self._identity, runner = learner.identity(), learner.estimator
         found = self._look()
         self.settings = {way: part for way, part in found.parts.items() if VARIABLE not in way}
-        files = runner.files if isinstance(runner, Program) else named_files(found.texts)
-        self._files = {f"file:{name}": state(f"file:{name}") for name in files}
-        self._scripts = {f"file:{name}" for name in files if is_script(name)}
+        files = [f"file:{name}" for name in named_files(found.texts)]
+        self._files = {
+            x: state(x) for x in (runner.files if isinstance(runner, Program) else files)
+        }
+        self._times = {key: _last_write(key) for key in self._files}
+        self._scripts = {x for x in self._files if x.startswith("file:") and is_script(x[5:])}
+        self._written_in_first_fit: set[str] = set()
         self._imports = {f"import:{x}": state(f"import:{x}") for x in {*_ALWAYS, *found.libraries}}
         self._values = self._at_first = _values(found)
+        self._keys = self._keys_at_first = _keys(found)
         self._is_first = True
 
     def holds(self, used: Used) -> bool:
         values = {key: value for key, value in used.items() if key.startswith("value:")}
-        return values.items() <= self._at_first.items() and not first_change(used)
+        is_same = values.items() <= self._at_first.items() and not first_change(used)
+        if not (is_same and self._keys_at_first.keys() <= used.keys()):
+            return False
+        # An earlier run has shown that the others are results.
+        self._files = {key: was for key, was in self._files.items() if key in used}
+        return True
 
     def used(self) -> Used:
-        for key in [key for key, was in self._files.items() if state(key) != was]:
-            if key in self._scripts:
-                name = key.partition(":")[2]
-                raise InputError(f"{name} was edited during the run. Run it again.")
-            del self._files[key]
+        """After each fit."""
+        self._check_files()
         # To look again may take longer than a fit.
         if self._is_first or time.monotonic() > self._next_look:
-            self._values = dict(self._values.items() & _values(self._look()).items())
+            found = self._look()
+            self._values = dict(self._values.items() & _values(found).items())
+            self._keys = self._keys | _keys(found)
             self._is_first = False
-        return self._files | self._imports | self._values
+        return self._files | self._imports | self._values | self._keys
+
+    def _check_files(self) -> None:
+        """A result is written in each of the first two fits. Any other change is an edit."""
+        for key, was in list(self._files.items()):
+            is_written = self._times[key] != (now := _last_write(key))
+            self._times[key] = now
+            if is_written and self._is_first and key not in self._scripts:
+                self._written_in_first_fit.add(key)
+            elif is_written and key in self._written_in_first_fit:
+                del self._files[key]
+            elif (now if key.startswith("contents:") else state(key)) != was:
+                raise InputError(
+                    f"{key.partition(':')[2]} was edited during the run. Run it again. If your "
+                    "own code writes there, have it use a temporary folder."
+                )
+            else:
+                self._written_in_first_fit.discard(key)
 
     def _look(self) -> Fingerprint:
         start = time.monotonic()
@@ -65,6 +91,18 @@ class _Watch:
 
 def _values(found: Fingerprint) -> Used:
     return {f"value:{way}": part for way, part in found.parts.items() if VARIABLE in way}
+
+
+def _keys(found: Fingerprint) -> Used:
+    """Those of dicts. A fit may add one, but one that no fit has seen is a new setting."""
+    return {f"key:{way}": "" for way in found.parts if VARIABLE in way and way.endswith("'")}
+
+
+def _last_write(key: str) -> object:
+    kind, _, name = key.partition(":")
+    if kind == "contents":
+        return state(key)
+    return Path(name).exists() and Path(name).stat().st_ctime_ns
 
 
 @cache

@@ -20,6 +20,7 @@ from foldwise.home import PACKAGE
 from foldwise.used import digest, is_library
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, PurePath, np.generic, type(pd.NA))
+_OF_MODELS = ("predict", "partial_fit", "forward")
 # It marks what a user's code may change as it runs: a global, or a variable of a class.
 VARIABLE = "$"
 
@@ -58,13 +59,15 @@ class Fingerprint:
     """``parts`` has a digest of everything that an object leads to, by the way there.
 
     A user's own code counts as it is in memory, with the variables that it uses. A library's
-    counts by its name, and ``libraries`` lists those. ``texts`` may name files.
+    counts by its name, and ``libraries`` lists those. ``texts`` may name files, and ``models``
+    has the way to each object that may have learned something.
     """
 
     def __init__(self, item: Any) -> None:
         self.parts: dict[str, str] = {}
         self.libraries: set[str] = set()
         self.texts: set[str] = set()
+        self.models: list[str] = []
         # Each stays alive, so that its id is not used again.
         self._seen: dict[int, tuple[str, Any]] = {}
         left = [("", item)]
@@ -83,13 +86,14 @@ class Fingerprint:
         if isinstance(item, ModuleType | type | FunctionType) and self._is_of_a_library(item):
             name = getattr(item, "__qualname__", item.__name__)
             # A decorator of a library may wrap a user's function.
-            return name, _closure(item) if "<locals>" in name or hasattr(
-                item, "__wrapped__"
-            ) else {}
+            may_wrap = "<locals>" in name or hasattr(item, "__wrapped__")
+            return name, _closure(item) if may_wrap else {}
         if not isinstance(item, tuple | frozenset):  # Whether two of these are one is chance.
             if id(item) in self._seen:
                 return self._seen[id(item)][0], {}
             self._seen[id(item)] = way, item
+        if any(hasattr(type(item), method) for method in _OF_MODELS):
+            self.models.append(way)
         if type(item) in (set, frozenset):
             item = sorted(item, key=repr)
         if type(item) is dict:
@@ -129,7 +133,8 @@ class Fingerprint:
             return None, {"function": item.__func__, "of": item.__self__}
         if isinstance(item, property):
             return None, {"get": item.fget, "set": item.fset}
-        if hasattr(type(item), "__get__") or callable(item):
+        is_a_wrapper = hasattr(type(item), "__get__") or callable(item)
+        if is_a_wrapper and self._is_of_a_library(type(item)):
             for name in ("__wrapped__", "func"):  # As a static method or a cached one has it.
                 if inner := getattr(item, name, None):
                     extras = [getattr(item, key, None) for key in ("args", "keywords")]

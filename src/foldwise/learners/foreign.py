@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
@@ -9,14 +10,15 @@ from typing import Any, Self
 import numpy as np
 
 from foldwise.data.dataset import Dataset
-from foldwise.doubts.learners import remembers
+from foldwise.doubts.learners import remembers, reuses_a_model
 from foldwise.errors import InputError
 from foldwise.learners.answers import as_matrix
 from foldwise.learners.assessed import Assessed, FitError
 from foldwise.learners.command import ending
 from foldwise.learners.evaluate import Fit
+from foldwise.learners.fingerprints import Fingerprint
 from foldwise.learners.fitting import is_on_a_cluster, take
-from foldwise.learners.runners import Plain, Task, as_array
+from foldwise.learners.runners import Function, Plain, Task, as_array
 from foldwise.metrics.cuts import are_shares
 from foldwise.metrics.metric import Offer
 from foldwise.seeds import generator
@@ -115,22 +117,39 @@ class Foreign(Assessed):
         )
 
     def check_unfitted(self, data: Dataset, split: Split) -> None:
-        if not isinstance(self.estimator, Plain):
+        if not isinstance(self.estimator, Plain | Function):
             return
-        runner, task = self.estimator, self._task(data, split)
-        whole = self._task(data, Split(np.arange(len(data.y)), split.test))
+        task = self._task(data, split)
+        whole = self._task(data, Split(np.arange(data.dependence.rows), split.test))
         shuffled = generator(self.seed, "shuffled target").permutation(whole.y_train)
         tasks = {"true": task, "shuffled": whole._replace(y_train=shuffled)}
+        if isinstance(self.estimator, Plain):
+            remembers(self.name, partial(_after_fits, self.estimator, tasks), data, split.test)
+        elif _models_of(self.estimator):
+            predict = partial(_called, self.estimator, tasks)
+            models = partial(_models_of, self.estimator)
+            reuses_a_model(self.name, predict, models, data, split.test)
 
-        def predict(*targets: str) -> np.ndarray:
-            model = (
-                runner.fitted(*(tasks[one] for one in targets))
-                if targets
-                else runner.copy(task.seed)
-            )
-            return as_array(model.predict(task.X_test)).reshape(len(split.test))
 
-        remembers(self.name, predict, data, split.test)
+def _after_fits(runner: Plain, tasks: dict[str, Task], *targets: str) -> np.ndarray:
+    task, fits = tasks["true"], [tasks[target] for target in targets]
+    model = runner.fitted(*fits) if fits else runner.copy(task.seed)
+    return as_array(model.predict(task.X_test)).ravel()
+
+
+def _called(runner: Function, tasks: dict[str, Task], target: str) -> np.ndarray:
+    """Each call meets the same state of numpy's own generator, which unseeded models draw from."""
+    state = np.random.get_state()  # noqa: NPY002
+    try:
+        columns = list(runner.answer(tasks[target]).values())
+    finally:
+        np.random.set_state(state)  # noqa: NPY002
+    return columns[-1]
+
+
+def _models_of(runner: Function) -> dict[str, str]:
+    found = Fingerprint(runner)
+    return {way: part for way, part in found.parts.items() if way.startswith(tuple(found.models))}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -36,8 +36,15 @@ def make_fitter(
         learner = settled(replace(learner, regresses=regresses, survives=survival))
         name = str(entry.get("label", learner.label)) if isinstance(entry, dict) else entry
         estimator = tuned_estimator(learner, rows=2, seed=seed)
-    elif isinstance(entry, type) or not hasattr(entry, "__sklearn_tags__"):
-        what = repr(entry) if isinstance(entry, type | None) else f"This {type(entry).__name__}"
+    elif isinstance(entry, type):
+        name = entry.__name__
+        raise InputError(f"{name} is a class, and not a scikit-learn estimator. Pass {name}().")
+    elif not hasattr(entry, "__sklearn_tags__"):
+        if callable(entry):
+            raise InputError(
+                "A function that is a learner needs three arguments: (X_train, y_train, X_test)."
+            )
+        what = "None" if entry is None else f"This {type(entry).__name__}"
         raise InputError(
             f"{what} is not a scikit-learn estimator. Pass one, such as LogisticRegression(), a "
             "name, such as 'tree', an object with fit and predict, or a function (X_train, "

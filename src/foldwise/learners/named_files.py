@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -22,17 +23,29 @@ def is_script(name: str) -> bool:
         return file.read(2) == b"#!"
 
 
-def files_of(command: Command) -> list[str]:
-    words = [shutil.which(command.words[0]) or ""]
-    for word in command.words[1:]:  # One may be a setting, a module, or a line of code.
-        words += [word, word.partition("=")[2], *_modules(word), *_names_in(word)]
-    return named_files(words)
+def files_of(command: Command) -> dict[str, bool]:
+    """Its files and folders as `used.state` takes them, and whether each is surely an input."""
+    given = [part for word in command.words[1:] for part in (word, word.partition("=")[2]) if part]
+    names = [shutil.which(command.words[0]) or "", *given]
+    for word in command.words[1:]:  # One may be a module, or a line of code.
+        names += [*_modules(word), *_names_in(word)]
+    given = list(map(os.path.normpath, given))
+    files = {f"file:{name}": name in given or is_script(name) for name in named_files(names)}
+    return files | {f"contents:{name}": False for name in given if _is_own_folder(name)}
+
+
+def _is_own_folder(name: str) -> bool:
+    """One that holds the working folder, or everyone's scratch files, changes all the time."""
+    if not os.path.isdir(name):  # noqa: PTH112
+        return False
+    shared = (Path.cwd(), Path(tempfile.gettempdir()).resolve())
+    return not any(folder.is_relative_to(Path(name).resolve()) for folder in shared)
 
 
 def named_files(names: Iterable[str]) -> list[str]:
     """Those that are files, and those which a script among them names, at any depth."""
     found: dict[str, None] = {}
-    left = list(names)
+    left = _joined(set(names))
     while left:
         name = os.path.normpath(os.path.expanduser(left.pop()))  # noqa: PTH111
         if name in found or not _has_content(name):
@@ -40,8 +53,14 @@ def named_files(names: Iterable[str]) -> list[str]:
         found[name] = None
         if is_script(name):
             inside = set(_names_in(Path(name).read_text("utf-8", errors="replace")))
-            left += [*inside, *(str(Path(name).parent / each) for each in inside)]
+            left += _joined(inside | {str(Path(name).parent / each) for each in inside})
     return sorted(found)
+
+
+def _joined(names: set[str]) -> list[str]:
+    """Code may name a folder and a file in it apart, as in ``join("conf", "model.json")``."""
+    folders = filter(_is_own_folder, names)
+    return [*names, *(f"{folder}/{name}" for folder in folders for name in names)]
 
 
 def _has_content(name: str) -> bool:

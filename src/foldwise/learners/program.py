@@ -13,7 +13,7 @@ import pandas as pd
 from foldwise.errors import InputError
 from foldwise.learners.answers import PREDICTION, Answer
 from foldwise.learners.command import Command, ending
-from foldwise.learners.named_files import files_of, is_script
+from foldwise.learners.named_files import files_of
 from foldwise.learners.runners import Runner, Task
 from foldwise.wording import quote
 
@@ -30,16 +30,15 @@ class Program(Runner):
 
     @cached_property
     def files(self) -> dict[str, bool]:
-        """Those that it names, and whether each is a script."""
-        return {name: is_script(name) for name in files_of(self.command)}
+        return files_of(self.command)
 
     def takes(self, part: str) -> bool:
         return self.command.takes(part)
 
     def answer(self, task: Task) -> Answer:
         """With no log of its own, what a failed command printed goes to standard error."""
-        for name, is_code in self.files.items():
-            sys.audit("foldwise.names", name, is_code)  # A workflow's job records them.
+        for key, is_input in self.files.items():
+            sys.audit("foldwise.names", key, is_input)  # A workflow's job records them.
         with tempfile.TemporaryDirectory(prefix="foldwise-") as name:
             paths, test = _write(task, Path(name))
             log = task.log or Path(name, "log")

@@ -107,7 +107,7 @@ class Fits:
         learner = replace(learner, n_jobs=1, threads=self.options.n_jobs)
         if isinstance(learner, Commanded):
             learner = replace(learner, logs=log)
-        if isinstance(learner, Foreign):
+        if isinstance(learner, Foreign) and key == next(self.splits())[0]:
             learner.check_unfitted(self.data, split)
         try:
             (fit,) = learner.stream(self.data, [split])

@@ -15,6 +15,7 @@ from functools import cache
 from importlib import machinery, metadata
 from pathlib import Path
 
+from foldwise.errors import InputError
 from foldwise.home import HOME, PACKAGE
 
 # By ``import:NAME``, or a kind of path and the path. None stands for one that was not found.
@@ -42,6 +43,19 @@ def first_change(used: Used, kinds: Collection[str] = (*PATHS, "import")) -> str
         if now != used[key]:
             return re.sub(r"^<(\w+)>", r"\1", name)
     return ""
+
+
+def edited(name: str) -> InputError:
+    return InputError(
+        f"{name} was edited during the run. Run it again. If your own code rewrites it, let each "
+        "job write to a temporary folder."
+    )
+
+
+def changed_at(path: str | Path) -> int:
+    with suppress(OSError, ValueError):
+        return Path(path).stat().st_ctime_ns
+    return 0
 
 
 def checked_kinds(software: str) -> tuple[str, ...]:

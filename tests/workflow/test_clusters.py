@@ -16,23 +16,27 @@ pytestmark = pytest.mark.slow
 HERE = Path(__file__).parent
 
 
-@pytest.mark.needs(str(SLURM / "usr/sbin/slurmctld"), "unshare", "ip")
-@pytest.mark.skipif(os.geteuid() != 0, reason="SLURM's daemons need root")
-def test_slurm_retries_with_more_and_builds_the_same_bytes(one_table, tmp_path):
-    project = Project(tmp_path / "my study")
+def on_slurm(project, profile):
+    """Write the profile `mine`, and return the command that runs beside a cluster."""
     (project / "mine").mkdir()
     mine = {
-        "default-resources": {"slurm_partition": "mine"},
         # The cluster has no accounting, and answers at once.
         "slurm-no-account": True,
         "slurm-status-command": "squeue",
         "slurm-init-seconds-before-status-checks": 2,
         "seconds-between-status-checks": 2,
     }
-    (project / "mine/config.yaml").write_text(yaml.safe_dump(mine))
+    (project / "mine/config.yaml").write_text(yaml.safe_dump(mine | profile))
     project.environment["PYTHONPATH"] += f"{os.pathsep}{SLURM / 'python'}"
+    return ["bash", HERE / "with-slurm", SLURM, *project.command]
+
+
+@pytest.mark.needs(str(SLURM / "usr/sbin/slurmctld"), "unshare", "ip")
+@pytest.mark.skipif(os.geteuid() != 0, reason="SLURM's daemons need root")
+def test_slurm_retries_with_more_and_builds_the_same_bytes(one_table, tmp_path):
+    project = Project(tmp_path / "my study")
     (project / "extra.yaml").write_text("experiments: 30")
-    command = ["bash", HERE / "with-slurm", SLURM, *project.command]
+    command = on_slurm(project, {"default-resources": {"slurm_partition": "mine"}})
     flags = "--profile", "slurm", "--profile", "mine", "--configfile", "extra.yaml"
     with project.trapping("once results/work/batches/*.fits"):
         run = project.start(TABLE1, *flags, command=command)

@@ -6,12 +6,11 @@ import shutil
 import sys
 
 import pytest
-import yaml
 
 from foldwise import assess
 from tests.own_learners import WORDS, Estimator, calls, cases, write_script
 from tests.workflow.project import CHECKOUT, Project
-from tests.workflow.test_clusters import HERE, SLURM
+from tests.workflow.test_clusters import SLURM, on_slurm
 from tests.workflow.test_conda import CONDA, with_conda
 
 pytestmark = pytest.mark.slow
@@ -172,17 +171,7 @@ def test_on_slurm_a_killed_job_loses_only_its_own_fit(tmp_path):
         "    time.sleep(600)",
     ]
     write_script(tmp_path, "\n".join(kill))
-    (project / "mine").mkdir()
-    mine = {
-        "slurm-no-account": True,
-        "slurm-status-command": "squeue",
-        "slurm-init-seconds-before-status-checks": 2,
-        "seconds-between-status-checks": 2,
-    }
-    (project / "mine/config.yaml").write_text(yaml.safe_dump(mine))
-    project.environment["PYTHONPATH"] += f"{os.pathsep}{SLURM / 'python'}"
-    command = ["bash", HERE / "with-slurm", SLURM, *project.command]
-    project.run(RESULT, "--profile", "slurm", "--profile", "mine", command=command)
+    project.run(RESULT, "--profile", "slurm", "--profile", "mine", command=on_slurm(project, {}))
 
     jobs = [line.split()[:4] for line in (project / "slurm-jobs.txt").read_text().splitlines()]
     assert sorted(jobs[:-1]) == [

@@ -76,14 +76,14 @@ def splits_of_file(path: Path, given: Mapping[str, Any]) -> Any:
 
 
 def assess_file_for_splits(path: Path, given: Mapping[str, Any]) -> Assessment:
-    from foldwise.assessment.from_splits import assess_answers, from_table, open_splits
+    from foldwise.assessment.from_splits import KEYS, assess_answers, from_table, open_splits
 
     splits = open_splits(given["splits"], given)
     with under(str(path)):
         table = read_table(path, Request(read_options(given), MAX_PREDICTIONS))
         columns = {}
         for name in (name for name in table.names if name != ROW_NAMES):
-            key = name.lower() if name.lower() in ("split", "row", "learner", "truth") else name
+            key = name.lower() if name.lower() in KEYS else name
             is_text = key in ("split", "learner") or table.read(name, True).how["type"] != "number"
             columns[key] = table.text(name) if is_text else from_file.target_column(table, name)[0]
         return assess_answers(splits, from_table(splits, pd.DataFrame(columns)), given)

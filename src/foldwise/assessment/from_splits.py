@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from foldwise.assessment.from_fits import assess_fits
+from foldwise.assessment.from_predictions import ONLY
 from foldwise.assessment.result import Assessment
 from foldwise.assessment.splits_file import Splits
 from foldwise.data.positive import codes_of
@@ -22,7 +23,6 @@ from foldwise.options import ROLES, Options, as_flag, check_candidates, in_pytho
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import count, listing, numbered, quote
 
-_ONLY = "the model"
 # The columns of a table of predictions that are none.
 KEYS = ("split", "row", "learner", "truth")
 # The splits have settled these.
@@ -64,7 +64,7 @@ def from_python(splits: Splits, y: Any, predictions: Any) -> Answers:
         )
     are_several = bool(predictions) and not any(str(x).startswith("split_") for x in predictions)
     if not (are_several and all(isinstance(x, Mapping) for x in predictions.values())):
-        predictions = {_ONLY: predictions}
+        predictions = {ONLY: predictions}
     check_candidates(predictions)
     answers: Answers = {}
     index = y.index if isinstance(y, pd.Series) else splits.index
@@ -85,7 +85,7 @@ def from_table(splits: Splits, table: pd.DataFrame) -> Answers:
             "test row, with the columns split, row, and prediction or one for each class."
         )
     rows = pd.to_numeric(table["row"], errors="coerce")
-    table = table.assign(row=rows, learner=table.get("learner", _ONLY))
+    table = table.assign(row=rows, learner=table.get("learner", ONLY))
     wanted, answers = {name: test for name, _, test in splits}, Answers()
     for learner, own in table.groupby("learner", sort=False, dropna=False):
         parts = dict(list(own.sort_values("row").groupby("split", dropna=False)))
@@ -125,7 +125,7 @@ def assess_answers(splits: Splits, answers: Answers, asked: Mapping[str, Any]) -
 
 
 def _place(learner: str, split: str) -> str:
-    return f"For {split}, {learner if learner == _ONLY else quote(learner)} failed"
+    return f"For {split}, {learner if learner == ONLY else quote(learner)} failed"
 
 
 def _check_names(splits: Splits, learner: str, names: list[Any]) -> None:

@@ -17,11 +17,10 @@ from typing import Any
 from foldwise.build.lock import staging_folder
 from foldwise.build.recording import Recording
 from foldwise.build.seals import Results, Seal
-from foldwise.build.sightings import edited
 from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.output.failures import failure_message
-from foldwise.used import Used, checksum
+from foldwise.used import Used, checksum, edited
 
 # Inputs that only order the jobs.
 _UNREAD = ("why", "after", "engine")

@@ -12,13 +12,12 @@ from foldwise.build.batches import Batches, names_in
 from foldwise.build.fit_jobs import FitJobs
 from foldwise.build.freshness import why_stale, write_stamp
 from foldwise.build.seals import Seal
-from foldwise.build.sightings import edited
 from foldwise.build.startup import Build
 from foldwise.config.text import in_order
 from foldwise.errors import InputError
 from foldwise.studies.catalogue import all_studies, sample_step, targets
 from foldwise.studies.study import Step, Study
-from foldwise.used import checked_kinds, digest, first_change
+from foldwise.used import checked_kinds, digest, edited, first_change
 
 
 class Planner(Build):

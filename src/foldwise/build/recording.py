@@ -14,9 +14,9 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from foldwise.build.sightings import Sighting, changed_at, conclude
+from foldwise.build.sightings import Sighting, conclude
 from foldwise.home import PACKAGE
-from foldwise.used import Used, is_library, portable, search_path, state
+from foldwise.used import Used, changed_at, is_library, portable, search_path, state
 
 # These describe the machine, or are Python's and Snakemake's own scratch.
 _NO_DATA = re.compile(

@@ -1,12 +1,10 @@
 """From all that a job was seen to read and write, what its result depends on."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from foldwise.errors import InputError
-from foldwise.used import Used, first_change, state
+from foldwise.used import Used, changed_at, edited, first_change, state
 
 # A folder may gain files at any time, so a new one makes only the next run rebuild.
 _MUST_STAY = ("file", "contents", "link", "import")
@@ -41,16 +39,3 @@ def conclude(sightings: list[Sighting], started: int, inherited: Iterable[Used])
         if name := first_change(each, _MUST_STAY):
             raise edited(name)
     return {key: found for each in every for key, found in sorted(each.items())}
-
-
-def edited(name: str) -> InputError:
-    return InputError(
-        f"{name} was edited during the run. Run it again. If your own code rewrites it, let each "
-        "job write to a temporary folder."
-    )
-
-
-def changed_at(path: str | Path) -> int:
-    with suppress(OSError, ValueError):
-        return Path(path).stat().st_ctime_ns
-    return 0

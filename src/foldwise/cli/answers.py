@@ -79,6 +79,10 @@ def add_metric_flags(add: Callable[..., object]) -> None:
         metavar="LIMIT",
         help="such as 'auc>0.8': exit with 1 unless the whole interval keeps it; may be repeated",
     )
+    add_task_flag(add)
+
+
+def add_task_flag(add: Callable[..., object]) -> None:
     add("--task", choices=TASKS, help="what the target holds (default: judged by its values)")
 
 

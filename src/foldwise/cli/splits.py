@@ -4,10 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from foldwise.cli.answers import add_design_flags, add_study_flags, as_keys
+from foldwise.cli.answers import add_design_flags, add_study_flags, add_task_flag, as_keys
 from foldwise.cli.outputs import check_output, print_utf8, warn
 from foldwise.cli.reading import FILE_HELP, add_check_flags, add_reading_flags
-from foldwise.options import TASKS
 
 
 def main(arguments: list[str]) -> int:
@@ -42,6 +41,6 @@ def _parser() -> argparse.ArgumentParser:
     add_check_flags(add)
     add_design_flags(add)
     add("--positive", metavar="CLASS", help="with --follow-up: the label of the event")
-    add("--task", choices=TASKS, help="what the target holds (default: judged by its values)")
+    add_task_flag(add)
     add_reading_flags(parser)
     return parser

@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import fill
 
 from foldwise.checks import count
-from foldwise.cli.answers import add_cost_flags, add_outcome_flags
+from foldwise.cli.answers import add_cost_flags, add_outcome_flags, add_task_flag
 from foldwise.cli.outputs import check_output, print_utf8, warn
 from foldwise.cli.reading import (
     FILE_HELP,
@@ -18,7 +18,7 @@ from foldwise.cli.reading import (
 from foldwise.entries import from_keys, under
 from foldwise.errors import InputError
 from foldwise.modelling.settings import CRITERIA, TreeSettings
-from foldwise.options import TASKS, Options
+from foldwise.options import Options
 from foldwise.output.files import write_whole
 from foldwise.tree.dialects import DIALECTS, find_dialect
 
@@ -73,7 +73,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help=FILE_HELP)
     add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
-    add("--task", choices=TASKS, help="what the target holds (default: judged by its values)")
+    add_task_flag(add)
     add_outcome_flags(add)
     add("--exposure", metavar="COLUMN", help="the target counts events in this much time")
     add("--sizes", action="store_true", help="also print the errors of the pruned trees")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from foldwise.metrics.metric import ZERO_ONE, Metric
 from foldwise.problems.population import Rows
 from foldwise.splits.dependence import Dependence, Times
 from foldwise.splits.schemes import Plan, Runs, run_schemes
-from foldwise.splits.split import Split, hold_out
+from foldwise.splits.split import Split, hold_out, split_key
 
 
 @dataclass(eq=False)
@@ -36,8 +35,8 @@ class Trial:
     chances: np.ndarray | None = None
     # The fits that were asked for, whether or not they were made already.
     _asked: set[bytes] = field(default_factory=set, init=False)
-    _made: dict[bytes, np.ndarray] = field(default_factory=dict, init=False)
-    _exact: dict[bytes, float] = field(default_factory=dict, init=False)
+    _made: dict[str, np.ndarray] = field(default_factory=dict, init=False)
+    _exact: dict[str, float] = field(default_factory=dict, init=False)
     _heard: list[str] = field(default_factory=list, init=False)
     _truths: dict[Metric, tuple[float, float]] = field(default_factory=dict, init=False)
 
@@ -52,7 +51,7 @@ class Trial:
         keys: list[bytes] = []
         new = {}
         for split in splits:
-            keys.append(key := _key(split))
+            keys.append(key := split_key(split))
             if key not in self._made:
                 new[key] = split
         if new:
@@ -111,7 +110,7 @@ class Trial:
     def exact_error(self, splits: Sequence[Split]) -> float:
         """The mean over the splits' models."""
         assert self.exact
-        if (key := b"".join(map(_key, splits))) not in self._exact:
+        if (key := "".join(map(split_key, splits))) not in self._exact:
             self._exact[key] = evaluate(self.exact, self.data, splits).risks.mean()
         return self._exact[key]
 
@@ -140,8 +139,3 @@ def two_classes(rows: Rows, n: int) -> Dataset:
     """`as_data` for labels 0 and 1, which keep their codes even if only one is drawn."""
     y = rows.y.astype(np.intp)
     return replace(as_data(rows, n, classes=False), y=y, target=y, labels=[0, 1])
-
-
-def _key(split: Split) -> bytes:
-    rows = np.concatenate([split.train, [-1], split.test], dtype=np.int32)
-    return blake2b(rows.data, digest_size=16).digest()

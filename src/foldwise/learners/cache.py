@@ -4,14 +4,13 @@ import time
 from functools import cache
 from pathlib import Path
 
-from foldwise.errors import InputError
 from foldwise.home import PACKAGE
 from foldwise.learners.assessed import Assessed
 from foldwise.learners.fingerprints import VARIABLE, Fingerprint
 from foldwise.learners.kept import Folder
 from foldwise.learners.named_files import is_script, named_files
 from foldwise.learners.program import Program
-from foldwise.used import Used, checksum, digest, first_change, state
+from foldwise.used import Used, changed_at, checksum, digest, edited, first_change, state
 
 # Any learner's result may depend on these, through the encoder or the data that it is given.
 _ALWAYS = ("python", "numpy", "pandas", "scipy", "sklearn")
@@ -75,10 +74,7 @@ class _Watch:
             elif is_written and key in self._written_in_first_fit:
                 del self._files[key]
             elif (now if key.startswith("contents:") else state(key)) != was:
-                raise InputError(
-                    f"{key.partition(':')[2]} was edited during the run. Run it again. If your "
-                    "own code writes there, have it use a temporary folder."
-                )
+                raise edited(key.partition(":")[2])
             else:
                 self._written_in_first_fit.discard(key)
 
@@ -100,9 +96,7 @@ def _keys(found: Fingerprint) -> Used:
 
 def _last_write(key: str) -> object:
     kind, _, name = key.partition(":")
-    if kind == "contents":
-        return state(key)
-    return Path(name).exists() and Path(name).stat().st_ctime_ns
+    return state(key) if kind == "contents" else changed_at(name)
 
 
 @cache

@@ -15,7 +15,7 @@ from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import ranking
 from foldwise.data.dataset import Dataset
 from foldwise.experiments.procedure import Columns
-from foldwise.experiments.samples import as_columns, as_frame
+from foldwise.experiments.samples import as_frame
 from foldwise.intervals.table import METHODS
 from foldwise.intervals.values import RowValues
 from foldwise.metrics.catalogue import named_metric
@@ -26,7 +26,7 @@ from foldwise.splits.dealt import dealt
 from foldwise.splits.dependence import FOLDS, Dependence
 from foldwise.splits.schemes import Runs
 from foldwise.splits.split import Split
-from foldwise.studies.coverage.winners import Centroids, Scores, runs_of_each, seed_of
+from foldwise.studies.coverage.winners import Centroids, Scores, one_row_each, runs_of_each, seed_of
 
 _BLIND, _KNOBS = 10, 3
 # Of the features, the share that tell the classes apart, and half the distance of their means.
@@ -39,10 +39,7 @@ def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
 
 
 def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
-    for chunk in chunks:
-        (trial,), (seed,) = chunk.values()
-        row = _trial(settings["case"], settings["level"], int(seed))
-        yield as_columns([{"experiment": trial} | row])
+    return one_row_each(_trial, settings, chunks)
 
 
 def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:

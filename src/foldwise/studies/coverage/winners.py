@@ -4,7 +4,7 @@ The splits and the ranking are those of `compare` and `interval`. The learners a
 fit fifty at once, and the centroids' true error and AUC have a closed form.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -61,9 +61,15 @@ def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
 
 
 def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
+    return one_row_each(_trial, settings, chunks)
+
+
+def one_row_each(
+    measure: Callable[..., dict[str, Any]], settings: Mapping[str, Any], chunks: Iterable[Columns]
+) -> Iterator[Columns]:
     for chunk in chunks:
         (trial,), (seed,) = chunk.values()
-        row = _trial(settings["case"], settings["level"], int(seed))
+        row = measure(settings["case"], settings["level"], int(seed))
         yield as_columns([{"experiment": trial} | row])
 
 

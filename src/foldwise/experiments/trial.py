@@ -48,7 +48,7 @@ class Trial:
 
     def predict(self, splits: Iterable[Split]) -> list[np.ndarray]:
         """For each split of the sample, the predictions for its test rows."""
-        keys: list[bytes] = []
+        keys: list[str] = []
         new = {}
         for split in splits:
             keys.append(key := split_key(split))

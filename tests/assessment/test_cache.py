@@ -235,3 +235,13 @@ def test_an_edit_during_the_run_stops_it_and_spoils_no_later_one(at, folder):
     Path("calls").write_text("0 " * 10)
     cached({"command": WORDS})
     assert calls(folder) == 13
+
+
+def test_a_named_file_that_appears_later_counts_and_a_log_does_not(folder):
+    write_script(folder, "optional = 'local.json'")
+    for _ in range(2):
+        cached({"command": WORDS})
+    assert calls(folder) == 3
+    Path("local.json").write_text("{}")
+    cached({"command": WORDS})
+    assert calls(folder) == 3

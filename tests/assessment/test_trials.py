@@ -93,9 +93,9 @@ def test_a_trial_is_blind_only_if_no_score_had_a_say():
 
 
 @needs_optuna
-def test_a_list_of_the_best_trials_gets_an_alert():
-    result = compare(study_of(range(1, 16)).trials[-3:], X, Y, make=neighbours, **QUICK)
-    assert result.notes[0].is_alert and "lacks 12 trials" in notes(result)["missing_trials"]
+def test_a_list_of_the_best_trials_is_refused():
+    with pytest.raises(InputError, match="lacks 12 trials"):
+        compare(study_of(range(1, 16)).trials[-3:], X, Y, make=neighbours, **QUICK)
 
 
 @needs_optuna

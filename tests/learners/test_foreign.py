@@ -226,6 +226,13 @@ def test_a_function_may_not_reuse_what_a_model_has_learned():
         with pytest.raises(InputError, match="uses a model that was made outside it"):
             assess(leaky, X, Y, **QUICK)
 
+    def simulated(X_train, y_train, X_test):
+        return in_study.partial_fit(X_train, y_train, [0, 1]).predict_proba(X_test)
+
+    in_study = SGDClassifier(loss="log_loss")
+    with pytest.raises(InputError, match="uses a model that was made outside it"):
+        foldwise.simulate("circle", learner=simulated, experiments=2)
+
     def builds_on(X_train, y_train, X_test):
         return function(fitted.predict_proba(X_train), y_train, fitted.predict_proba(X_test))
 

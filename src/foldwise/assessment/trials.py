@@ -7,7 +7,7 @@ from typing import Any
 from sklearn.base import clone
 
 from foldwise.assessment.result import Comparison
-from foldwise.errors import InputError
+from foldwise.errors import Doubt, InputError
 from foldwise.notes import Note
 from foldwise.options import MOST_CANDIDATES, Steering
 from foldwise.wording import count
@@ -49,9 +49,12 @@ class Trials:
         numbers = [trial.number for trial in self._all]
         if len(set(numbers)) < len(numbers):
             raise InputError("Two trials have the same number. Give those of one study, once each.")
-        # Those that a pruner or the caller dropped had their chance to win, too.
-        self._unseen = numbers[-1] + 1 - len(numbers)
-        self._unseen += sum(trial.state.name == "PRUNED" for trial in self._all)
+        if missing := numbers[-1] + 1 - len(numbers):
+            raise Doubt(
+                "missing_trials",
+                f"The list lacks {count(missing, 'trial')} of its study. If their scores ruled "
+                "them out, the correction would be too small. Give the whole study.",
+            )
 
     def candidates(self, make: Any) -> dict[str, Any]:
         if not callable(make):
@@ -79,15 +82,14 @@ class Trials:
         kind = type(sampler)
         is_blind = kind.__module__.startswith("optuna.") and kind.__name__ in _BLIND_SAMPLERS
         startup = min(getattr(sampler, "_n_startup_trials", _STARTUP), _STARTUP)
-        # After a gap, or a pruned trial, those that are left were chosen by their scores.
-        unchosen = takewhile(
-            lambda pair: pair[1].number == pair[0] and pair[1].state.name != "PRUNED",
-            enumerate(self._all),
-        )
-        early = [trial.number for _, trial in unchosen if trial.state.name == "COMPLETE"]
+        # After a pruned trial, those that are left were chosen by their scores.
+        unchosen = takewhile(lambda trial: trial.state.name != "PRUNED", self._all)
+        early = [trial.number for trial in unchosen if trial.state.name == "COMPLETE"]
         numbers = set(early if is_blind else early[:startup])
         blind = [name for name, trial in self._named.items() if trial.number in numbers]
-        steered = len(self._named) - len(blind) + self._unseen
+        # Those that a pruner dropped had their chance to win, too.
+        pruned = sum(trial.state.name == "PRUNED" for trial in self._all)
+        steered = len(self._named) - len(blind) + pruned
         return Steering(blind, steered) if steered else None
 
     def notes(self, result: Comparison) -> list[Note]:
@@ -99,12 +101,6 @@ class Trials:
                 f"gains, {_NESTED}."
             )
             found.append(Note("steered", text))
-        if missing := self._all[-1].number + 1 - len(self._all):
-            text = (
-                f"The list lacks {count(missing, 'trial')} of its study. If their scores ruled "
-                "them out, the correction is too small. Give the whole study."
-            )
-            found.append(Note("missing_trials", text, is_alert=True))
         best = self._best()
         if best is not None and _setting(best) != _setting(self._named[result.winner]):
             text = (

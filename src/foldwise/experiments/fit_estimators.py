@@ -16,10 +16,13 @@ from foldwise.experiments.risk import estimate_risk
 from foldwise.experiments.samples import Samples, as_columns
 from foldwise.experiments.setting import Setting
 from foldwise.learners.catalogue import Learner, read_learner
+from foldwise.learners.recognition import runner_of
 from foldwise.learners.tuning import Grid
 from foldwise.metrics.metric import SQUARED
+from foldwise.problems.population import Rows
 from foldwise.problems.problem import loss_of, make_problem
 from foldwise.seeds import generator
+from foldwise.splits.split import Split
 from foldwise.wording import brief
 
 
@@ -72,10 +75,23 @@ def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Colu
                 ) from error
         return row | {"warnings": len(caught), "first_warning": brief(caught[0]) if caught else ""}
 
-    for chunk in chunks:
+    for number, chunk in enumerate(chunks):
         samples = Samples(**chunk)
+        if number == 0 and runner_of(learner):
+            _check_unfitted(settings, samples, classes=loss_of(problem) is not SQUARED)
         # More threads slow such small fits, and would let the machine decide the last digits.
         # `candidates` has checked the parameters once and for all.
         with threadpool_limits(1), config_context(skip_parameter_validation=True):
             rows = as_columns(watch(samples, at) for at in range(len(samples.experiment)))
         yield samples.oracle_errors() | rows
+
+
+def _check_unfitted(settings: Mapping[str, Any], samples: Samples, classes: bool) -> None:
+    # Here, so that the jobs of estimators neither load the tree nor depend on its code.
+    from foldwise.experiments.trial import as_data
+    from foldwise.learners.making import as_foreign
+
+    first, every = Rows(samples.x_train[0], samples.y_train[0]), np.arange(samples.y_train.shape[1])
+    foreign = as_foreign(settings["learner"], settings["seed"], 1)
+    assert foreign
+    foreign.check_unfitted(as_data(first, len(every), classes), Split(every, every))

@@ -8,7 +8,7 @@ from foldwise.home import PACKAGE
 from foldwise.learners.assessed import Assessed
 from foldwise.learners.fingerprints import VARIABLE, Fingerprint
 from foldwise.learners.kept import Folder
-from foldwise.learners.named_files import is_script, named_files
+from foldwise.learners.named_files import files_of, is_script, named_files
 from foldwise.learners.program import Program
 from foldwise.used import Used, changed_at, checksum, digest, edited, first_change, state
 
@@ -29,13 +29,12 @@ class _Watch:
     """
 
     def __init__(self, learner: Assessed) -> None:
-        self._identity, runner = learner.identity(), learner.estimator
+        self._identity, self._runner = learner.identity(), learner.estimator
         found = self._look()
         self.settings = {way: part for way, part in found.parts.items() if VARIABLE not in way}
-        files = [f"file:{name}" for name in named_files(found.texts)]
-        self._files = {
-            x: state(x) for x in (runner.files if isinstance(runner, Program) else files)
-        }
+        self._texts = found.texts
+        self._files = {key: state(key) for key in self._named()}
+        self._results: set[str] = set()  # the files that fits have written
         self._times = {key: _last_write(key) for key in self._files}
         self._scripts = {x for x in self._files if x.startswith("file:") and is_script(x[5:])}
         self._written_in_first_fit: set[str] = set()
@@ -47,9 +46,11 @@ class _Watch:
     def holds(self, used: Used) -> bool:
         values = {key: value for key, value in used.items() if key.startswith("value:")}
         is_same = values.items() <= self._at_first.items() and not first_change(used)
-        if not (is_same and self._keys_at_first.keys() <= used.keys()):
+        others = self._files.keys() - used.keys()
+        known = {*self._keys_at_first, *(f"result:{key}" for key in others)}
+        if not (is_same and known <= used.keys()):
             return False
-        # An earlier run has shown that the others are results.
+        self._results |= others
         self._files = {key: was for key, was in self._files.items() if key in used}
         return True
 
@@ -62,7 +63,14 @@ class _Watch:
             self._values = dict(self._values.items() & _values(found).items())
             self._keys = self._keys | _keys(found)
             self._is_first = False
-        return self._files | self._imports | self._values | self._keys
+        self._results |= self._named() - self._files.keys()
+        results = {f"result:{key}": "" for key in self._results}
+        return self._files | self._imports | self._values | self._keys | results
+
+    def _named(self) -> set[str]:
+        if isinstance(self._runner, Program):
+            return set(files_of(self._runner.command))
+        return {f"file:{name}" for name in named_files(self._texts)}
 
     def _check_files(self) -> None:
         """A result is written in each of the first two fits. Any other change is an edit."""

@@ -28,7 +28,7 @@ def make_fitter(
     whether the target is the time to an event.
     """
     learner = None
-    if foreign := _foreign(entry, seed, n_jobs):
+    if foreign := as_foreign(entry, seed, n_jobs):
         return foreign
     if isinstance(entry, str | dict):
         learner = read_learner(entry)
@@ -70,7 +70,7 @@ def make_fitter(
     return kind(estimator, n_jobs, name=name, classifies=classifies, learner=learner, seed=seed)
 
 
-def _foreign(entry: Any, seed: int, n_jobs: int) -> Foreign | None:
+def as_foreign(entry: Any, seed: int, n_jobs: int) -> Foreign | None:
     if isinstance(entry, Foreign):
         return entry
     is_described = isinstance(entry, str | dict)

@@ -34,7 +34,7 @@ class Trial:
     # Each new row's probability of class 1, which gives the error without the labels' noise.
     chances: np.ndarray | None = None
     # The fits that were asked for, whether or not they were made already.
-    _asked: set[bytes] = field(default_factory=set, init=False)
+    _asked: set[str] = field(default_factory=set, init=False)
     _made: dict[str, np.ndarray] = field(default_factory=dict, init=False)
     _exact: dict[str, float] = field(default_factory=dict, init=False)
     _heard: list[str] = field(default_factory=list, init=False)
@@ -61,7 +61,7 @@ class Trial:
 
     def fitted(self) -> np.ndarray:
         """What the model of the whole sample predicts for that sample."""
-        self._asked.add(b"all rows")
+        self._asked.add("all rows")
         return self._final[:, : self.n]
 
     def on_new_rows(self) -> np.ndarray:

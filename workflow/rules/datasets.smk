@@ -19,8 +19,12 @@ for fits in PLAN.fit_rules:
         threads: fits.threads
         resources:
             **fits.resources,
+        params:
+            # Snakemake does not refit for a change in a param that takes the output.
+            python=lambda _, output, python=fits.python: python,
+            script=lambda _, output: PLAN.fit_script,
         shell:
-            fits.shell
+            "{params.python:q} {params.script:q} {rule} {output:q} {log:q} {threads}"
 
 
 rule assess_dataset:

@@ -29,7 +29,7 @@ class FitRule(NamedTuple):
     threads: int
     resources: dict[str, Any]
     conda: str | None
-    shell: str
+    python: str
 
 
 class FitJobs:
@@ -113,10 +113,9 @@ class FitJobs:
             usual["mem_mb"] = lambda _, attempt: 4000 * attempt
         # A command's environment need have no Python. Any other job's is the one to run in.
         is_outside = not self._build.software or (member.learner.is_command and member.conda)
-        python = "{PLAN.python:q}" if is_outside else "python"
-        shell = python + " {PLAN.fit_script:q} {rule} {output:q} {log:q} {threads}"
+        python = self._build.python if is_outside else "python"
         conda = member.conda or self._build.environment
-        return FitRule(name, _folder(step, member), member.threads, usual | own, conda, shell)
+        return FitRule(name, _folder(step, member), member.threads, usual | own, conda, python)
 
     def _check_conda(self, step: Step) -> None:
         for member in step.slow:

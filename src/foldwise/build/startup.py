@@ -44,7 +44,7 @@ class Build:
         logger.addFilter(self._show_bad_input_alone)
         self.refuse_unsupported()
         _name_python_safely()
-        self.python = shutil.which(sys.executable)
+        self.python = shutil.which(sys.executable) or sys.executable
         merged = self._read_config()
         config.clear()
         config.update(merged)

@@ -23,6 +23,7 @@ _OF_A_SHELL = re.compile(r"\d?>>?(&\d|\{output\})?|<(\{\w+\})?|\|\|?|&&?|;")
 _EXAMPLE = "Rscript fit.R {train} {test} {output}"
 _LAST_LINES, _LAST_BYTES = 10, 1500
 _LONGEST_TIMEOUT = 1e7
+_SECONDS_TO_END = 5
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,10 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
     with suppress(psutil.Error):
         parent = psutil.Process(process.pid)
-        for each in [parent, *parent.children(recursive=True)]:
+        descendants = parent.children(recursive=True)
+        for each in [parent, *descendants]:
             with suppress(psutil.Error):
                 each.kill()
+        # A kill only asks. Until they have ended, they may write to the fit's folder.
+        psutil.wait_procs(descendants, timeout=_SECONDS_TO_END)
     process.wait()

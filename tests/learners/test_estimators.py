@@ -24,16 +24,14 @@ def test_named_learners_learn_unscaled_data_and_repeat_themselves(name):
     first, second = (
         tuned_estimator(read_learner(name), rows=89).fit(x[::2], y[::2]) for _ in range(2)
     )
-    assert first.score(x[1::2], y[1::2]) > 0.85
-    np.testing.assert_array_equal(*(one.cv_results_["mean_test_score"] for one in (first, second)))
+    assert np.mean(first.predict(x[1::2]) == y[1::2]) > 0.85
+    np.testing.assert_array_equal(first.predict(x), second.predict(x))
 
 
 @pytest.mark.filterwarnings("error")
 def test_the_default_neighbours_fit_in_a_small_training_set():
     x, y = np.arange(8.0)[:, None], np.arange(8) // 4
-    assert tuned_estimator(read_learner("knn"), rows=8).fit(x, y).best_params_ == {
-        "model__n_neighbors": 1
-    }
+    assert tuned_estimator(read_learner("knn"), rows=8).fit(x, y).best_params_ == {"n_neighbors": 1}
 
 
 def test_an_import_path_may_name_a_regressor_except_in_a_study():

@@ -19,7 +19,13 @@ from threadpoolctl import threadpool_limits
 from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import Learner
-from foldwise.learners.encoding import behind_encoder, brings_an_encoder, uses
+from foldwise.learners.encoding import (
+    Encoded,
+    behind_encoder,
+    brings_an_encoder,
+    uses,
+    with_coded_labels,
+)
 from foldwise.learners.estimators import parts
 from foldwise.learners.evaluate import Fit
 from foldwise.learners.fitting import EstimatorFitter, inputs, is_on_a_cluster
@@ -126,6 +132,8 @@ class Assessed(EstimatorFitter):
         )
 
     def stream(self, data: Any, splits: Iterable[Split], in_order: bool = True) -> Iterator[Fit]:
+        if self.learner and not brings_an_encoder(self.estimator):
+            data = replace(data, X=with_coded_labels(data.X))
         left, start = iter(splits), time.perf_counter()
         if is_on_a_cluster():
             yield from self._in_parallel(self._in_worker, data, left, in_order)
@@ -222,6 +230,8 @@ class Assessed(EstimatorFitter):
             return self._trivial(data, train, len(test))
         model = self.fit(data, train)
         X = inputs(model, data, test, train)
+        if isinstance(model, Encoded):  # Once, for both the labels and the scores.
+            X, model = model[:-1].transform(X), model[-1]
         if data.is_survival:
             if np.isnan(predicted := predict_events(model, X, len(test), self.at)).any():
                 raise ValueError("it predicted NaN")

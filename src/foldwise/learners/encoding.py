@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 from foldwise.learners.estimators import parts
@@ -14,25 +15,42 @@ from foldwise.learners.estimators import parts
 _MOST_INDICATORS = 50
 
 
+class Encoded(Pipeline):
+    """An estimator behind our own encoder."""
+
+
+def with_coded_labels(X: Any) -> Any:
+    """A table in which numbers stand for the labels, in their order. A gap is a label of its own.
+
+    This is done once for all fits, and learns nothing: each training set finds its own levels.
+    """
+    if not isinstance(X, pd.DataFrame):
+        return X
+    coded = X.copy()
+    for at in np.flatnonzero(_holds_labels(X)):
+        column = X.iloc[:, at]
+        text = column.astype(object).where(column.notna(), "").to_numpy(str)
+        coded.isetitem(at, pd.Categorical(np.unique(text, return_inverse=True)[1]))
+    return coded
+
+
 def behind_encoder(estimator: Any, X: Any) -> Any:
-    """Fill gaps with the median and turn labels into indicators, as part of each fit."""
+    """Fill gaps with the median and turn coded labels into indicators, as part of each fit."""
     if brings_an_encoder(estimator):
         return estimator
     imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
     if not isinstance(X, pd.DataFrame):
-        return make_pipeline(imputer, estimator)
-    numeric = [pd.api.types.is_numeric_dtype(kind) for kind in X.dtypes]
+        return Encoded([("encode", imputer), ("model", estimator)])
+    labels = _holds_labels(X)
     # These two refuse many column names, which the encoder leaves behind.
-    if all(numeric) and X.notna().all(axis=None) and not uses(estimator, "xgboost", "lightgbm"):
+    if not (labels.any() or X.isna().any(axis=None) or uses(estimator, "xgboost", "lightgbm")):
         return estimator
-    indicators = make_pipeline(
-        FunctionTransformer(_as_text),
-        OneHotEncoder(
-            handle_unknown="ignore", max_categories=_MOST_INDICATORS, sparse_output=False
-        ),
+    indicators = OneHotEncoder(
+        handle_unknown="ignore", max_categories=_MOST_INDICATORS, sparse_output=False
     )
-    steps = [("numbers", imputer, numeric), ("labels", indicators, [not n for n in numeric])]
-    return make_pipeline(ColumnTransformer(steps), estimator)
+    columns = ColumnTransformer([("numbers", imputer, ~labels), ("labels", indicators, labels)])
+    steps = [("matrix", FunctionTransformer(_as_matrix)), ("encode", columns)]
+    return Encoded([*steps, ("model", estimator)])
 
 
 def brings_an_encoder(estimator: Any) -> bool:
@@ -49,6 +67,10 @@ def uses(estimator: Any, *libraries: str) -> bool:
     return bool(packages & set(libraries))
 
 
-def _as_text(labels: pd.DataFrame) -> Any:
-    """A gap becomes a label of its own."""
-    return labels.astype(object).where(labels.notna(), "").to_numpy(str)
+def _holds_labels(X: pd.DataFrame) -> np.ndarray:
+    return np.array([not pd.api.types.is_numeric_dtype(kind) for kind in X.dtypes])
+
+
+def _as_matrix(X: pd.DataFrame) -> np.ndarray:
+    """scikit-learn checks a matrix far sooner than a table."""
+    return X.to_numpy(float, na_value=np.nan)

@@ -11,12 +11,13 @@ from typing import Any
 
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.model_selection import GridSearchCV, ParameterGrid
-from sklearn.utils._param_validation import validate_parameter_constraints
 
 from foldwise.entries import check_keys, typed
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import Learner
 from foldwise.wording import nearest
+
+_PRIVATE_CHECK = ("_parameter_constraints", "_validate_params")
 
 
 def base_estimator(learner: Learner) -> Any:
@@ -137,15 +138,19 @@ def _new(learner: Learner) -> Any:
 
 def takes(estimator: Any, name: str, value: Any) -> bool:
     """Whether its own validation lets the value pass. Without any, every value does."""
-    # Our tree, known by name so that other learners' fits do not depend on its code.
-    if type(estimator).__module__.startswith("foldwise.tree."):
-        return not isinstance(value, str) or value == typed(value)
-    try:
-        constraints = getattr(estimator, "_parameter_constraints", {})
-        validate_parameter_constraints(constraints, {name: value}, "")
-    except ValueError:
-        return False
-    return True
+    # Our tree is known by name, so that other learners' fits do not depend on its code.
+    if not type(estimator).__module__.startswith("foldwise.tree."):
+        # This check is private to scikit-learn, so a new release may move or change it.
+        with suppress(ImportError, TypeError):
+            from sklearn.utils._param_validation import validate_parameter_constraints
+
+            constraints = getattr(estimator, "_parameter_constraints", {})
+            try:
+                validate_parameter_constraints(constraints, {name: value}, "")
+            except ValueError:
+                return False
+            return True
+    return not isinstance(value, str) or value == typed(value)
 
 
 def _with_params(estimator: Any, params: dict[str, Any], learner: Learner) -> Any:
@@ -157,7 +162,8 @@ def _with_params(estimator: Any, params: dict[str, Any], learner: Learner) -> An
         estimator.set_params(**params)
         # scikit-learn checks values only in `fit`, too late to refuse them before any work.
         for part in (estimator, *estimator.get_params().values()):
-            if hasattr(part, "_parameter_constraints") and not isinstance(part, type):
+            can_check = all(hasattr(part, name) for name in _PRIVATE_CHECK)
+            if can_check and not isinstance(part, type):
                 part._validate_params()
     except (ValueError, TypeError) as error:
         raise InputError(f"Bad parameter for {learner.recipe.path}: {error}") from error

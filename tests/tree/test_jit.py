@@ -59,6 +59,14 @@ def test_the_cache_follows_the_text_of_every_source(start, tmp_path):
     assert answer(start())[:2] == ["7", "0"]
 
 
+@pytest.mark.parametrize("other_cpu", [{"NUMBA_ENABLE_AVX": "0"}, {"NUMBA_CPU_NAME": "generic"}])
+def test_no_cpu_gets_the_code_of_another_wherever_numba_would_keep_it(start, tmp_path, other_cpu):
+    shared = {"NUMBA_CACHE_LOCATOR_CLASSES": "InTreeCacheLocator", "NUMBA_ENABLE_AVX": "1"}
+    loaded = [answer(start(**shared | more))[1] for more in ({}, other_cpu, other_cpu)]
+    assert loaded == ["0", "0", "1"]
+    assert not list((tmp_path / "foldwise").rglob("*.nbc"))
+
+
 def test_without_a_usable_home_the_cache_is_temporary(start, tmp_path):
     blocked = tmp_path / "a file"
     blocked.touch()

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -117,7 +117,7 @@ def _fingerprint() -> str:
     platform = [sys.version, numba.__version__, np.__version__, binding.get_host_cpu_name()]
     with suppress(RuntimeError):
         platform.append(binding.get_host_cpu_features().flatten())
-    for setting in ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES"):
+    for setting in ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX"):
         platform.append(str(getattr(numba.config, setting)))
     digest = hashlib.sha256("\n".join(platform).encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
@@ -128,10 +128,6 @@ def _fingerprint() -> str:
 class _Locator:
     """Tells numba to use `cache_folder`, whose name already vouches for the sources."""
 
-    @classmethod
-    def from_function(cls, function: object, file: str) -> "_Locator":
-        return cls()
-
     def get_cache_path(self) -> str:
         return str(cache_folder())
 
@@ -141,16 +137,17 @@ class _Locator:
     def get_source_stamp(self) -> int:
         return 0
 
-    def get_disambiguator(self) -> str:
-        return "0"
-
 
 class _Store(caching.CompileResultCacheImpl):
-    _locator_classes: ClassVar[Any] = [_Locator]  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        # numba's own choice, which NUMBA_CACHE_LOCATOR_CLASSES steers, may be a folder that other
+        # CPUs and other versions of the engine share.
+        self._locator, self._filename_base = _Locator(), function.__name__
+        self._lineno = function.__code__.co_firstlineno
 
 
 class _CheckedFiles:
-    """A file for each signature, which starts with a checksum: damaged code would crash."""
+    """A file for each signature and CPU, which starts with a checksum: damaged code would crash."""
 
     def __init__(self, stem: Path) -> None:
         self.stem = stem
@@ -170,7 +167,8 @@ class _CheckedFiles:
             draft.unlink(missing_ok=True)
 
     def _path(self, key: Any) -> Path:
-        return Path(f"{self.stem}-{hashlib.sha256(repr(key[0]).encode()).hexdigest()[:16]}.nbc")
+        """The key starts with the signature, and the CPU and features that the code is for."""
+        return Path(f"{self.stem}-{hashlib.sha256(repr(key[:2]).encode()).hexdigest()[:16]}.nbc")
 
 
 class _Cache(caching.FunctionCache):

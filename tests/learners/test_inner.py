@@ -80,7 +80,7 @@ def test_a_named_grid_behind_the_encoder_gets_the_groups():
         knn.fit(from_arrays(frame, Y, Options(group=groups)), np.arange(120))
         for groups in (None, GROUP)
     )
-    shuffled, grouped = (model[-1].best_params_["model__n_neighbors"] for model in models)
+    shuffled, grouped = (model[-1].best_params_["n_neighbors"] for model in models)
     assert shuffled == 1 < grouped
 
 

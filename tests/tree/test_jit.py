@@ -79,9 +79,10 @@ def test_without_a_usable_home_the_cache_is_temporary(start, tmp_path):
 FIT = """
 import numpy as np, foldwise
 rng = np.random.default_rng(0)
-x = rng.random((3000, 3))
+x = rng.random((3000, 9))
 y = np.where(rng.random(3000) < 0.1, rng.integers(3, size=3000), (3 * x[:, 0]).astype(int))
-print(foldwise.CVTreeClassifier().fit(x, y).prune(0).to_json())
+for table in (x, x[:, :3]):  # The wide one is grown by frames.
+    print(foldwise.CVTreeClassifier().fit(table, y).prune(0).to_json())
 """
 
 

@@ -10,6 +10,8 @@ import numpy as np
 
 from foldwise.splits.split import Split
 from foldwise.tree.engine.curve import choose_alpha
+from foldwise.tree.engine.framed_grow import grow_framed, repays_frames, suits_frames
+from foldwise.tree.engine.frames import new_frames
 from foldwise.tree.engine.grow import grow
 from foldwise.tree.engine.layout import (
     CATEGORICAL,
@@ -81,27 +83,37 @@ def cross_validate(
     """The tree of all rows, and the CV curve. ``levels`` counts each feature's categories."""
     sample, (rows, features) = new_sample(x, task.labels), x.shape
     most_levels = max(0 if count is None else count + 1 for count in levels)
-    own, tested, mass = threading.local(), np.zeros(rows, bool), task.mass(weights)
+    thread, tested, mass = threading.local(), np.zeros(rows, bool), task.mass(weights)
     slack = 0.0 if task.is_exact else SLACK
+
+    def grow_tree(criterion: Any, trained: np.ndarray, grown_on: np.ndarray) -> int:
+        """Grow one tree in this thread's workspace, and count its nodes."""
+        if not hasattr(thread, "work"):
+            rules = MOST_RULES if surrogates else 0
+            thread.work = new_workspace(rows, features, task.classes, growth, most_levels, rules)
+        if not surrogates and repays_frames(sample) and suits_frames(criterion, growth, sample):
+            if not hasattr(thread, "frames"):
+                thread.frames = new_frames(sample, task.classes)
+            return grow_framed(thread.frames, criterion, sample, grown_on, growth, thread.work)
+        tally = new_levels(most_levels, task.classes) if most_levels else None
+        asked = Surrogates(trained, np.empty(rows, np.int64)) if surrogates else None
+        while True:
+            if count := grow(criterion, tally, asked, sample, grown_on, growth, thread.work)[0]:
+                return count
+            room = 2 * len(thread.work.subsets)
+            thread.work = thread.work._replace(subsets=np.empty(room, np.int32))
 
     def fit(at: int | None) -> Any:
         """The arrays of the full tree; or a fold's changes in loss and its held-out weight."""
-        if not hasattr(own, "work"):
-            rules = MOST_RULES * surrogates
-            own.work = new_workspace(rows, features, task.classes, growth, most_levels, rules)
         split = None if at is None else splits[at]
         trained = weights if split is None else weights * np.bincount(split.train, minlength=rows)
         criterion, grown_on, total = task.weigh(trained, growth.entropy)
-        tally = new_levels(most_levels, task.classes) if most_levels else None
-        asked = Surrogates(trained, np.empty(rows, np.int64)) if surrogates else None
-        while not (count := grow(criterion, tally, asked, sample, grown_on, growth, own.work)[0]):
-            room = 2 * len(own.work.subsets)
-            own.work = own.work._replace(subsets=np.empty(room, np.int32))
-        work: Workspace = own.work
+        count = grow_tree(criterion, trained, grown_on)
+        work: Workspace = thread.work
         nodes = work.nodes[:count]
         if split is None:
             weakest_links(nodes, total, slack, work.links, work.spare_links)
-            del own.work
+            vars(thread).clear()
             return nodes, work.subsets, work.rules
         tested[split.test] = True
         held_out = mass * np.bincount(split.test, minlength=rows)
@@ -147,11 +159,11 @@ def _presort(sample: Sample, feature: int, levels: int | None, penalise_levels: 
 
 
 def _order(values: np.ndarray) -> np.ndarray:
-    """``argsort`` in a third of the time: numpy sorts 16 bits by radix, and runs by merging."""
-    with np.errstate(over="ignore"):
-        bits = np.fmin(values, np.inf).astype(np.float32).view(np.int32)
-    keys = bits ^ (bits >> 31 | np.int32(-(2**31)))
-    rough = np.lexsort((keys.astype(np.uint16), (keys >> 16).astype(np.uint16)))
+    """A stable ``argsort``, sooner: numpy sorts plain numbers in vectors, and runs by merging."""
+    keys, row_bits = np.fmin(values, np.inf).view(np.int64), 2 ** len(values).bit_length() - 1
+    # Whole numbers in the order of the values, whose last bits give way to the row.
+    keys ^= keys >> 63 & 2**63 - 1
+    rough = np.sort(keys & ~row_bits | np.arange(len(values))) & row_bits
     return rough[values[rough].argsort(kind="stable")]
 
 

@@ -83,6 +83,8 @@ def warn_of_rare_classes(classes: np.ndarray, labels: np.ndarray, folds: int) ->
 def warn_of_duplicates(x: np.ndarray, outcomes: np.ndarray) -> None:
     """Count repeated rows, if they are 5% of all and ten times what chance would give."""
     rows = len(x)
+    if rows - len(np.unique(x[:, 0])) < rows / 20:  # The usual case, found sooner.
+        return
     kind, counts = pd.factorize(outcomes)[0], []
     for column in x.T:
         codes, values = pd.factorize(column, use_na_sentinel=False)

@@ -39,6 +39,23 @@ def _row_loss(pair: PlainPair, node: Any, labels: np.ndarray, row: int) -> float
     return 1.0 * (node.label != labels[row])
 
 
+@criteria.class_weight.register(PlainPair)
+def _unit_weight(pair: PlainPair, label: int) -> float:
+    return 1.0
+
+
+@criteria.class_weight.register(Pair)
+def _class_weight(pair: Pair, label: int) -> float:
+    return pair.one if label else pair.zero
+
+
+@criteria.score_counts.register(Pair, PlainPair)
+def _score_counts(pair: Any, tally: Tally, classes: int, rows: int, total: float) -> float:
+    ones = round(tally.total[1] / criteria.class_weight(pair, 1))
+    node = rows, ones, total, False, tally.xlogx
+    return _score(pair, node, int(tally.left[0] + tally.left[1]), int(tally.left[1]))[0]
+
+
 @criteria.best_cut.register(Pair, PlainPair)
 def _best_cut(
     pair: Any,

@@ -133,3 +133,15 @@ def chance_fall(
 def row_loss(criterion: Any, node: Any, labels: np.ndarray, row: int) -> float:
     """What the node's prediction costs for a unit of this row's weight."""
     raise NotImplementedError
+
+
+@by_type
+def class_weight(criterion: Any, label: int) -> float:
+    """What each row of a class weighs."""
+    raise NotImplementedError
+
+
+@by_type
+def score_counts(criterion: Any, tally: Tally, classes: int, rows: int, total: float) -> float:
+    """Gini's score, as `best_cut` has it, if ``tally.left`` counts the rows that go left."""
+    raise NotImplementedError

@@ -13,7 +13,7 @@ from foldwise.tree.engine.classes import add_weights, label_node
 from foldwise.tree.engine.criteria import UNKNOWN, Few
 from foldwise.tree.engine.impurity import bar_above, clear, most_gain, score, unsplit_score
 from foldwise.tree.engine.jit import inline
-from foldwise.tree.engine.lanes import LANES, at_least, bits_so_far, times_plus
+from foldwise.tree.engine.lanes import LANES, at_least, bits_so_far, filled
 from foldwise.tree.engine.layout import WORD, Growth, Tally
 from foldwise.tree.engine.presort import count_known
 from foldwise.tree.engine.words import (
@@ -43,6 +43,20 @@ def _summarise(
             rows = count_bits(bits_of(these, label) & inside)
             tally.total[label] += rows * few.class_weights[label]
     return label_node(few.costs, tally, node)
+
+
+@criteria.class_weight.register(Few)
+def _class_weight(few: Few, label: int) -> float:
+    return few.class_weights[label]
+
+
+@criteria.score_counts.register(Few)
+def _score_counts(few: Few, tally: Tally, classes: int, rows: int, total: float) -> float:
+    left = 0.0
+    for at in range(classes):
+        tally.left[tally.present[at]] *= few.class_weights[tally.present[at]]
+        left += tally.left[tally.present[at]]
+    return score(tally, classes, left, total, False)
 
 
 @criteria.best_cut.register(Few)
@@ -144,24 +158,23 @@ def _reaching(
     gain *= (1 - 2.0**-10) * share * share
     for start in range(0, size, LANES):
         before = ~(-1 << start)
-        moved = times_plus(bits_so_far(-1), 1, start)
+        moved = bits_so_far(-1) + start
         if block != size:
-            moved = bits_so_far(0)
+            moved = filled(0)
             for at in range(classes):
                 bits, each = tally.words[tally.present[at]], few.class_weights[tally.present[at]]
-                moved = times_plus(bits_so_far(bits >> start), each, moved)
-                moved = times_plus(moved, 1, each * count_bits(bits & before))
-        sums, widest = bits_so_far(0), 0.0
+                moved = moved + (bits_so_far(bits >> start) + count_bits(bits & before)) * each
+        sums, widest = filled(0), 0.0
         for at in range(classes):
             label = tally.present[at]
             bits, each = tally.words[label], few.class_weights[label]
             usual = tally.total[label] * share
             first = tally.left[label] + each * count_bits(bits & before) - usual * left
-            excess = times_plus(bits_so_far(bits >> start), each, times_plus(moved, -usual, first))
+            excess = bits_so_far(bits >> start) * each + (first - moved * usual)
             scale = 1 / tally.total[label] if entropy else 1.0
-            sums = times_plus(times_plus(excess, scale, -0.0), excess, sums)
+            sums = sums + excess * scale * excess
             widest = max(widest, scale)
-        on_left = times_plus(moved, gain, gain * left)
-        on_right = times_plus(moved, -1, total - left - 2.0**-17 * block)
-        reaching |= at_least(sums, times_plus(on_left, on_right, -margin * widest)) << start
+        on_left = moved * gain + gain * left
+        on_right = (total - left - 2.0**-17 * block) - moved
+        reaching |= at_least(sums, on_left * on_right - margin * widest) << start
     return reaching

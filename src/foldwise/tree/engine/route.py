@@ -9,6 +9,10 @@ from foldwise.tree.engine.jit import inline, kernel, step
 from foldwise.tree.engine.layout import LEAF, Sample, Workspace
 from foldwise.tree.engine.presort import row_of
 
+# So many rows take one step in turn, so that no step waits for the one before. More would not
+# stay in the processor's cache.
+_TOGETHER = 128
+
 
 @inline
 def child(
@@ -58,11 +62,20 @@ def _find(subsets: np.ndarray, start: int, end: int, code: float, flags: int) ->
 @kernel
 def score_held_out(criterion: Any, work: Workspace, sample: Sample, weights: np.ndarray) -> None:
     """Charge each node with what the rows of positive weight would lose if it were a leaf."""
-    # All rows take one step at a time, so that no step waits for the one before.
     places, moving = work.scratch, 0
     for row in range(len(weights)):
         places[np.uint64(moving)] = row
         moving += weights[row] > 0
+        if moving == _TOGETHER or row == len(weights) - 1:
+            _score_rows(criterion, work, sample, weights, moving)
+            moving = 0
+
+
+@inline
+def _score_rows(
+    criterion: Any, work: Workspace, sample: Sample, weights: np.ndarray, moving: int
+) -> None:
+    places = work.scratch
     while moving:
         count, moving = moving, 0
         for place in range(count):

@@ -34,7 +34,7 @@ class Vector(types.Type):
 register_model(Vector)(lambda known, kind: models.PrimitiveModel(known, kind, kind.machine_type))
 
 
-def _code(write: Callable[..., Any]) -> Any:
+def with_pointers(write: Callable[..., Any]) -> Any:
     """Hand ``write`` the builder and the arguments, with each array as a pointer to its data."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -49,12 +49,12 @@ def _code(write: Callable[..., Any]) -> Any:
     return generate
 
 
-def _at(builder: Any, data: Any, start: Any, vector: Any) -> Any:
+def pointer_to(builder: Any, data: Any, start: Any, vector: Any) -> Any:
     return builder.bitcast(builder.gep(data, [start]), vector.as_pointer())
 
 
-def _load(builder: Any, data: Any, start: Any, vector: Any = _ENTRIES) -> Any:
-    return builder.load(_at(builder, data, start, vector), align=8, typ=vector)
+def load_vector(builder: Any, data: Any, start: Any, vector: Any = _ENTRIES) -> Any:
+    return builder.load(pointer_to(builder, data, start, vector), align=4, typ=vector)
 
 
 def spread(builder: Any, value: Any, vector: Any) -> Any:
@@ -73,9 +73,9 @@ def label_bits(typing: Any, entries: Any, start: Any) -> Any:
     """Bit k is the label of ``entries[start + k]``, among two classes."""
 
     def write(builder: Any, entries: Any, start: Any) -> Any:
-        return _any_of(builder, _load(builder, entries, start), 1 << LABEL_SHIFT)
+        return _any_of(builder, load_vector(builder, entries, start), 1 << LABEL_SHIFT)
 
-    return types.int64(entries, types.int64), _code(write)
+    return types.int64(entries, types.int64), with_pointers(write)
 
 
 @_intrinsic
@@ -83,10 +83,10 @@ def read_labels(typing: Any, entries: Any, start: Any) -> Any:
     """The labels of the 64 entries from ``start``, for `bits_of`."""
 
     def write(builder: Any, entries: Any, start: Any) -> Any:
-        these = builder.lshr(_load(builder, entries, start), _ENTRIES([LABEL_SHIFT] * WORD))
+        these = builder.lshr(load_vector(builder, entries, start), _ENTRIES([LABEL_SHIFT] * WORD))
         return builder.and_(builder.trunc(these, _BYTES), _BYTES([MOST_LABELS - 1] * WORD))
 
-    return Vector(_BYTES)(entries, types.int64), _code(write)
+    return Vector(_BYTES)(entries, types.int64), with_pointers(write)
 
 
 @_intrinsic
@@ -97,7 +97,7 @@ def bits_of(typing: Any, labels: Any, label: Any) -> Any:
         same = builder.icmp_unsigned("==", labels, spread(builder, label, _BYTES))
         return builder.bitcast(same, _BITS)
 
-    return types.int64(labels, types.uint8), _code(write)
+    return types.int64(labels, types.uint8), with_pointers(write)
 
 
 @_intrinsic
@@ -106,11 +106,11 @@ def rank_change_bits(typing: Any, entries: Any, start: Any) -> Any:
 
     def write(builder: Any, entries: Any, start: Any) -> Any:
         these, following = (
-            _load(builder, entries, at) for at in (start, builder.add(start, _BITS(1)))
+            load_vector(builder, entries, at) for at in (start, builder.add(start, _BITS(1)))
         )
         return _any_of(builder, builder.xor(these, following), -1 << RANK_SHIFT)
 
-    return types.int64(entries, types.int64), _code(write)
+    return types.int64(entries, types.int64), with_pointers(write)
 
 
 @_intrinsic
@@ -118,14 +118,14 @@ def sifted_bits(typing: Any, entries: Any, start: Any, low: Any, high: Any) -> A
     """Bit k says whether, for that entry's row r, low has bit r % 64 and high bit r // 64 % 64."""
 
     def write(builder: Any, entries: Any, start: Any, low: Any, high: Any) -> Any:
-        rows, last = _load(builder, entries, start), _ENTRIES([WORD - 1] * WORD)
+        rows, last = load_vector(builder, entries, start), _ENTRIES([WORD - 1] * WORD)
         found = [
             builder.lshr(spread(builder, sieve, _ENTRIES), builder.and_(place, last))
             for sieve, place in ((low, rows), (high, builder.lshr(rows, _ENTRIES([6] * WORD))))
         ]
         return _any_of(builder, builder.and_(*found), 1)
 
-    return types.int64(entries, types.int64, types.int64, types.int64), _code(write)
+    return types.int64(entries, types.int64, types.int64, types.int64), with_pointers(write)
 
 
 @_intrinsic
@@ -146,7 +146,7 @@ def pack_eight(typing: Any, entries: Any, at: Any, bits: Any, left: Any, rest: A
     """
 
     def write(builder: Any, entries: Any, at: Any, bits: Any, left: Any, rest: Any) -> Any:
-        vector, these = _EIGHT_ENTRIES, _load(builder, entries, at, _EIGHT_ENTRIES)
+        vector, these = _EIGHT_ENTRIES, load_vector(builder, entries, at, _EIGHT_ENTRIES)
         mask = builder.bitcast(builder.trunc(bits, ir.IntType(8)), ir.VectorType(ir.IntType(1), 8))
         kind, name = ir.FunctionType(vector, [vector, vector, mask.type]), "avx512.mask.compress"
         compress = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.{name}.v8i64")
@@ -155,11 +155,11 @@ def pack_eight(typing: Any, entries: Any, at: Any, bits: Any, left: Any, rest: A
             (rest, builder.sub(at, left), builder.not_(mask)),
         ):
             packed = builder.call(compress, [these, these, chosen])
-            builder.store(packed, _at(builder, target, start, vector), align=8)
+            builder.store(packed, pointer_to(builder, target, start, vector), align=8)
 
     def generate(context: Any, *others: Any) -> None:
         if _has_avx512(context):
-            _code(write)(context, *others)
+            with_pointers(write)(context, *others)
 
     return types.void(entries, types.int64, types.int64, types.int64, rest), generate
 
@@ -172,14 +172,34 @@ def move(typing: Any, target: Any, to: Any, source: Any, start: Any, count: Any)
         places = builder.gep(target, [to]), builder.gep(source, [start])
         cgutils.raw_memmove(builder, *places, count, 8)
 
-    return types.void(target, types.int64, source, types.int64, types.int64), _code(write)
+    return types.void(target, types.int64, source, types.int64, types.int64), with_pointers(write)
 
 
 @_intrinsic
 def count_bits(typing: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
+    return types.int64(types.int64), with_pointers(lambda builder, word: builder.ctpop(word))
 
 
 @inline
 def lowest_bits(count: int) -> int:
     return 0 if count <= 0 else -1 if count >= WORD else ~(-1 << count)
+
+
+@_intrinsic
+def lowest_place(typing: Any, word: Any) -> Any:
+    """Where the lowest bit of a word lies, which has one."""
+
+    def write(builder: Any, word: Any) -> Any:
+        return builder.cttz(word, ir.IntType(1)(1))
+
+    return types.int64(types.int64), with_pointers(write)
+
+
+@_intrinsic
+def highest_place(typing: Any, word: Any) -> Any:
+    """Where the highest bit of a word lies, which has one."""
+
+    def write(builder: Any, word: Any) -> Any:
+        return builder.sub(_BITS(WORD - 1), builder.ctlz(word, ir.IntType(1)(1)))
+
+    return types.int64(types.int64), with_pointers(write)

@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from joblib import effective_n_jobs, wrap_non_picklable_objects
 from sklearn import config_context
 from sklearn.base import clone
@@ -33,7 +32,7 @@ from foldwise.learners.inner import Unreached, keep_units
 from foldwise.learners.routing import deaf_to_weights, fit_with
 from foldwise.learners.survival import gives_chances, predict_events
 from foldwise.learners.tuning import tuned_estimator
-from foldwise.metrics.costs import cheapest, regret_of, suits_a_tree
+from foldwise.metrics.costs import cheapest
 from foldwise.metrics.metric import Offer
 from foldwise.splits.split import Split
 from foldwise.wording import brief, count
@@ -285,50 +284,3 @@ class Assessed(EstimatorFitter):
     def _in_worker(self, data: Any, split: Split) -> Fit:
         with threadpool_limits(self.threads):
             return self._with_warnings(data, split)
-
-
-class AssessedTree(Assessed):
-    """It takes any table as it is, and warns only of what the doubts have already settled."""
-
-    def grown_for(self, costs: np.ndarray, labels: list[Any]) -> Self:
-        """The named tree is, if every class has a mistake to avoid."""
-        regret = regret_of(costs)
-        if self.learner is None or self.estimator.loss is not None or not suits_a_tree(regret):
-            return self
-        loss = pd.DataFrame(regret, labels, labels)
-        return replace(self, estimator=clone(self.estimator).set_params(loss=loss))
-
-    def for_costs(self, costs: np.ndarray) -> Self:
-        """A loss that the user gave it is a rule of its own."""
-        given = self.learner.params.get("loss") if self.learner else self.estimator.loss
-        return super().for_costs(costs) if given is None else self
-
-    def stream(self, data: Any, splits: Iterable[Split], in_order: bool = True) -> Iterator[Fit]:
-        X = data.X
-        plain = isinstance(X, pd.DataFrame) and all(kind == "float64" for kind in X.dtypes)
-        if plain and isinstance(self.estimator.categorical_features, str):
-            data = replace(data, X=X.to_numpy())  # The same to the tree, and faster.
-        with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-            # Threads, since it releases the GIL.
-            yield from self._in_parallel(self.fit_split, data, splits, in_order, threads=True)
-
-    def build(self, X: Any, rows: int) -> Any:
-        return clone(self.estimator)
-
-    def imputation(self) -> str:
-        if self.estimator.missing == "surrogate":
-            return "not imputed, but sent on by surrogate splits"
-        return "not imputed: each split of the tree learned a side for them"
-
-    def final_tree(self, data: Dataset) -> dict[str, Any]:
-        with warnings.catch_warnings(action="ignore"):
-            tree = self.fit(data, np.arange(len(data.y)))
-        return {
-            "rules": tree.rules(),
-            "branches": [branch._asdict() for branch in tree._branches(digits=4)],
-            "leaves": int(tree.n_leaves_),
-            "alpha": float(tree.alpha_),
-            "least_cv_error": float(tree.cv_curve_["cv_error"].min()),
-            "measure": tree._measure,
-            "cv_curve": tree.cv_curve_.drop(columns="alpha_to").to_dict("list"),
-        }

@@ -15,6 +15,7 @@ from scipy.special import expit, softmax
 
 from foldwise.data.dataset import Dataset
 from foldwise.learners.evaluate import Fit
+from foldwise.splits.dealt import fold_numbers
 from foldwise.splits.split import Split
 from foldwise.tree.options import TreeOptions
 
@@ -50,6 +51,8 @@ def counts(splits: Sequence[Split]) -> np.ndarray:
 
 @dataclass(frozen=True)
 class BatchedTree(BatchFitter):
+    """The CV-pruned tree, with one sort for many splits."""
+
     folds: int = 10
     options: TreeOptions = field(default_factory=TreeOptions)
 
@@ -59,15 +62,8 @@ class BatchedTree(BatchFitter):
         # Here, so that other learners' jobs do not spend a second on importing numba.
         from foldwise.tree.batch import fit_splits
 
-        found = fit_splits(
-            data.X,
-            data.target,
-            self.classes,
-            weights,
-            data.dependence.unit,
-            self.folds,
-            self.options,
-        )
+        fold = self._inner_folds(data, weights)
+        found = fit_splits(data.X, data.target, self.classes, weights, fold, self.options)
         for (train, test), guess, leaf in zip(splits, *found, strict=True):
             if not self.scores:
                 yield guess[None, test]
@@ -76,6 +72,26 @@ class BatchedTree(BatchFitter):
             np.add.at(tally, (data.target[train], leaf[train]), 1)
             held = tally[:, leaf[test]]
             yield np.vstack([guess[test], held / held.sum(axis=0)])
+
+    def _inner_folds(self, data: Dataset, weights: np.ndarray) -> np.ndarray:
+        """A training set's units go to its folds in turn, so copies of a row stay together."""
+        unit = data.dependence.unit[: weights.shape[1]]
+        present = np.zeros((len(weights), unit.max() + 1), bool)
+        chosen, row = weights.nonzero()
+        present[chosen, unit[row]] = True
+        return (present.cumsum(axis=1) - 1).take(unit, 1) % self.folds
+
+
+class BatchedClassifier(BatchedTree):
+    """With the shuffled, stratified folds of a `CVTreeClassifier` whose ``random_state`` is 0."""
+
+    def _inner_folds(self, data: Dataset, weights: np.ndarray) -> np.ndarray:
+        fold, rng = np.zeros(weights.shape, np.int64), np.random.RandomState()
+        for numbers, times in zip(fold, weights, strict=True):
+            rng.seed(0)
+            train = np.flatnonzero(times)
+            numbers[train] = fold_numbers(data.target[train], self.folds, rng)
+        return fold
 
 
 class BatchedNearest(BatchFitter):

@@ -8,7 +8,8 @@ from sklearn.base import is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
 
 from foldwise.errors import InputError
-from foldwise.learners.assessed import Assessed, AssessedTree
+from foldwise.learners.assessed import Assessed
+from foldwise.learners.assessed_tree import AssessedTree
 from foldwise.learners.catalogue import OF_SURVIVAL, Learner, read_learner
 from foldwise.learners.estimators import seeded, settled
 from foldwise.learners.foreign import Commanded, Foreign

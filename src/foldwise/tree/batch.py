@@ -82,29 +82,23 @@ def fit_splits(
     y: np.ndarray,
     classes: int,
     weights: np.ndarray,
-    unit: np.ndarray,
-    folds: int,
+    fold: np.ndarray,
     options: TreeOptions,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The CV-pruned tree of each training set: its prediction and its leaf for each row of ``x``.
 
-    ``weights`` (sets, rows) counts how often each of the first rows is in each set. A set's units
-    go to its folds in turn, so copies of a row stay together. ``y`` holds codes from 0 or, if
-    ``classes`` is 0, numbers.
+    ``weights`` (sets, rows) counts how often each of the first rows is in each set, and ``fold``
+    numbers its fold there from 0. ``y`` holds codes from 0 or, if ``classes`` is 0, numbers.
     """
     x, (sets, rows) = np.require(x, np.float64, ["C", "W", "A", "E"]), weights.shape
-    y, unit, growth = y[:rows], unit[:rows], Growth.of(options)
+    y, growth = y[:rows], Growth.of(options)
     sample = new_sample(x[:rows], y.astype(np.uint32) if classes else np.zeros(rows, np.uint32))
     for at, values in enumerate(x[:rows].T.copy()):
         sample.kinds[at] = pack(values, values.argsort(), sample.labels, sample.entries[at])
 
-    present = np.zeros((sets, unit.max() + 1), bool)
-    chosen, row = weights.nonzero()
-    present[chosen, unit[row]] = True
-    place = present.cumsum(axis=1)
-    used = np.minimum(place[:, -1], folds)
-    # A lone unit cannot be cross-validated, and gets the root.
-    training = Training(weights, (place - 1).take(unit, 1) % folds, used * (used > 1))
+    folds = fold.max(axis=1, where=weights > 0, initial=0) + 1
+    # A lone fold cannot be cross-validated, and gets the root.
+    training = Training(weights, fold, np.where(folds > 1, folds, 0))
 
     centre, scale = (0.0, 1.0) if classes else (np.median(y), 2.0 ** np.frexp(np.ptp(y))[1])
     criterion: Any = Squares((y - centre) / scale)
@@ -113,10 +107,10 @@ def fit_splits(
     elif classes:
         criterion = _pair(growth) if classes == 2 else Few(NO_COSTS, np.ones(classes))
     work = new_workspace(rows, x.shape[1], max(classes, 1), growth)
-    buffers = new_buffers(rows, x.shape[1], folds, 0)
+    buffers = new_buffers(rows, x.shape[1], int(folds.max()), 0)
     leaves, predicted = np.empty((sets, len(x)), np.int64), np.empty((sets, len(x)))
     run_splits(
-        criterion, sample, training, x, options.one_se, SLACK * (not classes),
+        criterion, sample, training, x, options.one_se, 0.0 if classes else SLACK,
         growth, work, buffers, leaves, predicted,
     )  # fmt: skip
     return centre + scale * predicted, leaves

@@ -1,5 +1,6 @@
-"""The manual's examples run, its links lead somewhere, and its figures are the reference's."""
+"""The manual's examples run, and its figures are the reference's. MkDocs checks its links."""
 
+import json
 import os
 import re
 import shutil
@@ -15,17 +16,12 @@ from sklearn.datasets import make_classification
 from foldwise.studies.tree_paper.deviation import deviation_finding
 from tests.workflow.project import CHECKOUT, Project
 
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 REFERENCE = CHECKOUT / "results/reference"
 TREE_PAPER = "docs/findings/tree-paper.md"
 
 
 def text(name):
     return (CHECKOUT / name).read_text(encoding="utf-8")
-
-
-def prose(page):
-    return re.sub(r"```.*?```", "", text(page), flags=re.DOTALL)
 
 
 def run(language, code, folder):
@@ -126,19 +122,16 @@ def test_every_doubt_is_in_the_manual():
     assert [code for code in codes if f"`{code}`" not in text("docs/reference/doubts.md")] == []
 
 
-@pytest.mark.parametrize("page", [*PAGES, CHECKOUT / "CHANGELOG.md"], ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
-        target = page.parent / file if file else page
-        assert target.exists(), file
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
-            slugs = [re.sub(r"[^\w -]", "", line.lower()).replace(" ", "-") for line in headings]
-            assert anchor in slugs, f"{file}#{anchor}"
-
-
-def test_the_readme_lists_every_page():
-    assert all(f"({page.relative_to(CHECKOUT)})" in text("README.md") for page in PAGES[1:])
+@pytest.mark.slow
+@pytest.mark.needs(modules=["mkdocs"])
+def test_the_site_searches_the_manual_and_loads_nothing_from_other_hosts(tmp_path):
+    run("sh", f"mkdocs build --config-file '{CHECKOUT}/mkdocs.yml' --site-dir \"$PWD\"", tmp_path)
+    for page in tmp_path.rglob("*.html"):
+        assert not re.findall(r'<(?:script|link|img)\b[^>]*="(?:https?:)?//', text(page)), page
+    parts = json.loads(text(tmp_path / "search/search_index.json"))["docs"]
+    searched = {part["location"].partition("#")[0] for part in parts}
+    assert {"index.html", "docs/guide/trees.html"} <= searched
+    assert not any(page.startswith("results/") for page in searched)
 
 
 def test_pages_that_the_code_and_the_configs_name_exist():

@@ -34,8 +34,20 @@ def on_page_content(html: str, **_: object) -> str:
 
 
 def on_post_build(config: MkDocsConfig) -> None:
-    """Leave the stored results out of the search, where their tables would crowd out the manual."""
-    path = Path(config.site_dir, "search/search_index.json")
+    folder = Path(config.site_dir, "search")
+    _leave_out_stored_results(folder / "search_index.json")
+    _take_queries_as_words(folder / "worker.js")
+
+
+def _leave_out_stored_results(path: Path) -> None:
+    """Their long tables would crowd the manual out of a search."""
     index = json.loads(path.read_text(encoding="utf-8"))
     index["docs"] = [part for part in index["docs"] if not part["location"].startswith("results/")]
     path.write_text(json.dumps(index), encoding="utf-8")
+
+
+def _take_queries_as_words(path: Path) -> None:
+    """The search reads some punctuation as operators, and would fail on a flag such as --group."""
+    script = path.read_text(encoding="utf-8")
+    script = script.replace("index.search(query)", "index.search(query.replace(/[-+:^~]/g, ' '))")
+    path.write_text(script, encoding="utf-8")

@@ -132,6 +132,7 @@ def test_the_site_searches_the_manual_and_loads_nothing_from_other_hosts(tmp_pat
     searched = {part["location"].partition("#")[0] for part in parts}
     assert {"index.html", "docs/guide/trees.html"} <= searched
     assert not any(page.startswith("results/") for page in searched)
+    assert "index.search(query.replace(" in text(tmp_path / "search/worker.js")
 
 
 def test_pages_that_the_code_and_the_configs_name_exist():

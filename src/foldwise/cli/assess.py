@@ -4,21 +4,14 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from foldwise.cli.answers import (
-    add_design_flags,
-    add_metric_flags,
-    add_output_flags,
-    add_study_flags,
-    answer,
-    as_keys,
-)
-from foldwise.cli.reading import FILE_HELP, add_check_flags, add_reading_flags
+from foldwise.cli import flags
+from foldwise.cli.answers import answer, as_keys
 from foldwise.errors import InputError
 from foldwise.learners.catalogue import NAMES, read_learner
 
 
 def main(arguments: list[str]) -> int:
-    given = _parser().parse_args(arguments)
+    given = parser().parse_args(arguments)
     commands = [entry for entry in given.learner or [] if isinstance(entry, dict)]
     if given.timeout is not None and not commands:
         raise InputError("--timeout is for a --command. Leave it out.")
@@ -34,23 +27,27 @@ def main(arguments: list[str]) -> int:
     return answer(given, work)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="foldwise assess",
-        description="Estimate a learner's error on your data, and say how far that can be trusted. "
-        "A COLUMN is a name, in any letter case, or a number from 1.",
-        epilog="example: foldwise assess patients.csv --target outcome --html patients.html",
-        allow_abbrev=False,
+def parser() -> argparse.ArgumentParser:
+    command = flags.new_parser(
+        "assess",
+        "Estimate a learner's error on your data, and say how far that can be trusted.",
+        "patients.csv --target outcome --html patients.html",
+        *("file", "--target", *flags.ROWS, "--fold", *flags.CHECKS, *flags.DESIGN, *flags.ANSWER),
     )
-    add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help=FILE_HELP)
-    add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
+    add = command.add_argument
+    add("--predictions", type=Path, metavar="FILE", help="also write every held-out prediction")
+    add("--all-intervals", action="store_true", help="compute the other methods' intervals too")
+    add = command.add_argument_group(
+        "what to fit",
+        f"A learner is one of {', '.join(NAMES)}, or the import path of an estimator, a class or a "
+        "function. Parameters follow a colon, as in svm:C=10,gamma=0.1. A command reads two CSV "
+        "files, and writes a column prediction, or one for each class.",
+    ).add_argument
     add(
         "--learner",
         action="append",
         metavar="NAME",
-        help=f"{', '.join(NAMES)}, or the import path of an estimator, a class or a function, with "
-        "any parameters as in svm:C=10,gamma=0.1; repeat it to rank learners (default: tree)",
+        help="what to fit; repeat it to rank several (default: tree)",
     )
     add(
         "--command",
@@ -58,28 +55,17 @@ def _parser() -> argparse.ArgumentParser:
         dest="learner",
         type=lambda words: {"command": words},
         metavar="COMMAND",
-        help="a program as a learner, such as 'Rscript fit.R {train} {test} {output}': it reads "
-        "two CSV files, and writes a column prediction, or one for each class; may be repeated",
+        help="a program as a learner, like 'Rscript fit.R {train} {test} {output}' (repeatable)",
     )
-    add(
-        "--timeout", type=float, metavar="SECONDS", help="the longest that a command's fit may take"
-    )
-    add("--cache", type=Path, metavar="FOLDER", help="keep each fit there, and never make it again")
-    add_study_flags(add)
-    add_check_flags(add)
-    add_design_flags(add)
+    add("--timeout", type=float, metavar="SECONDS", help="the longest a command's fit may take")
+    add("--cache", type=Path, metavar="FOLDER", help="keep each fit there, for later runs")
     add(
         "--jobs",
         type=int,
         dest="n_jobs",
         metavar="N",
-        help="the cores to use (default: all, but a command runs once at a time)",
+        help="the cores to use (default: all, or 1 for a command)",
     )
-    add_output_flags(add)
-    add("--predictions", type=Path, metavar="FILE", help="also write every held-out prediction")
-
-    add = parser.add_argument_group("what to measure").add_argument
-    add_metric_flags(add)
-    add("--all-intervals", action="store_true", help="compute the other methods' intervals too")
-    add_reading_flags(parser)
-    return parser
+    flags.add_metric_flags(command)
+    flags.add_reading_flags(command)
+    return command

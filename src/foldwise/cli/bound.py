@@ -7,6 +7,7 @@ from decimal import Decimal, InvalidOperation
 
 from foldwise.bound.answer import Question, numbers, paragraphs
 from foldwise.checks import LARGEST_COUNT, count, loss_limits
+from foldwise.cli import flags
 from foldwise.errors import InputError
 from foldwise.splits import designs
 from foldwise.wording import wrap
@@ -22,7 +23,7 @@ _DESIGNS = {
 
 
 def main(arguments: list[str]) -> int:
-    given = _parser().parse_args(arguments)
+    given = parser().parse_args(arguments)
     n = count(given.n, "--n", 2)
     design = _design(given.design, n, given.n_train, given.splits)
     limits = loss_limits(given.loss_range)
@@ -36,24 +37,22 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="foldwise bound",
-        description="Say how far a CV error can be from the true risk, whatever the learner.",
-        epilog="designs:\n"
-        + "".join(f"  {name:9} {meaning}\n" for name, meaning in _DESIGNS.items())
-        + "\nexample:\n  foldwise bound --n 1600 --n-train 40 --design blocks --epsilon 0.2",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
+def parser() -> argparse.ArgumentParser:
+    command = flags.new_parser(
+        "bound",
+        "Say how far a CV error can be from the true risk, whatever the learner.",
+        "--n 1600 --n-train 40 --design blocks --epsilon 0.2",
     )
-    add = parser.add_argument
+    command.formatter_class = argparse.RawDescriptionHelpFormatter
+    listed = "".join(f"  {name:9} {meaning}\n" for name, meaning in _DESIGNS.items())
+    command.epilog = f"designs:\n{listed}\n{command.epilog}"
+    add = command.add_argument
     add("--n", type=_whole_number, required=True, help="the number of points")
-    add("--design", choices=_DESIGNS, required=True, help="how they are split (see below)")
+    add("--design", choices=_DESIGNS, required=True, help="how the points are split")
     add("--n-train", type=_whole_number, help="the number of points in a training set")
     add("--splits", type=_whole_number, help="the number of splits")
     add("--epsilon", type=float, default=0.1, help="the distance to bound (default: 0.1)")
     add("--error", type=float, help="your CV error, to get an interval")
-    add("--level", type=float, default=0.95, help="the confidence to ask for (default: 0.95)")
     add(
         "--loss-range",
         type=float,
@@ -62,8 +61,8 @@ def _parser() -> argparse.ArgumentParser:
         metavar=("A", "B"),
         help="the least and the greatest possible loss (default: 0 1)",
     )
-    add("--json", action="store_true", help="print JSON instead of words")
-    return parser
+    flags.add_shared(command, "--level", "--json")
+    return command
 
 
 def _whole_number(text: str) -> int:

@@ -2,18 +2,18 @@
 
 import argparse
 import json
-from pathlib import Path
 from textwrap import fill
 
+from foldwise.cli import flags
 from foldwise.cli.outputs import escape_unprintable
-from foldwise.cli.reading import FILE_HELP, add_reading_flags, read_options
+from foldwise.data.reading.options import read_options
 from foldwise.entries import under
 from foldwise.errors import InputError
 from foldwise.wording import count
 
 
 def main(arguments: list[str]) -> int:
-    given = _parser().parse_args(arguments)
+    given = parser().parse_args(arguments)
     options = read_options(vars(given))
     # Imported late, so that --help and mistyped flags are answered at once.
     from foldwise.data.reading.grid import MAX_PREDICTIONS, Request
@@ -50,15 +50,12 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="foldwise describe",
-        description="Show how a file is read: each column's type, gaps and values, and every "
-        "doubt. A COLUMN is a name, in any letter case, or a number from 1.",
-        epilog="example: foldwise describe patients.csv --type zip=label",
-        allow_abbrev=False,
+def parser() -> argparse.ArgumentParser:
+    command = flags.new_parser(
+        "describe",
+        "Show how a file is read: each column's type, gaps and values, and every doubt.",
+        "patients.csv --type zip=label",
+        *("file", "--json"),
     )
-    parser.add_argument("file", type=Path, metavar="FILE", help=FILE_HELP)
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    add_reading_flags(parser)
-    return parser
+    flags.add_reading_flags(command)
+    return command

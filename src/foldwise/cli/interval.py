@@ -4,20 +4,14 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from foldwise.cli.answers import (
-    add_metric_flags,
-    add_output_flags,
-    add_study_flags,
-    answer,
-    as_keys,
-)
-from foldwise.cli.reading import FILE_HELP, add_reading_flags
+from foldwise.cli import flags
+from foldwise.cli.answers import answer, as_keys
 from foldwise.errors import InputError
 from foldwise.options import OF_ROWS, as_flag
 
 
 def main(arguments: list[str]) -> int:
-    given = _parser().parse_args(arguments)
+    given = parser().parse_args(arguments)
     for name in ["truth", "prediction", *OF_ROWS] if given.scores is not None else ["folds"]:
         if getattr(given, name) not in (None, False):
             other = "--prediction" if given.scores is None else "--scores"
@@ -42,47 +36,35 @@ def main(arguments: list[str]) -> int:
     return answer(given, work)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="foldwise interval",
-        description="Say how well a model will do on new rows, from its held-out predictions. "
-        "A COLUMN is a name, in any letter case, or a number from 1.",
-        epilog="example: foldwise interval oof.csv --truth died --prediction risk --metric auc",
-        allow_abbrev=False,
+def parser() -> argparse.ArgumentParser:
+    command = flags.new_parser(
+        "interval",
+        "Say how well a model will do on new rows, from its held-out predictions.",
+        "oof.csv --truth died --prediction risk --metric auc",
+        *("file", *flags.ROWS, "--fold", "--seed", *flags.ANSWER),
     )
-    add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help=FILE_HELP)
-    add(
-        "--truth",
-        metavar="COLUMN",
-        help="what was to be predicted; a file of assess --predictions needs none",
-    )
+    add = command.add_argument_group(
+        "predictions",
+        "They may be labels, scores, probabilities or numbers, or a column for each class with "
+        "commas between. A file from assess --predictions needs none of these flags.",
+    ).add_argument
+    add("--truth", metavar="COLUMN", help="what was to be predicted")
     add(
         "--prediction",
         action="append",
         metavar="COLUMN",
-        help="out-of-fold labels, scores, probabilities or numbers, or a column for each class "
-        "with commas between; repeat it to rank several models",
+        help="the out-of-fold predictions; repeat it to rank several models",
     )
+    add("--test-set", action="store_true", help="the predictions are one model's, for a test set")
     add(
         "--splits",
         type=Path,
         metavar="FILE",
-        help="those of foldwise splits, for the full interval of assess; the predictions then have "
-        "the columns split, row, and prediction or one for each class",
+        help="the file from foldwise splits, if your columns are split, row and prediction",
     )
-    add("--test-set", action="store_true", help="the predictions are for a separate test set")
-    add_study_flags(add)
-    add("--seed", type=int, help="of the bootstrap that corrects a winner (default: 0)")
-    add_output_flags(add)
-    add_metric_flags(parser.add_argument_group("what to measure").add_argument)
-    add = parser.add_argument_group("fold scores", "If you have no predictions.").add_argument
+    add = command.add_argument_group("fold scores", "If you have no predictions.").add_argument
     add("--scores", metavar="COLUMN", help="a score for each fold; --metric names it")
-    add(
-        "--folds",
-        type=int,
-        metavar="K",
-        help="the folds in one repeat (needed with over ten scores)",
-    )
-    add_reading_flags(parser)
-    return parser
+    add("--folds", type=int, metavar="K", help="the folds in one repeat (needed above ten scores)")
+    flags.add_metric_flags(command)
+    flags.add_reading_flags(command)
+    return command

@@ -8,8 +8,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from foldwise.checks import within
+from foldwise.cli import flags
 from foldwise.cli.outputs import check_output, print_utf8, warn
-from foldwise.cli.reading import FILE_HELP, add_reading_flags, read_options
+from foldwise.data.reading.options import read_options
 from foldwise.entries import under
 from foldwise.errors import InputError
 from foldwise.output.files import write_whole
@@ -17,7 +18,7 @@ from foldwise.wording import count
 
 
 def main(arguments: list[str]) -> int:
-    given = _parser().parse_args(arguments)
+    given = parser().parse_args(arguments)
     reading = read_options(vars(given))
     if given.at is not None:
         within(given.at, "--at", 0, math.inf)
@@ -47,23 +48,16 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="foldwise predict",
-        description="Write a file's rows as CSV, in their order, with a tree's predictions added. "
+def parser() -> argparse.ArgumentParser:
+    command = flags.new_parser(
+        "predict",
+        "Write a file's rows as CSV, in their order, with a tree's predictions added. "
         "Columns are found by name, and may be spelt otherwise than in training.",
-        epilog="example: foldwise predict tree.json new.csv --output predicted.csv",
-        allow_abbrev=False,
+        "tree.json new.csv --output predicted.csv",
     )
-    add = parser.add_argument
-    add("model", type=Path, metavar="MODEL.json", help="from foldwise tree --save, or to_json()")
-    add("file", type=Path, metavar="FILE", help=FILE_HELP)
-    add("--output", type=Path, metavar="OUT.csv", help="where to write (default: the screen)")
-    add(
-        "--at",
-        type=float,
-        metavar="TIME",
-        help="of a survival tree: the chance of the event by then",
+    command.add_argument(
+        "model", type=Path, metavar="MODEL.json", help="from foldwise tree --save, or to_json()"
     )
-    add_reading_flags(parser)
-    return parser
+    flags.add_shared(command, "file", "--output", "--at")
+    flags.add_reading_flags(command)
+    return command

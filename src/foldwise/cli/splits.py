@@ -2,15 +2,14 @@
 
 import argparse
 import sys
-from pathlib import Path
 
-from foldwise.cli.answers import add_design_flags, add_study_flags, add_task_flag, as_keys
+from foldwise.cli import flags
+from foldwise.cli.answers import as_keys
 from foldwise.cli.outputs import check_output, print_utf8, warn
-from foldwise.cli.reading import FILE_HELP, add_check_flags, add_reading_flags
 
 
 def main(arguments: list[str]) -> int:
-    given = _parser().parse_args(arguments)
+    given = parser().parse_args(arguments)
     check_output("--output", given.output, data=given.file)
     from foldwise.assessment.files import splits_of_file
 
@@ -24,23 +23,15 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="foldwise splits",
-        description="Write the splits that assess would use, as CSV: a line for each row, and a "
-        "column for each split that says train, test or both. Give your predictions for them to "
+def parser() -> argparse.ArgumentParser:
+    command = flags.new_parser(
+        "splits",
+        "Write the splits that assess would use, as CSV: a line for each row, and a column for "
+        "each split that says train, test or both. Give your predictions for them to "
         "foldwise interval --splits.",
-        epilog="example: foldwise splits patients.csv --target outcome --output splits.csv",
-        allow_abbrev=False,
+        "patients.csv --target outcome --output splits.csv",
+        *("file", "--target", "--output", *flags.ROWS, *flags.CHECKS, *flags.DESIGN),
+        *("--positive", "--task"),
     )
-    add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help=FILE_HELP)
-    add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
-    add("--output", type=Path, metavar="FILE", help="where to write them (default: print them)")
-    add_study_flags(add, takes_folds=False)
-    add_check_flags(add)
-    add_design_flags(add)
-    add("--positive", metavar="CLASS", help="with --follow-up: the label of the event")
-    add_task_flag(add)
-    add_reading_flags(parser)
-    return parser
+    flags.add_reading_flags(command)
+    return command

@@ -2,19 +2,14 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 from textwrap import fill
 
 from foldwise.checks import count
-from foldwise.cli.answers import add_cost_flags, add_outcome_flags, add_task_flag
+from foldwise.cli import flags
 from foldwise.cli.outputs import check_output, print_utf8, warn
-from foldwise.cli.reading import (
-    FILE_HELP,
-    add_check_flags,
-    add_dependence_flags,
-    add_reading_flags,
-    read_options,
-)
+from foldwise.data.reading.options import read_options
 from foldwise.entries import from_keys, under
 from foldwise.errors import InputError
 from foldwise.modelling.settings import CRITERIA, TreeSettings
@@ -24,7 +19,7 @@ from foldwise.tree.dialects import DIALECTS, find_dialect
 
 
 def main(arguments: list[str]) -> int:
-    given = _parser().parse_args(arguments)
+    given = parser().parse_args(arguments)
     count(given.seed, "--seed", 0, 2**32 - 1)
     reading = read_options(vars(given))
     if given.group is not None and given.time is not None:
@@ -61,51 +56,32 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="foldwise tree",
-        description="Fit a tree of classes, numbers, counts or times to an event, pruned by "
-        "cross-validation, and print its rules. A COLUMN is a name, in any letter case, or a "
-        "number from 1.",
-        epilog="example: foldwise tree patients.csv --target outcome --save tree.json",
-        allow_abbrev=False,
+def parser() -> argparse.ArgumentParser:
+    command = flags.new_parser(
+        "tree",
+        "Fit a tree of classes, numbers, counts or times to an event, pruned by cross-validation, "
+        "and print its rules.",
+        "patients.csv --target outcome --save tree.json",
+        *("file", "--target", "--task", "--follow-up", "--weight", "--positive", "--cost"),
+        *(*flags.DEPENDENCE, *flags.CHECKS, "--seed", "--html"),
     )
-    add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help=FILE_HELP)
-    add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
-    add_task_flag(add)
-    add_outcome_flags(add)
-    add("--exposure", metavar="COLUMN", help="the target counts events in this much time")
+    command.set_defaults(seed=0)
+    add = command.add_argument
+    add("--exposure", metavar="COLUMN", help="each row's time at risk, for a tree of counts")
     add("--sizes", action="store_true", help="also print the errors of the pruned trees")
     add("--save", type=Path, metavar="MODEL.json", help="save the tree, for foldwise predict")
     add("--sql", action="store_true", help="print one SQL expression in place of the rules")
     add("--dialect", metavar="ENGINE", help=f"for --sql: {', '.join(DIALECTS)} (default: standard)")
-    add("--html", type=Path, metavar="PAGE", help="also write a page with figures")
-    add_dependence_flags(add)
-    add_check_flags(add)
-    add("--seed", type=int, default=0, help="shuffles the folds (default: 0)")
 
-    add = parser.add_argument_group("how to grow and prune").add_argument
-    add("--leaves", type=int, metavar="N", help="the most leaves (default: chosen by CV)")
+    add = command.add_argument_group("how to grow and prune").add_argument
+    number = partial(add, type=int, metavar="N")
+    number("--leaves", help="the most leaves (default: chosen by CV)")
     add("--rule", choices=["min", "1se"], help="the least CV error (default), or the 1-SE rule")
     add("--criterion", choices=CRITERIA, help="what splits reduce (default: by the target)")
-    add(
-        "--min-split",
-        "--min-samples-split",
-        type=int,
-        metavar="N",
-        help="the fewest rows to split (default: 2)",
-    )
-    add(
-        "--min-leaf",
-        "--min-samples-leaf",
-        type=int,
-        metavar="N",
-        help="the fewest rows in a leaf (default: 1)",
-    )
-    add("--max-depth", type=int, metavar="N", help="the most splits down to a leaf")
+    number("--min-split", "--min-samples-split", help="the fewest rows to split (default: 2)")
+    number("--min-leaf", "--min-samples-leaf", help="the fewest rows in a leaf (default: 1)")
+    number("--max-depth", help="the most splits down to a leaf")
     add("--surrogates", action="store_true", help="send missing values by the most similar splits")
     add("--priors", metavar="SHARES", help="the classes' shares in use, as no=0.65,yes=0.35")
-    add_cost_flags(add)
-    add_reading_flags(parser)
-    return parser
+    flags.add_reading_flags(command)
+    return command

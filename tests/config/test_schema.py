@@ -17,7 +17,7 @@ ENTRY = {
         "options": {"type": "object"},
     },
 }
-NAMES = {"pattern": "^[a-z]+$", "description": "small letters"}
+NAMES = {"pattern": "^[a-z]+$", "title": "small letters"}
 SCHEMA = {"properties": {"sets": {"propertyNames": NAMES, "additionalProperties": ENTRY}}}
 
 

@@ -10,7 +10,7 @@ from foldwise.errors import InputError
 from foldwise.wording import quote
 
 # Each is a module of this package with ``main(arguments: list[str]) -> int``, imported on demand.
-_COMMANDS = {
+COMMANDS = {
     "run": "build tables, figures and the report in the current folder",
     "init": "write a short config.yaml to edit",
     "assess": "say how far the CV error on your own data can be trusted",
@@ -31,7 +31,7 @@ def main(arguments: list[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"foldwise {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
+    for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
     command = parser.parse_args(arguments[:1] or ["--help"]).command
     try:

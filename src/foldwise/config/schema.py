@@ -125,14 +125,14 @@ def _places(schema: Schema) -> Iterator[list[str]]:
 
 
 def _wanted(schema: Schema) -> str:
-    """What the schema allows. A ``description`` stands in for a pattern, which few can read."""
+    """What the schema allows. A ``title`` stands in for a pattern, which few can read."""
     if "const" in schema or "enum" in schema:
         allowed = [str(word) for word in schema.get("enum", [schema.get("const")])]
         return allowed[0] if len(allowed) == 1 else f"one of {', '.join(allowed)}"
     if "pattern" in schema:
-        return schema.get("description") or f"text that matches {schema['pattern']}"
+        return schema.get("title") or f"text that matches {schema['pattern']}"
     if choices := schema.get("anyOf", ()):
-        return schema.get("description") or ", or ".join(map(_wanted, choices))
+        return ", or ".join(map(_wanted, choices))
     words = " or ".join(_KINDS[kind] for kind in _KINDS if kind in _kinds(schema)) or "a value"
     words += _range(schema)
     for unit, bound in (("entries", "Items"), ("characters", "Length")):

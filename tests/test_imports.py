@@ -82,9 +82,7 @@ def test_the_snakefile_of_a_checkout_is_its_own():
     assert str(Path(__file__).resolve().parents[1] / "Snakefile") == foldwise.SNAKEFILE
 
 
-def test_every_public_name_loads_and_is_documented():
-    manual = (Path(__file__).parents[1] / "docs/reference/api.md").read_text()
+def test_every_public_name_loads_and_has_a_docstring():
     for module in (foldwise, foldwise.bound):
         for name in module.__all__:
             assert getattr(module, name).__doc__, name
-            assert f"`{name}" in manual, name

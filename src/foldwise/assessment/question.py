@@ -100,11 +100,11 @@ class Question:
             return alone
         try:
             baseline = best_baseline(metric, self.data, runs)
+            gap, sign = gap_to_baseline(self.method, self.plan, values, baseline, found, level)
         except InputError:
             if metric.by_jackknife:  # A correlation, for one, has no value for a constant.
                 return alone
             raise
-        gap, sign = gap_to_baseline(self.method, self.plan, values, baseline, found, level)
         verdict: Any = "better" if (sign > 0) == metric.larger_is_better else "worse"
         if not sign:
             verdict = "unclear"

@@ -1,5 +1,6 @@
 """What can be predicted with no model, and whether a learner beats it."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +15,11 @@ from foldwise.splits.schemes import Plan, Runs
 
 
 class Baseline(NamedTuple):
+    """Most baselines do not vary, and then the values of the first scheme are all that is used."""
+
     guess: str  # in words
-    values: RowValues
+    values: RowValues  # in the held-out rows of the first scheme
+    in_all_schemes: Callable[[], RowValues]
 
 
 def best_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
@@ -27,7 +31,7 @@ def best_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
     guess = "the mean of the time before" if is_shared else "the last known value"
     if isinstance(data.dependence, SameUnits):
         guess = "each group's last known value"
-    rival = Baseline(guess, _values(metric, data, runs, last))
+    rival = _baseline(guess, last, metric, data, runs)
     best = max if metric.larger_is_better else min
     return best(constant, rival, key=lambda baseline: baseline.values.plain)
 
@@ -43,7 +47,7 @@ def constant_baseline(metric: Metric, data: Dataset, runs: Runs) -> Baseline:
     else:
         is_mean = predicted[0, 0] == np.average(data.target, weights=data.weights)
         guess = "the mean" if is_mean else "the median"
-    return Baseline(guess, _values(metric, data, runs, predicted))
+    return _baseline(guess, predicted, metric, data, runs)
 
 
 def gap_to_baseline(
@@ -56,7 +60,7 @@ def gap_to_baseline(
     gap = moved = Interval(*(end - baseline.values.plain for end in found))
     # Otherwise the baseline is known exactly, as an AUC of a half is.
     if np.nanstd(baseline.values.first) > 1e-12 * abs(np.nanmean(baseline.values.first)):
-        gap = method.difference(plan, values, baseline.values, level)
+        gap = method.difference(plan, values, baseline.in_all_schemes(), level)
     if gap.is_withheld:
         return gap, 0
     if max(gap.low, moved.low) > 0:
@@ -77,6 +81,13 @@ def _last_known(data: Dataset) -> np.ndarray | None:
     return np.vstack([shares.argmax(axis=0), shares])
 
 
-def _values(metric: Metric, data: Dataset, runs: Runs, predicted: np.ndarray) -> RowValues:
-    same_rows = {scheme: [run.saying(predicted) for run in runs[scheme]] for scheme in runs}
-    return values_of(metric, data, same_rows)
+def _baseline(
+    guess: str, predicted: np.ndarray, metric: Metric, data: Dataset, runs: Runs
+) -> Baseline:
+    def score(runs: Runs) -> RowValues:
+        same_rows = {scheme: [run.saying(predicted) for run in runs[scheme]] for scheme in runs}
+        return values_of(metric, data, same_rows)
+
+    first, *others = runs
+    values = score({first: [run._replace(trained=()) for run in runs[first]]})
+    return Baseline(guess, values, lambda: score(runs) if others else values)

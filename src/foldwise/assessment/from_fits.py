@@ -62,7 +62,9 @@ def prepared(
         raise InputError(f"keep has {quote(unknown[0])}, which is no column of X. Check its name.")
     data.source["target"] = name if isinstance(name := getattr(y, "name", None), str) else None
     if data.columns:
-        data.source["missing_cells"] = int(sum(column.isna().sum() for column in data.columns))
+        data.source["missing_cells"] = int(
+            sum(column.array.isna().sum() for column in data.columns)
+        )
     learners = [
         make_fitter(e, options.seed, options.n_jobs, bool(data.labels), data.is_survival)
         for e in entries

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ class Question:
     # The last values of each metric. Those of all candidates would fill the memory.
     _last: dict[str, RowValues] = field(default_factory=dict, init=False)
 
-    @property
+    @cached_property
     def plan(self) -> Plan:
         return Plan(self.data.dependence, self.data.classes, self.options.seed, self.options.quick)
 

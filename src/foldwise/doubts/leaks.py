@@ -136,7 +136,7 @@ def _is_a_lag(column: pd.Series, data: Dataset) -> bool:
 
 def _is_filled_for_one_class(column: pd.Series, data: Dataset) -> bool:
     """For most rows of it and no other, beyond chance, as a cause of death is."""
-    if len(data.labels or []) != 2 or not column.hasnans:
+    if len(data.labels or []) != 2 or not column.array.isna().any():
         return False
     filled, sizes = np.bincount(data.target[column.notna()], minlength=2), np.bincount(data.target)
     at = filled.argmax()

@@ -46,6 +46,9 @@ def copies(data: Dataset, options: Options) -> Dataset:
     is_ruled_out = options.duplicates or options.independent or data.dependence.in_time
     if data.X is None or not data.columns or (is_ruled_out and not as_asked):
         return data
+    # One column of distinct values rules out copies, at a fraction of the cost of hashing all.
+    if any(column.is_unique for column in data.columns[:3]):
+        return data
     features, unit = pd.concat(data.columns, axis=1), data.dependence.unit
     hashes = pd.util.hash_pandas_object(features, index=False).to_numpy()
     same = pd.MultiIndex.from_arrays([hashes, data.target]).factorize()[0]

@@ -58,7 +58,10 @@ def logistic_fit(
     coefficients = np.zeros(len(terms))
     for _ in range(_MOST_STEPS):
         chance = expit(coefficients @ terms + offset)
-        inverse = np.linalg.pinv(terms * (weights * chance * (1 - chance)) @ terms.T)
+        information = terms * (weights * chance * (1 - chance)) @ terms.T
+        # For one term the pseudo-inverse is a division, and would take most of the time.
+        is_a_number = len(terms) == 1 and information.all()
+        inverse = 1 / information if is_a_number else np.linalg.pinv(information)
         step = inverse @ (terms @ (weights * (y - chance)))
         if (size := np.abs(step).max()) < 1e-10:
             return coefficients + step, inverse

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, combinations, islice, pairwise
 from typing import NamedTuple
 
@@ -59,6 +59,8 @@ class Plan:
     classes: np.ndarray | None = None
     seed: int = 0
     quick: bool = False
+    # The folds that were dealt so far, since each metric's interval asks for them again.
+    dealt: dict["Folds", list[np.ndarray]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def strata(self) -> np.ndarray | None:
@@ -97,10 +99,12 @@ class Folds(Scheme):
 
     def numbers(self, plan: Plan) -> list[np.ndarray]:
         """For each repeat, each unit's fold."""
-        rng, strata = generator(plan.seed, "dealt", self.folds), plan.strata
-        if strata is None:
-            strata = np.zeros(plan.dependence.units)
-        return [fold_numbers(strata, self.folds, rng) for _ in range(self.repeats)]
+        if self not in plan.dealt:
+            rng, strata = generator(plan.seed, "dealt", self.folds), plan.strata
+            if strata is None:
+                strata = np.zeros(plan.dependence.units)
+            plan.dealt[self] = [fold_numbers(strata, self.folds, rng) for _ in range(self.repeats)]
+        return plan.dealt[self]
 
     def splits(self, plan: Plan) -> HeldOut:
         return plan.held_out(fold == at for fold in self.numbers(plan) for at in range(self.folds))

@@ -4,13 +4,13 @@ For a risk model it has what TRIPOD+AI (Collins and others, 2024) asks of an int
 far as the data and the procedure show it.
 """
 
-import math
 from collections.abc import Iterator
 
 from foldwise import __version__
 from foldwise.assessment import sentences
 from foldwise.assessment.findings import Estimate, Findings
 from foldwise.assessment.sentences import amount, level, span
+from foldwise.assessment.stored import as_span
 from foldwise.intervals.table import DESCRIBED
 from foldwise.wording import count, listing, quote
 
@@ -31,18 +31,16 @@ def methods_paragraph(found: Findings) -> str:
 
 def _design(found: Findings) -> Iterator[str]:
     data, fitted = found.data, found.procedure.evidence == "fits"
-    opening = (
-        f"We estimated the {found.answer.lead.title} of {sentences.learner(found, found.answer)}"
-    )
+    learner = sentences.learner(found, found.answer)
+    opening = f"We estimated the {found.answer.lead.title} of {learner}"
     if data.rows:
         opening += f" on {count(data.rows, 'observation')}"
     opening += f" with {count(len(data.features), 'feature')} by " if fitted else " from "
     opening += sentences.design(found)
     if data.groups and data.units != "same":
         groups = count(data.groups, "group")
-        opening += (
-            f", keeping each of {groups} in one fold" if fitted else f", allowing for {groups}"
-        )
+        allowance = f"keeping each of {groups} in one fold" if fitted else f"allowing for {groups}"
+        opening += f", {allowance}"
     yield f"{opening}."
     yield _PANELS.get(data.units or "", "")
     if fitted and (data.horizon or 1) > 1:
@@ -136,8 +134,7 @@ def _results(found: Findings) -> Iterator[str]:
         ends = span(lead, lead.new_site)
         yield f"Its {level(found)} prediction interval for a new site was {ends}."
     for title, (estimate, low, high) in found.answer.details.get("validation", {}).items():
-        interval = -math.inf if low is None else low, math.inf if high is None else high
-        others.append(Estimate(estimate, interval, title=title))
+        others.append(Estimate(estimate, as_span(low, high), title=title))
     if others:
         each = (f"{metric.title}, {_value(metric)}" for metric in others)
         yield f"The other measures were: {'; '.join(each)}."

@@ -1,22 +1,12 @@
 """An assessment's stored form: the record in its JSON, and in its pickle."""
 
 import math
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
-from foldwise.assessment.findings import (
-    Candidate,
-    DataFacts,
-    Estimate,
-    Findings,
-    Gap,
-    MethodResult,
-    Pair,
-    Place,
-    Procedure,
-    Required,
-    Subgroup,
-)
+from foldwise.assessment.findings import Candidate, Estimate, Findings, Gap, Pair, Span, Subgroup
 from foldwise.entries import from_keys
 from foldwise.errors import InputError
 from foldwise.notes import Note
@@ -28,6 +18,7 @@ _DETAILS = (
     *("smooth_calibration", "decision_curve", "validation", "risk_groups"),
 )
 _OPTIONAL = ("against_baseline", "naive", "optimism", "same_as", "ideal", "new_site")
+_field_types: Any = cache(get_type_hints)
 
 
 def to_record(found: Findings, details: bool) -> Record:
@@ -71,19 +62,19 @@ def from_record(record: Record, details: bool) -> Record:
         learners.sort(key=lambda learner: learner["learner"] != record["winner"])
         learners[0] = learners[0] | record["corrected"]
     notes = [Note("", text, text in record.get("alerts", ())) for text in record["warnings"]]
-    return {
-        "candidates": list(map(_candidate, learners)),
-        "data": from_keys(DataFacts, record),
-        "procedure": from_keys(Procedure, record),
+    record = record | {
+        "candidates": [
+            learner | {"details": {key: learner[key] for key in _DETAILS if key in learner}}
+            for learner in learners
+        ],
+        "data": record,
+        "procedure": record,
         "notes": [Note(**note) for note in record["notes"]] if "notes" in record else notes,
-        "places": [_typed(Place, place) for place in record.get("table", [])],
-        "pairs": list(map(_pair, record["comparisons"])),
+        "places": list(map(_with_open_ends, record.get("table", []))),
+        "pairs": record["comparisons"],
         "with_details": details,
-        "differences": {name: _gaps(gaps) for name, gaps in record.get("differences", {}).items()},
-        "by": {level: _subgroup(part) for level, part in record.get("by", {}).items()},
-        "sites": {site: _subgroup(part) for site, part in record.get("sites", {}).items()},
-        "requirements": [Required(**entry) for entry in record.get("requirements", [])],
     }
+    return vars(_typed(Findings, record))
 
 
 def _of_candidate(found: Findings, candidate: Candidate, details: bool) -> Record:
@@ -121,51 +112,34 @@ def _of_subgroup(part: Subgroup) -> Record:
     return {"rows": part.rows, "metrics": metrics, "differences": _of_gaps(part.differences)}
 
 
-def _typed(kind: Any, record: Record) -> Any:
-    """JSON has lists where the types have tuples, and null for an interval's open end."""
-    typed = {k: tuple(v) if isinstance(v, list) else v for k, v in record.items()}
-    for key in typed:
-        if key in ("interval", "new_site") and typed[key]:
-            typed[key] = tuple(map(_end, typed[key], (-math.inf, math.inf)))
-        if key.endswith(("low", "high")):
-            typed[key] = _end(record[key], -math.inf if key.endswith("low") else math.inf)
-    return from_keys(kind, typed)
+def _typed(kind: Any, value: Any) -> Any:
+    """A JSON value as this type. JSON has lists for tuples, and null for an interval's open end."""
+    origin, inner = get_origin(kind), get_args(kind)
+    if value is None:
+        return None
+    if origin in (Union, UnionType):  # Each is a type or None.
+        return _typed(inner[0], value)
+    if kind == Span:
+        return as_span(*value)
+    if is_dataclass(kind):
+        known = _field_types(kind).items()
+        return from_keys(kind, {name: _typed(part, value.get(name)) for name, part in known})
+    if origin is dict:
+        return {key: _typed(inner[1], item) for key, item in value.items()}
+    if origin in (list, tuple):
+        return origin(_typed(inner[0], item) for item in value)
+    return value
 
 
-def _end(end: float | None, if_open: float) -> float:
-    return if_open if end is None else end
+def as_span(low: float | None, high: float | None) -> Span:
+    return -math.inf if low is None else low, math.inf if high is None else high
 
 
-def _estimates(record: Record) -> dict[str, Estimate]:
-    metrics = {}
-    for name, metric in record.items():
-        inner = {"against_baseline": Gap, "naive": Estimate}
-        typed = {key: _typed(kind, metric[key]) for key, kind in inner.items() if key in metric}
-        metrics[name] = _typed(Estimate, metric | typed)
-    return metrics
-
-
-def _gaps(record: Record) -> dict[str, Gap]:
-    return {name: _typed(Gap, gap) for name, gap in record.items()}
-
-
-def _subgroup(record: Record) -> Subgroup:
-    return Subgroup(record["rows"], _estimates(record["metrics"]), _gaps(record["differences"]))
-
-
-def _candidate(record: Record) -> Candidate:
-    return Candidate(
-        record["learner"],
-        _estimates(record["metrics"]),
-        {key: _typed(MethodResult, method) for key, method in record["methods"].items()},
-        record.get("class_errors", {}),
-        {key: record[key] for key in _DETAILS if key in record},
-    )
-
-
-def _pair(record: Record) -> Pair:
-    first, second = record["learners"]
-    return Pair((first, second), _gaps(record["metrics"]))
+def _with_open_ends(place: Record) -> Record:
+    ends = {}
+    for low, high in (("low", "high"), ("difference_low", "difference_high")):
+        ends[low], ends[high] = as_span(place[low], place[high])
+    return place | ends
 
 
 def _with_metrics(record: Record) -> Record:

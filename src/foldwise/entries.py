@@ -71,7 +71,7 @@ def mapping(entry: Mapping[str, Any], key: str) -> dict[str, Any]:
 
 def from_keys(kind: Any, given: Mapping[str, Any]) -> Any:
     """A dataclass from the keys that name its fields. One that is None takes its default."""
-    names = (one.name for one in fields(kind))
+    names = (field.name for field in fields(kind))
     return kind(**{name: given[name] for name in names if given.get(name) is not None})
 
 
@@ -118,17 +118,13 @@ def file_name(name: str, options: Mapping[str, Any]) -> str:
 
 
 def canonical(value: Any) -> str:
+    """The value as JSON with sorted keys, and with numpy's numbers and arrays as Python's."""
     try:
-        return json.dumps(value, sort_keys=True, default=_plain)
+        return json.dumps(value, sort_keys=True, default=lambda array: array.tolist())
     except (TypeError, AttributeError):
         raise InputError(
             f"{value!r} holds more than numbers, text, lists and mappings. Quote dates as text."
         ) from None
-
-
-def _plain(value: Any) -> Any:
-    """numpy's numbers and arrays as Python's."""
-    return value.tolist()
 
 
 @contextmanager

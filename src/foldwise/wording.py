@@ -31,7 +31,7 @@ def listing(items: Iterable[str], most: int = 8) -> str:
 
 def numbered(noun: str, places: Collection[object]) -> str:
     """``line 3``, or ``lines 3, 5 and 8``."""
-    return f"{noun}{'s' * (len(places) > 1)} {listing(map(str, places), 4)}"
+    return f"{noun}{'s' if len(places) > 1 else ''} {listing(map(str, places), 4)}"
 
 
 def nearest(word: object, known: Iterable[str]) -> str:

@@ -14,8 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from foldwise import InputError, assess, compare, interval
-from foldwise.intervals.shortlist import beaten
-from foldwise.intervals.winner import Picks
+from foldwise.intervals.winner import Picks, beaten
 from foldwise.splits.dependence import Dependence
 from foldwise.splits.schemes import Plan
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import ndtri
 
 from foldwise import InputError, interval, plan
-from foldwise.intervals.sizes import half_width
+from foldwise.assessment.planning import half_width
 
 
 def test_a_small_margin_needs_the_textbooks_rows_and_more_for_cross_validation():

@@ -11,8 +11,15 @@ from foldwise.metrics.catalogue import named_metric
 from foldwise.metrics.metric import ABSOLUTE, SQUARED, ZERO_ONE
 from foldwise.problems.standard import in_time
 from foldwise.splits.dependence import Dependence, Times
-from foldwise.splits.schemes import Folds, Guaranteed, Holdouts, Plan, Stretches, run_schemes
-from foldwise.splits.training import AllRows
+from foldwise.splits.schemes import (
+    AllRows,
+    Folds,
+    Guaranteed,
+    Holdouts,
+    Plan,
+    Stretches,
+    run_schemes,
+)
 
 
 def plan_of(unit, **settings):

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import get_scorer
 
-from foldwise.assessment import survival
 from foldwise.data.dataset import Dataset
 from foldwise.data.positive import asked_costs, positive_class, which_is_positive
 from foldwise.doubts import metrics as doubts
 from foldwise.entries import is_import_path
 from foldwise.errors import InputError
 from foldwise.learners.estimators import import_object
+from foldwise.metrics.at_time import AT_A_TIME, at_time, uno_until
 from foldwise.metrics.catalogue import (
     OF_EVENTS,
     OF_NUMBERS,
@@ -22,6 +22,7 @@ from foldwise.metrics.catalogue import (
     known_name,
     named_metric,
 )
+from foldwise.metrics.censoring import life_table
 from foldwise.metrics.costs import cheapest_cut, cost_matrix, cost_metric, is_by_kind
 from foldwise.metrics.cuts import checked
 from foldwise.metrics.functions import function_metric
@@ -66,12 +67,12 @@ def choose(data: Dataset, options: Options, offer: Offer = "labels") -> Chosen:
             f"{options.flag('follow_up', 'COLUMN')}, or leave it out."
         )
     if data.is_survival:
-        survival.check_time(data, options)
-        if not (options.cost is options.threshold is None):
+        _check_time(data, options)
+        if options.cost is not None or options.threshold is not None:
             raise InputError("cost and threshold are for classes, not for times. Leave them out.")
     elif labels:
         _add_decision(chosen, labels, options)
-    elif not (options.positive is options.cost is options.threshold is None):
+    elif any(asked is not None for asked in (options.positive, options.cost, options.threshold)):
         raise InputError(
             "positive, cost and threshold are for classes, but this is a regression. Leave them "
             "out, or set the task to classification."
@@ -114,17 +115,14 @@ def _add_decision(chosen: Chosen, labels: list[Any], options: Options) -> None:
 def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Offer) -> str:
     """Add a name, a scorer or a function. Return its key among the metrics."""
     if data.is_survival:
-        metric = survival.event_metric(entry, options, offer == "probabilities")
+        metric = _of_events(entry, options, offer == "probabilities")
         chosen.metrics[metric.name] = metric
         if entry != metric.name:
             chosen.other_names[entry] = metric.name
         return metric.name
     is_sklearns = getattr(entry, "__module__", "").startswith("sklearn.")
-    said = (
-        entry
-        if isinstance(entry, str)
-        else getattr(getattr(entry, "func", entry), "__name__", "<lambda>")
-    )
+    function_name = getattr(getattr(entry, "func", entry), "__name__", "<lambda>")
+    said = entry if isinstance(entry, str) else function_name
     if (isinstance(entry, str) or is_sklearns) and (name := known_name(said)):
         chosen.metrics[name] = _named(chosen, said, name, data.labels or [], options)
         if said != name:
@@ -152,9 +150,8 @@ def _add(chosen: Chosen, entry: Any, data: Dataset, options: Options, offer: Off
         if chosen.positive is None:
             raise which_is_positive(f"The function {name}", data.labels, options)
         label = quote(data.labels[takes.scored])
-        chosen.notes.append(
-            Note("function_takes", f"The function {name} is given the probability of {label}.")
-        )
+        text = f"The function {name} is given the probability of {label}."
+        chosen.notes.append(Note("function_takes", text))
     chosen.metrics[name] = function_metric(entry, name, takes, data.target)
     return name
 
@@ -187,7 +184,8 @@ def _named(chosen: Chosen, said: str, name: str, labels: list[Any], options: Opt
 
 def _add_usual(chosen: Chosen, data: Dataset, options: Options, offer: Offer) -> None:
     if data.is_survival:
-        for name in survival.usual_names(options, offer == "probabilities"):
+        at_a_time = AT_A_TIME if offer == "probabilities" else ("auc",)
+        for name in ["c_index"] if options.at is None else ["c_index", *at_a_time]:
             _add(chosen, name, data, options, offer)
         return
     labels = data.labels or []
@@ -205,3 +203,41 @@ def _add_usual(chosen: Chosen, data: Dataset, options: Options, offer: Offer) ->
         name, title = f"recall:{label}", f"recall of {quote(label)}"
         recall = named_metric("sensitivity", len(labels), code)
         chosen.metrics[name] = replace(recall, name=name, title=title)
+
+
+def _of_events(entry: Any, options: Options, has_chances: bool) -> Metric:
+    name = known_name(entry) if isinstance(entry, str) else None
+    if name == "uno_c" and options.at is not None:
+        return uno_until(options.at)
+    if name in OF_EVENTS:
+        return named_metric(name)
+    if name not in AT_A_TIME:
+        raise InputError(
+            f"The metric {getattr(entry, '__name__', entry)} is not for the time to an event. "
+            f"Choose among {', '.join([*OF_EVENTS, *AT_A_TIME])}."
+        )
+    if options.at is None:
+        raise InputError(
+            f"The metric {name} is about the events up to some time. Add "
+            f"{options.flag('at', 'TIME')}, in the unit of the follow-up."
+        )
+    if name != "auc" and not has_chances:
+        raise InputError(
+            f"The metric {name} needs each row's chance of the event by time {options.at:.10g}, "
+            "and there are only risks. Choose c_index or auc, or a model with survival curves."
+        )
+    return at_time(name, options.at, has_chances)
+
+
+def _check_time(data: Dataset, options: Options) -> None:
+    """Some rows must have had the event by then, and some be known not to."""
+    if options.at is None:
+        return
+    truth = data.y if data.weights is None else data.y[data.weights > 0]
+    first, last = truth["time"][truth["event"]].min(), truth["time"].max()
+    is_open_at_the_end = options.at == last and life_table(truth).censored[-1]
+    if not (first <= options.at < last or is_open_at_the_end):
+        raise InputError(
+            f"{options.flag('at', f'{options.at:.10g}')} is outside the data: the first event is "
+            f"at {first:.10g}, and the follow-up ends at {last:.10g}. Give a time between them."
+        )

@@ -99,8 +99,7 @@ def compare(
     named = [replace(learner, name=name) for name, learner in zip(names, learners, strict=True)]
     result = assess_fits(named, data, options, ranked=True, may_fail=is_search or bool(trials))
     assert isinstance(result, Comparison)
-    notes = result.notes + (trials.notes(result) if trials else [])
-    return replace(result, notes=sorted(notes, key=lambda note: not note.is_alert))
+    return replace(result, notes=result.notes + trials.notes(result)) if trials else result
 
 
 def _scoring(search: Any) -> list[Any]:

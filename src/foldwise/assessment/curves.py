@@ -27,9 +27,8 @@ def of_a_risk(question: Question, run: Run, w: np.ndarray, code: int) -> dict[st
     """``run`` may test a row several times."""
     data, probability = question.data, run.predicted[1 + code].astype(float)
     y, tested = data.target[run.rows] == code, np.bincount(run.rows, minlength=len(data.y)) > 0
-    part = pooled_units(question.plan, tested, generator(0, "curves"))[
-        tested.cumsum()[run.rows] - 1
-    ]
+    place = tested.cumsum()[run.rows] - 1
+    part = pooled_units(question.plan, tested, generator(0, "curves"))[place]
     if (parts := part.max() + 1) < 3:
         return {}
     factor = (1 if question.method.key == TEST_SET.key else 2) * parts / (parts - 1)
@@ -50,9 +49,8 @@ def of_a_risk(question: Question, run: Run, w: np.ndarray, code: int) -> dict[st
     if (filled := sizes.any(axis=0)).sum() >= _FEWEST_BINS and np.diff(knots).all():
         sizes, ones, sums = sizes[:, filled], ones[:, filled], sums[:, filled]
         found["smooth_calibration"] = _spline(sizes, ones, sums.sum(0) / sizes.sum(0), knots, reach)
-    return {
-        name: curve | {"class": str((data.labels or [])[code])} for name, curve in found.items()
-    }
+    label = str((data.labels or [])[code])
+    return {name: curve | {"class": label} for name, curve in found.items()}
 
 
 def _decisions(ones: np.ndarray, zeros: np.ndarray, reach: float) -> Curve:
@@ -84,5 +82,5 @@ def _basis(x: np.ndarray, knots: np.ndarray) -> np.ndarray:
     return np.vstack([np.ones(len(x)), x, bends[:-1] - bends[-1]])
 
 
-def _band(*arrays: np.ndarray) -> Curve:
-    return {key: own.tolist() for key, own in zip(("x", "y", "low", "high"), arrays, strict=True)}
+def _band(x: np.ndarray, y: np.ndarray, low: np.ndarray, high: np.ndarray) -> Curve:
+    return {"x": x.tolist(), "y": y.tolist(), "low": low.tolist(), "high": high.tolist()}

@@ -14,8 +14,7 @@ from foldwise.intervals.table import METHODS
 from foldwise.intervals.timed import FORWARD
 from foldwise.options import METHOD_NAMES, Options
 from foldwise.splits.dependence import FEWEST_SITES, FOLDS
-from foldwise.splits.schemes import Folds, Listed, Scheme, Stretches
-from foldwise.splits.training import AllRows, WithTraining
+from foldwise.splits.schemes import AllRows, Folds, Listed, Scheme, Stretches, WithTraining
 from foldwise.wording import count
 
 # Models of a smaller share of the rows than five folds train on cannot speak for the final one.
@@ -43,17 +42,17 @@ def method_for(data: Dataset, options: Options) -> Method:
             f"{count(dependence.units, 'group')} cannot fill the {FOLDS} folds of {name}. Name no "
             "method, and each is left out in turn."
         )
-    if method.guaranteed and not (data.weights is data.subgroups is None):
+    if method.guaranteed and (data.weights is not None or data.subgroups is not None):
         raise InputError("A guarantee weighs all rows alike. Choose another method.")
     return method
 
 
-def leaves_out_sites(data: Dataset, fold: np.ndarray) -> bool:
-    """Whether each fold is one of a few groups."""
+def leaves_out_sites(data: Dataset, folds: int) -> bool:
+    """Whether each of so many folds can be one of a few groups."""
     dependence = data.dependence
     if dependence.in_time or dependence.is_independent:
         return False
-    return FEWEST_SITES <= len(np.unique(fold)) == dependence.units <= MOST_SITES
+    return FEWEST_SITES <= folds == dependence.units <= MOST_SITES
 
 
 def _for_own_folds(data: Dataset) -> Method:
@@ -65,12 +64,8 @@ def _for_own_folds(data: Dataset) -> Method:
             units = count(dependence.units, dependence.noun)
             raise InputError(f"{units} cannot fill {splits:,} folds. Ask for fewer.")
         scheme = Stretches(True, splits) if dependence.in_time else Folds(folds=splits)
-        design, share, number = (
-            f"one pass of {splits}-fold cross-validation",
-            1 - 1 / splits,
-            splits,
-        )
-        are_sites = leaves_out_sites(data, np.arange(splits))
+        design = f"one pass of {splits}-fold cross-validation"
+        number, share, is_one_pass = splits, 1 - 1 / splits, True
     else:
         scheme, number = Listed(splits), len(splits)
         design = f"the {count(number, 'split')} of {source}"
@@ -78,9 +73,8 @@ def _for_own_folds(data: Dataset) -> Method:
         tested = np.concatenate([test for _, test in splits])
         share = trained.mean() / dependence.rows
         is_plain = len(np.unique(tested)) == len(tested) == number * dependence.rows - trained.sum()
-        are_sites = is_plain and len(tested) == dependence.rows
-        are_sites = are_sites and leaves_out_sites(data, np.arange(number))
-    if are_sites:
+        is_one_pass = is_plain and len(tested) == dependence.rows
+    if is_one_pass and leaves_out_sites(data, number):
         return SITES
     if number == 1:
         return replace(TEST_SET, schemes=lambda plan: {"given": scheme}, design=design)

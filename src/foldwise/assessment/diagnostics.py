@@ -4,17 +4,19 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from foldwise.assessment import curves
 from foldwise.assessment.choice import MOST_CLASSES_SHOWN
 from foldwise.assessment.question import Question
-from foldwise.assessment.survival import by_the_time, risk_groups
 from foldwise.data.dataset import Dataset
 from foldwise.metrics.at_time import as_two_classes
+from foldwise.metrics.censoring import life_table, status_at
 from foldwise.metrics.influence import by_score, comparable
 from foldwise.splits.schemes import Run
 
 _MOST_POINTS, _MOST_CURVES, _BINS = 500, 7, 10
+_THIRDS, _MOST_STEPS = ("lowest", "middle", "highest"), 200
 _ROC_GRID = np.linspace(0, 1, 201)
 
 
@@ -29,7 +31,7 @@ def class_errors(data: Dataset, runs: list[Run]) -> dict[str, float]:
 def diagnostics(question: Question, runs: list[Run]) -> dict[str, Any]:
     data, chosen = question.data, question.chosen
     if data.is_survival:
-        return {"risk_groups": risk_groups(data, runs[0])} | _by_the_time(question, runs)
+        return {"risk_groups": _risk_groups(data, runs[0])} | _by_the_time(question, runs)
     if not data.labels:
         rows, (guess,) = runs[0][:2]
         shown = np.linspace(0, len(rows) - 1, min(len(rows), _MOST_POINTS)).round().astype(int)
@@ -63,16 +65,38 @@ def diagnostics(question: Question, runs: list[Run]) -> dict[str, Any]:
     return found
 
 
+def _risk_groups(data: Dataset, run: Run) -> dict[str, Any]:
+    """The Kaplan–Meier curve of each third of the rows, by their risk within their fold."""
+    fold = np.zeros(len(run.rows)) if run.fold is None else run.fold
+    risks = pd.Series(run.predicted[0]).groupby(fold)
+    third = (3 * (risks.rank() - 0.5) // risks.transform("size")).to_numpy()
+    weights = np.ones(len(run.rows)) if data.weights is None else data.weights[run.rows]
+    curves = {}
+    for at, name in enumerate(_THIRDS):
+        if (rows := (third == at) & (weights > 0)).any():
+            table = life_table(data.y[run.rows[rows]], weights[rows])
+            times, chances = table.steps(_MOST_STEPS)
+            curves[f"{name} risks ({rows.sum():,} rows)"] = {"x": times, "y": chances}
+    return curves
+
+
 def _by_the_time(question: Question, runs: list[Run]) -> dict[str, Any]:
-    """The curves of two classes, for whether the event came by the time that was asked for."""
-    if question.options.at is None:
+    """The curves of two classes, for whether the event came by the time that was asked for.
+
+    The rows' weights allow for the censoring.
+    """
+    data, chosen, time = question.data, question.chosen, question.options.at
+    if time is None:
         return {}
-    data = by_the_time(question.data, question.options.at)
+    weights = np.ones(len(data.y)) if data.weights is None else data.weights
+    has_event, stands_for = np.zeros((2, len(weights)))
+    rows = weights > 0
+    has_event[rows], stands_for[rows] = status_at(time, data.y[rows], weights[rows])
+    labels, target = ["no event", f"event by {time:.10g}"], has_event.astype(int)
+    data = replace(data, y=target, target=target, labels=labels, weights=weights * stands_for)
     runs = [run._replace(predicted=as_two_classes(run.predicted[-1])) for run in runs]
-    found = diagnostics(
-        replace(question, data=data, chosen=replace(question.chosen, positive=1)), runs
-    )
-    has_chances = any(metric.needs == "chances" for metric in question.chosen.metrics.values())
+    found = diagnostics(replace(question, data=data, chosen=replace(chosen, positive=1)), runs)
+    has_chances = any(metric.needs == "chances" for metric in chosen.metrics.values())
     return found if has_chances else {"roc": found["roc"]}
 
 
@@ -109,7 +133,6 @@ def _calibration(
     """In bins of about equal size, with at least 20 of the data's ``rows`` each on average."""
     bins = np.clip(rows // 20, 2, _BINS)
     at = np.searchsorted(np.quantile(probability, np.arange(1, bins) / bins), probability)
-    sizes, x, y = (np.bincount(at, w * part) for part in (1, probability, y))
-    return {
-        key: (sums[sizes > 0] / sizes[sizes > 0]).tolist() for key, sums in (("x", x), ("y", y))
-    }
+    sizes, said, seen = (np.bincount(at, w * part) for part in (1, probability, y))
+    used = sizes > 0
+    return {"x": (said[used] / sizes[used]).tolist(), "y": (seen[used] / sizes[used]).tolist()}

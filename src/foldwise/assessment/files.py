@@ -116,15 +116,12 @@ def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessme
             candidates[name] = _predictions(table, names, truth, notes)
         known = y.notna()
         roles = from_file.role_columns(table, options, known)
-        roles = {
-            role: x.reindex(y.index) if hasattr(x, "reindex") else x for role, x in roles.items()
-        }
+        roles |= {role: x.reindex(y.index) for role, x in roles.items() if hasattr(x, "reindex")}
         data, kept = truth_for(y, candidates, replace(options, **roles), y.index.to_numpy())
         data.notes = from_file.reading_notes(table.notes + notes) + data.notes
         data.source |= from_file.source_of(options) | {"file": path.name}
-        from_file.add_evidence(
-            data, table, [name for name in table.names if name not in used], known
-        )
+        unused = [name for name in table.names if name not in used]
+        from_file.add_evidence(data, table, unused, known)
         return assess_predictions(data, kept, options, given["test_set"], ranked=len(kept) > 1)
 
 
@@ -161,9 +158,8 @@ def assess_file_of_scores(path: Path, given: Mapping[str, Any]) -> Assessment:
         said = name.removeprefix("test_")
         metric = given["metric"] or (said if known_name(said) else None)
         labels = [table.written(other) for other in table.names if other != name]
-        return assess_scores(
-            table.column(name)[0], given["folds"], metric, options, path.name, labels
-        )
+        scores = table.column(name)[0]
+        return assess_scores(scores, given["folds"], metric, options, path.name, labels)
 
 
 def _columns_of_a_model(names: list[str], wanted: str) -> list[str]:
@@ -175,7 +171,8 @@ def _columns_of_predictions(given: Mapping[str, Any], names: list[str]) -> set[s
     """Those that are kept of a large file."""
     if _means_our_table(given, names):
         return set(names)
-    needed = {x for one in given["prediction"] or [] for x in _columns_of_a_model(names, one)}
+    models = given["prediction"] or []
+    needed = {name for model in models for name in _columns_of_a_model(names, model)}
     needed |= named_columns(names, given, ["truth", *ROLES])
     return needed | set(filter(may_show_dependence, names))
 
@@ -186,7 +183,8 @@ def _predictions(table: Table, names: list[str], truth: str, notes: list[str]) -
     for name in names:
         values, read = from_file.target_column(table, name)
         unit, truths = (table.read(x, is_target=True).how.get("unit") for x in (name, truth))
-        if unit == "%" != truths and (len(names) > 1 or table.text(truth).nunique() == 2):
+        are_percentages = unit == "%" and truths != "%"
+        if are_percentages and (len(names) > 1 or table.text(truth).nunique() == 2):
             values = values / 100
         columns.append(values)
         notes += read

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,13 +18,16 @@ from foldwise.assessment.question import Question
 from foldwise.data.dataset import Dataset
 from foldwise.data.positive import asked_costs, positive_class
 from foldwise.doubts.learners import frozen
+from foldwise.entries import user_path
 from foldwise.errors import InputError
 from foldwise.intervals.method import Method
 from foldwise.intervals.table import methods_beside
 from foldwise.learners.assessed import UNREACHED, Assessed, FitError
+from foldwise.learners.cache import cached
 from foldwise.learners.estimators import parts
 from foldwise.learners.evaluate import Fit
-from foldwise.learners.foreign import Foreign
+from foldwise.learners.fingerprints import of_data
+from foldwise.learners.foreign import Commanded, Foreign
 from foldwise.learners.kept import Shelf
 from foldwise.metrics.cuts import at_threshold, checked
 from foldwise.notes import Note
@@ -34,6 +39,8 @@ from foldwise.wording import count, listing
 
 # The learning curve's training sets, as shares of the data.
 _CURVE = (1 / 8, 1 / 4, 1 / 2, 4 / 5)
+# With no cache, a command's fits wait here until the assessment is done.
+_UNFINISHED = Path("foldwise-fits")
 
 
 def ready(learner: Assessed, data: Dataset, options: Options) -> Assessed:
@@ -51,9 +58,8 @@ def other_methods(method: Method, data: Dataset, options: Options) -> list[Metho
     """Those that ``all_intervals`` adds."""
     if not options.all_intervals or data.dependence.units < FOLDS:
         return []
-    return [
-        one for one in methods_beside(method) if not (one.guaranteed and data.weights is not None)
-    ]
+    is_weighted = data.weights is not None
+    return [other for other in methods_beside(method) if not (other.guaranteed and is_weighted)]
 
 
 @dataclass
@@ -126,9 +132,8 @@ class Fitting:
         question, options = self.question, self.question.options
         for method in other_methods(question.method, question.data, options):
             candidate.methods[method.key] = question.method_result(method, self._if_it_can(method))
-        is_plain_call = question.method.key == "repeated" and not (
-            options.names_a_metric or options.method
-        )
+        is_asked_for = options.names_a_metric or options.method
+        is_plain_call = question.method.key == "repeated" and not is_asked_for
         shelf = self.source.shelf
         may_be_slow = isinstance(self.learner, Foreign) or (shelf and shelf.is_closed)
         wants_curve = options.details and is_plain_call and not may_be_slow
@@ -143,9 +148,8 @@ class Fitting:
             for text, times in self.heard.most_common()
             if UNREACHED not in text
         ][:3]
-        if places := sorted(
-            text.removeprefix(UNREACHED) for text in self.heard if UNREACHED in text
-        ):
+        places = sorted(text.removeprefix(UNREACHED) for text in self.heard if UNREACHED in text)
+        if places:
             text = (
                 f"The {noun}s cannot reach {listing(places)}, which splits rows without them. The "
                 f"estimate stays honest, but {name} may be badly tuned. Fix that part's settings, "
@@ -222,3 +226,38 @@ def _suited(learner: Assessed, question: Question) -> Assessed:
         scores=learner.score_method() if wants_scores else None,
     )
     return learner if chosen.costs is None else learner.for_costs(chosen.costs)
+
+
+@contextmanager
+def sources(
+    learners: list[Assessed],
+    data: Dataset,
+    options: Options,
+    splits: list[Sequence[Split]],
+    shelves: Mapping[str, Shelf] | None,
+) -> Iterator[list[Source]]:
+    """Each learner with the shelf that its fits go to, if it needs one."""
+    data_digest, found, unfinished = cache(partial(of_data, data)), [], []
+    for learner in learners:
+        shelf: Shelf | None = Shelf() if isinstance(learner, Foreign) else None
+        if shelves is not None:
+            shelf = shelves[learner.name]
+        elif options.cache is not None or isinstance(learner, Commanded):
+            folder = _UNFINISHED if options.cache is None else user_path(options.cache)
+            if isinstance(learner, Commanded):
+                learner.estimator.command.check_program()
+            shelf = kept = cached(folder, learner, data_digest(isinstance(learner, Commanded)))
+            kept.make_folder()
+            if options.cache is None:
+                unfinished.append(kept)
+            if isinstance(learner, Commanded):
+                learner = replace(learner, logs=kept.path)
+        found.append(Source(learner, data, splits, shelf))
+    try:
+        yield found
+    except BaseException:
+        for kept in unfinished:
+            kept.remove_if_empty()
+        raise
+    for kept in unfinished:
+        kept.clear()

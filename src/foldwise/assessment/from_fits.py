@@ -1,7 +1,8 @@
 """Assess learners by fitting them. All meet the same splits, so differences are paired."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,9 +12,8 @@ from tqdm import tqdm
 
 from foldwise.assessment.choice import choose
 from foldwise.assessment.design import method_for
-from foldwise.assessment.fitting import Fitting, ready
+from foldwise.assessment.fitting import Fitting, ready, sources
 from foldwise.assessment.held_out import as_table
-from foldwise.assessment.keeping import sources
 from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import check_rankable
 from foldwise.assessment.result import Assessment
@@ -90,7 +90,8 @@ def assess_fits(
     ``shelves`` are by the learners' names. By default the option ``cache`` decides on them.
     """
     # A bad metric is refused before any fit, though a first one may show that less is offered.
-    most = min(map(_most_offered, learners), key=OFFERS.index)
+    offers = [learner.offer for learner in learners if not isinstance(learner, Foreign)]
+    most = min(offers, key=OFFERS.index, default=OFFERS[-1])
     question = ask(data, options, most)
     if ranked:
         check_rankable(question.chosen.lead)
@@ -99,12 +100,22 @@ def assess_fits(
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     total = sum(map(len, splits)) * len(learners)
     learners, all_runs = [ready(learner, data, options) for learner in learners], {}
-    failures = _Failures(len(learners) - 1 if may_fail else 0)
+    failures: list[str] = []
+
+    @contextmanager
+    def unless_it_fails() -> Iterator[None]:
+        try:
+            yield
+        except FitError as error:
+            failures.append(str(error))
+            if not may_fail or len(failures) == len(learners):
+                raise
+
     bar = tqdm(total=total, desc="Fitting", unit="fit", delay=1, leave=False, disable=not watched)
     with bar, sources(learners, data, options, splits, shelves) as found:
         probed = []
         for source in found:
-            with failures:
+            with unless_it_fails():
                 source.probe()
                 probed.append(source)
         offer = min((source.learner.offer for source in probed), key=OFFERS.index)
@@ -114,7 +125,7 @@ def assess_fits(
             for fitting in list(fittings.values())[1:]:
                 fitting.try_once()
         for name, fitting in fittings.items():
-            with failures:
+            with unless_it_fails():
                 all_runs[name] = fitting.runs(schemes)
         result = summarise(
             question,
@@ -124,38 +135,15 @@ def assess_fits(
             completed=lambda candidate: fittings[candidate.learner].completed(candidate),
         )
     notes = [note for c in result.candidates for note in fittings[c.learner].notes()]
-    if said := failures.messages:
-        notes.append(Note("failed", f"Left out {count(len(said), 'candidate')}. {said[0]}"))
+    if failures:
+        notes.append(Note("failed", f"Left out {count(len(failures), 'candidate')}. {failures[0]}"))
     name, tested = result.answer.learner, {key: first_runs(all_runs[key]) for key in all_runs}
     cut, imputation = _cut(question, tested[name][0]), fittings[name].learner.imputation()
-    return replace(
-        result,
-        notes=result.notes + notes,
-        procedure=replace(
-            result.procedure, cut=cut.words, threshold=cut.threshold, imputation=imputation
-        ),
-        held_out=partial(as_table, replace(data, X=None, columns=[], others=[]), options, tested),
+    procedure = replace(
+        result.procedure, cut=cut.words, threshold=cut.threshold, imputation=imputation
     )
-
-
-class _Failures:
-    """A block in which a learner may fail, so many times in all."""
-
-    def __init__(self, allowed: int) -> None:
-        self.messages, self._allowed = list[str](), allowed
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: Any, error: Any, trace: Any) -> bool:
-        if not isinstance(error, FitError):
-            return False
-        self.messages.append(str(error))
-        return len(self.messages) <= self._allowed
-
-
-def _most_offered(learner: Assessed) -> Offer:
-    return "probabilities" if isinstance(learner, Foreign) else learner.offer
+    held_out = partial(as_table, replace(data, X=None, columns=[], others=[]), options, tested)
+    return replace(result, notes=result.notes + notes, procedure=procedure, held_out=held_out)
 
 
 def ask(data: Dataset, options: Options, offer: Offer) -> Question:

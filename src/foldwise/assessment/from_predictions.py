@@ -25,9 +25,8 @@ from foldwise.doubts import resamples
 from foldwise.doubts.folds import leaking_folds, shown_by_folds
 from foldwise.doubts.follow_up import is_of_survival, late_entry
 from foldwise.doubts.identifiers import identifier
-from foldwise.doubts.intervals import perfect
 from foldwise.doubts.order import order
-from foldwise.doubts.predictions import unknown_cut
+from foldwise.doubts.predictions import perfect, unknown_cut
 from foldwise.doubts.rows import too_few
 from foldwise.entries import under
 from foldwise.errors import InputError
@@ -72,7 +71,7 @@ def truth_for(
             data.source["task_in_doubt"] = True
     known: Any = data.places
     places, noun = (known, "row") if lines is None else (lines[known], "line")
-    kept = {str(name): Given(one.values[known], one.names) for name, one in candidates.items()}
+    kept = {str(name): given.of_rows(known) for name, given in candidates.items()}
     for name, given in kept.items():
         with about(name):
             predictions.check_finite(given.values, places, noun)
@@ -88,7 +87,7 @@ def assess_table(
     for name, given in candidates.items():
         with about(name):
             predictions.check_finite(given.values, cases["row"].to_numpy()[layout.case], "row")
-    each_once = {name: Given(one.values[once], one.names) for name, one in candidates.items()}
+    each_once = {name: given.of_rows(once) for name, given in candidates.items()}
     data = truth_for(cases["truth"], each_once, options)[0]
     data.source |= source
     known = (*COLUMNS, *ROLE_COLUMNS, *SETTINGS, "learner")
@@ -113,9 +112,8 @@ def assess_predictions(
     of_lines, reading = data, options
     if layout is not None:
         of_lines = replace(data, y=data.y[layout.case], target=data.target[layout.case])
-        reading = replace(
-            options, at=None
-        )  # Our table's risks are no chances, whatever their range.
+        # Our table's risks are no chances, whatever their range.
+        reading = replace(options, at=None)
     for name, given in candidates.items():
         if data.is_survival and given.names == [None]:
             given = given._replace(names=[name])
@@ -130,7 +128,7 @@ def assess_predictions(
     if ranked:
         check_rankable(chosen.lead)
     data, layout = _with_layout(data, layout, list(read.values()), chosen, options)
-    all_runs = {name: {"given": layout.runs(one.matrix)} for name, one in read.items()}
+    all_runs = {name: {"given": layout.runs(said.matrix)} for name, said in read.items()}
     data.notes += [note for runs in all_runs.values() for note in perfect(data, runs["given"][0])]
     method = TEST_SET if test_set else ONE_RUN
     if not test_set and _are_of_sites(data, layout):
@@ -138,9 +136,9 @@ def assess_predictions(
         for runs in all_runs.values():
             runs["given"] = [runs["given"][0]._replace(fold=site, is_of_sites=True)]
     question = Question(replace(data, folds=None), method, chosen, options)
-    result = summarise(question, all_runs, ranked=ranked, evidence="predictions")
+    result = summarise(question, all_runs, ranked=ranked)
     words, threshold = read[result.answer.learner].cut
-    procedure = replace(result.procedure, cut=words, threshold=threshold)
+    procedure = replace(result.procedure, evidence="predictions", cut=words, threshold=threshold)
     if layout.repeat.any():
         design = f"the held-out predictions of {layout.repeat.max() + 1} repeats"
         procedure = replace(procedure, design=design, repeats=int(layout.repeat.max() + 1))
@@ -155,21 +153,20 @@ def _with_layout(
         if layout.repeat.any() and data.dependence.in_time:
             raise InputError("in time, each row may be predicted only once. Keep one repeat.")
         once = np.unique(layout.case, return_index=True)[1]
-        read = [one._replace(matrix=one.matrix[:, once]) for one in read]
+        read = [said._replace(matrix=said.matrix[:, once]) for said in read]
         return too_few(_with_dependence(data, [], read, options)), layout
     marks, fold = resamples.resample_columns(data.others), None
     data = _with_dependence(shown_by_folds(data, options), marks, read, options)
-    data, rows = too_few(leaking_folds(data, options)), np.arange(len(data.y))
+    data, rows = too_few(leaking_folds(data)), np.arange(len(data.y))
     if data.folds is not None:
         fold = _given_fold(data)
     elif marks:
         fold = pd.MultiIndex.from_arrays(marks).factorize()[0]
-        if any(
-            metric.needs == "scores" or metric.is_of_events for metric in chosen.metrics.values()
-        ):
+        metrics = chosen.metrics.values()
+        if any(metric.needs == "scores" or metric.is_of_events for metric in metrics):
             names = listing(quote(column.name) for column in marks)
             data = data.noting("known_folds", f"Scores are ranked only within a fold, by {names}.")
-    return data, Layout(rows, 0 * rows, fold)
+    return data, Layout(rows, np.zeros_like(rows), fold)
 
 
 def _given_fold(data: Dataset) -> np.ndarray:
@@ -188,7 +185,7 @@ def _are_of_sites(data: Dataset, layout: Layout) -> bool:
         return False
     if data.dependence.usual_method == SITES.key:
         return True
-    if layout.fold is None or not leaves_out_sites(data, layout.fold):
+    if layout.fold is None or not leaves_out_sites(data, len(np.unique(layout.fold))):
         return False
     site = data.dependence.unit[layout.case]
     return len(np.unique(site * len(site) + layout.fold)) == data.dependence.units
@@ -197,10 +194,10 @@ def _are_of_sites(data: Dataset, layout: Layout) -> bool:
 def _check_offer(predicted: Predicted, chosen: Chosen, classes: int, options: Options) -> None:
     """Whether these predictions allow each metric that was asked for."""
     for metric in (chosen.metrics[name] for name in chosen.asked):
-        is_own = metric.needs == "labels" and metric.range[0] == -np.inf
+        is_a_function = metric.needs == "labels" and metric.range[0] == -np.inf
         if metric.needs == "labels" and not predicted.has_labels:
             raise unknown_cut(metric.name, options)
-        if (is_own or metric.name == "cost") and predicted.matrix[0].max() >= classes > 0:
+        if (is_a_function or metric.name == "cost") and predicted.matrix[0].max() >= classes > 0:
             raise InputError(
                 f"the metric {metric.name} has no value for a class that no row's truth is. Leave "
                 "out those predictions, or choose another metric."
@@ -218,9 +215,8 @@ def _chosen(
     kinds = {predicted.kind for predicted in read.values()}
     offer: Offer = next((kind for kind in OFFERS if kind in kinds), "labels")
     # The cut of a lone column of scores is only a habit, so the metric that needs none leads.
-    is_lone = any(
-        read[name].kind == "scores" and given.values.ndim == 1 for name, given in candidates.items()
-    )
+    columns = [name for name, given in candidates.items() if given.values.ndim == 1]
+    is_lone = any(read[name].kind == "scores" for name in columns)
     if is_lone and offer == "scores" and not options.names_a_metric and options.threshold is None:
         options = replace(options, metric="auc")
     chosen = choose(data, options, offer)
@@ -242,10 +238,8 @@ def _with_dependence(
         return data
     said = [predicted.matrix[-1] for predicted in read]
     shown = read[0].matrix[1:] if len(read[0].matrix) > 1 else read[0].matrix
-    columns = [
-        pd.Series(row, dtype="category" if read[0].kind == "labels" else float)
-        for row in shown[-10:]
-    ]
+    dtype = "category" if read[0].kind == "labels" else "float64"
+    columns = [pd.Series(row, dtype=dtype) for row in shown[-10:]]
     others = [column for column in data.others if not any(column is mark for mark in marks)]
     data = identifier(replace(data, columns=columns, others=others), options)
     if data.dependence.is_independent:

@@ -50,7 +50,7 @@ def assess_scores(
         estimates, limit = _estimates(name, scores, folds_in_a_pass, options.level)
         metrics |= estimates
         limits[next(iter(estimates.values())).title] = limit
-    notes = sorted(limit_notes(limits) + notes, key=lambda note: not note.is_alert)
+    notes = limit_notes(limits) + notes
     lead = next(iter(metrics.values()))
     method = MethodResult(FOLD_SCORES.target.words, lead.estimate, lead.interval)
     procedure = Procedure(
@@ -63,11 +63,11 @@ def assess_scores(
     )
     candidate = Candidate("the learner", metrics, {FOLD_SCORES.key: method})
     required = []
-    for one in options.requirements:
-        name = one.metric if one.metric in metrics else known_name(one.metric) or ""
+    for asked in options.requirements:
+        name = asked.metric if asked.metric in metrics else known_name(asked.metric) or ""
         if name not in metrics:
-            raise InputError(f"The scores lack {one.metric}. They have: {', '.join(metrics)}.")
-        required.append(Required(one.text, name, one.is_met_by(metrics[name].interval)))
+            raise InputError(f"The scores lack {asked.metric}. They have: {', '.join(metrics)}.")
+        required.append(Required(asked.text, name, asked.is_met_by(metrics[name].interval)))
     return Assessment([candidate], DataFacts(file=file), procedure, notes, requirements=required)
 
 

@@ -70,11 +70,11 @@ def from_python(splits: Splits, y: Any, predictions: Any) -> Answers:
     index = y.index if isinstance(y, pd.Series) else splits.index
     for learner, by_split in predictions.items():
         _check_names(splits, str(learner), list(by_split))
-        answers[str(learner)] = own = {}
+        answers[str(learner)] = read = {}
         for name, _, test in splits:
             y_train, labelled = splits.data.y[splits.by_name[name].train], index[test].to_frame()
             with under(_place(str(learner), name)):
-                own[name] = as_answer(by_split[name], Task(None, y_train, labelled, 0))
+                read[name] = as_answer(by_split[name], Task(None, y_train, labelled, 0))
     return answers
 
 
@@ -87,8 +87,8 @@ def from_table(splits: Splits, table: pd.DataFrame) -> Answers:
     rows = pd.to_numeric(table["row"], errors="coerce")
     table = table.assign(row=rows, learner=table.get("learner", ONLY))
     wanted, answers = {name: test for name, _, test in splits}, Answers()
-    for learner, own in table.groupby("learner", sort=False, dropna=False):
-        parts = dict(list(own.sort_values("row").groupby("split", dropna=False)))
+    for learner, lines in table.groupby("learner", sort=False, dropna=False):
+        parts = dict(list(lines.sort_values("row").groupby("split", dropna=False)))
         _check_names(splits, str(learner), list(parts))
         answers[str(learner)] = {}
         for name, part in parts.items():
@@ -120,8 +120,7 @@ def assess_answers(splits: Splits, answers: Answers, asked: Mapping[str, Any]) -
     learners: list[Any] = [
         Elsewhere(None, name=name, learner=None, seed=options.seed) for name in answers
     ]
-    ranked = len(learners) > 1
-    return assess_fits(learners, data, options, ranked=ranked, shelves=shelves)
+    return assess_fits(learners, data, options, ranked=len(learners) > 1, shelves=shelves)
 
 
 def _place(learner: str, split: str) -> str:

@@ -53,8 +53,8 @@ def as_table(data: Dataset, options: Options, all_runs: Mapping[str, list[Run]])
             part: dict[str, Any] = {"learner": learner} if len(all_runs) > 1 else {}
             part |= {"row": places[rows], "repeat": repeat, "fold": fold, "truth": truth[rows]}
             part |= _predicted(predicted, data.labels)
-            own = {role: np.asarray(x)[rows] for role, x in roles.items() if x is not None}
-            parts.append(pd.DataFrame(part | own))
+            of_rows = {role: np.asarray(x)[rows] for role, x in roles.items() if x is not None}
+            parts.append(pd.DataFrame(part | of_rows))
     asked = {name: getattr(options, name) for name in SETTINGS}
     asked = {name: value for name, value in asked.items() if value is not None}
     return pd.concat(parts, ignore_index=True).assign(**asked)
@@ -67,8 +67,9 @@ def _predicted(predicted: np.ndarray, labels: list[Any] | None) -> dict[str, Any
     if len(predicted) == 1 or np.isnan(predicted).any():
         return {"prediction": said}
     # A class that a model never saw has the least number that there is.
-    scores, kind = predicted[1:].astype(float).clip(-1e30), SCORES[not are_shares(predicted[1:].T)]
-    return {"prediction": said} | {f"{kind}{x}": own for x, own in zip(labels, scores, strict=True)}
+    scores = predicted[1:].astype(float).clip(-1e30)
+    kind = "probability_" if are_shares(predicted[1:].T) else "score_"
+    return {"prediction": said} | {f"{kind}{x}": row for x, row in zip(labels, scores, strict=True)}
 
 
 def save_table(table: pd.DataFrame, path: Path) -> None:
@@ -85,11 +86,11 @@ def is_our_table(names: Collection[Any]) -> bool:
 
 def with_own_options(asked: Mapping[str, Any], first: Mapping[str, Any]) -> dict[str, Any]:
     """The table's ``first`` line gives each option that was not asked for."""
-    own = {role: role for role in ROLE_COLUMNS if role in first}
-    own |= {name: first[name] for name in SETTINGS if name in first}
+    stored = {role: role for role in ROLE_COLUMNS if role in first}
+    stored |= {name: first[name] for name in SETTINGS if name in first}
     if asked.get("independent"):
-        own = {key: own[key] for key in own.keys() - {"group", "time", "horizon", "units"}}
-    return dict(asked) | {key: value for key, value in own.items() if asked.get(key) is None}
+        stored = {key: stored[key] for key in stored.keys() - {"group", "time", "horizon", "units"}}
+    return dict(asked) | {key: value for key, value in stored.items() if asked.get(key) is None}
 
 
 def from_table(
@@ -107,10 +108,8 @@ def from_table(
     }
     first = next(iter(parts.values()))
     keys = first[["repeat", "row"]].to_numpy()
-    if (
-        first.duplicated(["repeat", "row"]).any()
-        or (first.groupby("row")["truth"].nunique() > 1).any()
-    ):
+    truths = first.groupby("row")["truth"].nunique()
+    if first.duplicated(["repeat", "row"]).any() or truths.max() > 1:
         raise InputError("a row is twice in one repeat, or has two truths. Keep one run's table.")
     for name, part in parts.items():
         if not np.array_equal(part[["repeat", "row"]].to_numpy(), keys):

@@ -94,9 +94,8 @@ def interval(
         from foldwise.assessment import from_splits  # It loads all that a fit needs.
 
         splits = from_splits.open_splits(splits, asked)
-        return from_splits.assess_answers(
-            splits, from_splits.from_python(splits, y, predictions), asked
-        )
+        answers = from_splits.from_python(splits, y, predictions)
+        return from_splits.assess_answers(splits, answers, asked)
     if predictions is None and is_our_table(getattr(table := as_pandas(y), "columns", ())):
         first: Any = next(iter(table[:1].to_dict("records")), {})
         return assess_table(table, from_keys(Options, with_own_options(asked, first)), test_set)
@@ -115,11 +114,8 @@ def interval(
         predictions = {name: column.rename(None) for name, column in predictions.items()}
     ranked = isinstance(predictions, Mapping)
     named = predictions if ranked else {ONLY: predictions}
-    each = {
-        f"the predictions {quote(name)}" if ranked else "the predictions": named[name]
-        for name in named
-    }
-    index_order({"y": y} | options.roles | each)
+    each = {f"the predictions {quote(name)}": named[name] for name in named}
+    index_order({"y": y} | options.roles | (each if ranked else {"the predictions": predictions}))
     candidates = {}
     for name in named:
         with about(name):

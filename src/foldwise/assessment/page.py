@@ -9,15 +9,7 @@ from foldwise.assessment import plots, sentences, summary
 from foldwise.assessment.findings import Candidate, Findings
 from foldwise.assessment.paragraph import methods_paragraph
 from foldwise.data.summary import summary_frame
-from foldwise.output.blocks import (
-    Block,
-    Paragraph,
-    Picture,
-    Preformatted,
-    Section,
-    Table,
-    as_page,
-)
+from foldwise.output.blocks import Block, Paragraph, Picture, Preformatted, Section, Table, as_page
 from foldwise.wording import count
 
 _RANKING = (
@@ -57,17 +49,16 @@ def assessment_page(found: Findings) -> str:
         if parts:
             blocks.append(Picture(partial(plots.plot_forest, found, parts), _FOREST.format(noun)))
     blocks += [_each_learner(found), _columns(found)]
-    held_out = [_held_out(found, candidate) for candidate in found.candidates]
-    if found.places or len(held_out) > 1:
-        pairs = zip(found.candidates, held_out, strict=True)
-        held_out = [[Section(candidate.learner, own, "subheading")] for candidate, own in pairs]
-    blocks.append(Section("Held-out predictions", [block for own in held_out for block in own]))
+    held_out: list[Block] = []
+    for candidate in found.candidates:
+        shown = _held_out(found, candidate)
+        needs_a_name = found.places or len(found.candidates) > 1
+        held_out += [Section(candidate.learner, shown, "subheading")] if needs_a_name else shown
+    blocks.append(Section("Held-out predictions", held_out))
     if found.answer.details.get("learning_curve"):
         curve = Picture(partial(plots.plot_learning_curve, found), _LEARNING_CURVE)
         blocks.append(Section("Learning curve", [curve]))
-    blocks += [
-        _tree(found, candidate) for candidate in found.candidates if candidate.details.get("tree")
-    ]
+    blocks += [_tree(found, each) for each in found.candidates if each.details.get("tree")]
     methods: list[Block] = [Paragraph(methods_paragraph(found))]
     for candidate in found.candidates:
         if len(candidate.methods) > 1:
@@ -84,10 +75,8 @@ def assessment_page(found: Findings) -> str:
 def _each_learner(found: Findings) -> Section:
     blocks: list[Block] = []
     for other in found.candidates[1:]:
-        blocks.append(
-            Paragraph(f"{sentences.headline(found, other)} {sentences.verdict(found, other)}")
-        )
-        blocks.append(summary.metrics_table(found, other))
+        said = f"{sentences.headline(found, other)} {sentences.verdict(found, other)}"
+        blocks += [Paragraph(said), summary.metrics_table(found, other)]
     blocks += map(Paragraph, sentences.comparisons(found))
     return Section("The other learners and each pair, with no correction", blocks, "folded")
 
@@ -108,15 +97,13 @@ def _held_out(found: Findings, candidate: Candidate) -> list[Block]:
     details, blocks = candidate.details, list[Block]()
     if found.data.classes and (details.get("confusion") or candidate.class_errors):
         blocks.append(_confusion(found, candidate))
+    decisions = partial(plots.plot_decision_curve, threshold=found.procedure.threshold)
     figures: dict[str, tuple[Any, str]] = {
         "risk_groups": (plots.plot_risk_groups, _RISK_GROUPS),
         "roc": (plots.plot_roc, _ROC),
         "calibration": (plots.plot_calibration, _CALIBRATION),
         "smooth_calibration": (plots.plot_smooth_calibration, _SMOOTH),
-        "decision_curve": (
-            partial(plots.plot_decision_curve, threshold=found.procedure.threshold),
-            _DECISIONS,
-        ),
+        "decision_curve": (decisions, _DECISIONS),
         "scatter": (plots.plot_scatter, "Predicted against actual, for up to 500 held-out rows."),
     }
     pictures = [
@@ -158,12 +145,7 @@ def _tree(found: Findings, candidate: Candidate) -> Section:
         "being low, so it is no estimate of the error. The interval above assesses the whole "
         "learner, pruning included.",
     )
-    blocks = [
-        Picture(partial(plots.plot_branches, tree), size)
-        if "branches" in tree
-        else Paragraph(size),
-        Section("Rules, and how it was pruned", [Preformatted(tree["rules"]), pruning], "folded"),
-    ]
-    return Section(
-        "The tree" if candidate.learner == "tree" else f"The tree: {candidate.learner}", blocks
-    )
+    branches = Picture(partial(plots.plot_branches, tree), size)
+    how = Section("Rules, and how it was pruned", [Preformatted(tree["rules"]), pruning], "folded")
+    title = "The tree" if candidate.learner == "tree" else f"The tree: {candidate.learner}"
+    return Section(title, [branches if "branches" in tree else Paragraph(size), how])

@@ -1,14 +1,17 @@
 """`foldwise.plan`: how many rows an interval of a given width needs."""
 
+import math
 from bisect import bisect_left
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from scipy.special import ndtri, owens_t, stdtrit
+
 from foldwise import checks
 from foldwise.errors import InputError
-from foldwise.intervals.sizes import half_width
+from foldwise.intervals.scales import wilson
 from foldwise.options import check_level
 from foldwise.output.blocks import Paragraph, as_page, as_text
 from foldwise.output.files import write_whole
@@ -18,6 +21,9 @@ _FORMAT = 1
 # Below these the intervals are rough, so no plan asks for less.
 _FEWEST_ROWS, _FEWEST_OF_A_CLASS = 30, 10
 _MOST_ROWS = 10**15
+# The headline's variance over that of a test set: about 1.3 for a stable learner, 1.8 for a
+# tree, and 2 from existing predictions.
+_WIDENING = 1.8
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,9 +44,8 @@ class SampleSize:
     def to_html(self, path: str | PathLike[str]) -> None:
         """Write one self-contained page."""
         lead, *rest = self._paragraphs()
-        write_whole(
-            Path(path), as_page("How many rows?", [Paragraph("", lead), *map(Paragraph, rest)])
-        )
+        blocks = [Paragraph("", lead), *map(Paragraph, rest)]
+        write_whole(Path(path), as_page("How many rows?", blocks))
 
     def _paragraphs(self) -> list[str]:
         def half(rows: int) -> float:
@@ -114,9 +119,8 @@ def plan(
             "prevalence, the share of rows in the positive class."
         )
     (metric,) = given
-    value = checks.between(
-        asked[metric], f"The {metric.replace('auc', 'AUC')}, as a fraction,", 0, 1
-    )
+    title = "AUC" if metric == "auc" else metric
+    value = checks.between(asked[metric], f"The {title}, as a fraction,", 0, 1)
     margin = checks.between(margin, "The margin, as a fraction,", 0, 0.5)
     level, least = check_level(level), _FEWEST_ROWS
     if prevalence is not None:
@@ -130,3 +134,20 @@ def plan(
     if at == len(sizes):
         raise InputError(f"That needs over {_MOST_ROWS:.0e} rows. Ask for a wider margin.")
     return SampleSize(sizes[at], margin, metric, value, prevalence, level)
+
+
+def half_width(
+    rows: int, metric: str, value: float, prevalence: float | None, level: float
+) -> float:
+    """The half-width that the headline interval should have. An AUC's scores count as binormal."""
+    spread = value * (1 - value)
+    if prevalence is None:
+        trials = rows / _WIDENING
+    elif metric != "auc":
+        trials = rows * (prevalence if metric == "sensitivity" else 1 - prevalence) / _WIDENING
+    else:
+        # The variance of the share of the other class that a row is rightly ordered against.
+        placement = max(spread - 2 * owens_t(ndtri(value), 1 / math.sqrt(3)), 1e-300)
+        trials = rows * prevalence * (1 - prevalence) * min(spread / (_WIDENING * placement), 4)
+    low, high = wilson(value, stdtrit(rows - 1, (1 + level) / 2) ** 2 / trials)
+    return float(high - low) / 2

@@ -32,25 +32,13 @@ def plot_intervals(found: Findings, candidate: Candidate) -> Figure:
     figure = new_figure(0.75 + 0.25 * len(methods), _WIDTH)
     ax = figure.add_subplot()
     for at, method in enumerate(methods.values()):
-        colour = INK if at else BLUE
-        ax.plot(
-            np.array(method.interval),
-            [at, at],
-            "|-",
-            color=colour,
-            linewidth=1.2 if at else 2.4,
-            clip_on=False,
-        )
+        colour, width = (INK, 1.2) if at else (BLUE, 2.4)
+        ends = np.array(method.interval)
+        ax.plot(ends, [at, at], "|-", color=colour, linewidth=width, clip_on=False)
         ax.plot(np.array(method.estimate), at, "o", color=colour, clip_on=False)
     ax.axvline(baseline, color=GREY, linestyle="--", linewidth=0.8)
-    ax.annotate(
-        "baseline",
-        (baseline, 1),
-        xycoords=ax.get_xaxis_transform(),
-        ha="center",
-        va="bottom",
-        color=GREY,
-    )
+    top = ax.get_xaxis_transform()
+    ax.annotate("baseline", (baseline, 1), xycoords=top, ha="center", va="bottom", color=GREY)
     ax.set_yticks(range(len(methods)), [METHODS[key].title for key in methods])
     ax.set(ylim=(len(methods) - 0.5, -0.5), xlim=(0, None))
     _label_error(ax.xaxis, found)
@@ -63,25 +51,23 @@ def plot_ranking(found: Findings) -> Figure:
     names = [fill(_short(place.candidate), 26, max_lines=2, placeholder="…") for place in shown]
     height = 0.3 if any("\n" in name for name in names) else 0.22
     figure = new_figure(0.9 + height * (len(shown) + 1), 5.2)
-    own, paired = figure.subplots(1, 2, sharey=True)
+    alone, paired = figure.subplots(1, 2, sharey=True)
 
-    def draw(ax: Axes, at: int, values: list[float], colour: str, face: str) -> None:
-        ax.plot(values[1:], [at, at], color=colour)
-        ax.plot(values[0], at, "o", color=colour, markerfacecolor=face)
-
-    draw(own, 0, [metric.estimate, *metric.interval], VERMILION, VERMILION)
-    own.axvline(metric.estimate, color=VERMILION, linestyle=":", linewidth=0.8)
+    _draw_estimate(alone, 0, [metric.estimate, *metric.interval], VERMILION, VERMILION)
+    alone.axvline(metric.estimate, color=VERMILION, linestyle=":", linewidth=0.8)
     paired.axvline(0, color=GREY, linestyle="--", linewidth=0.8)
     for at, place in enumerate(shown, 1):
         look = (BLUE, BLUE) if place.tied else (GREY, "white")
-        draw(own, at, [place.estimate, place.low, place.high], *look)
-        draw(paired, at, [place.difference, place.difference_low, place.difference_high], *look)
-    own.set_yticks(range(len(shown) + 1), ["winner, corrected", *map(literal, names)])
-    own.get_yticklabels()[0].set_color(VERMILION)
-    own.set(ylim=(len(shown) + 0.6, -0.6), xlabel=literal(capital(metric.title)))
+        _draw_estimate(alone, at, [place.estimate, place.low, place.high], *look)
+        _draw_estimate(
+            paired, at, [place.difference, place.difference_low, place.difference_high], *look
+        )
+    alone.set_yticks(range(len(shown) + 1), ["winner, corrected", *map(literal, names)])
+    alone.get_yticklabels()[0].set_color(VERMILION)
+    alone.set(ylim=(len(shown) + 0.6, -0.6), xlabel=literal(capital(metric.title)))
     paired.set(xlabel="Minus best, points" if metric.percent else "Minus best")
     paired.tick_params(left=False)
-    for ax, unit in ((own, "%"), (paired, "")):
+    for ax, unit in ((alone, "%"), (paired, "")):
         ax.locator_params("x", nbins=4)
         if metric.percent:
             ax.xaxis.set_major_formatter(lambda rate, _, unit=unit: f"{100 * rate:zg}{unit}")
@@ -141,9 +127,8 @@ def plot_smooth_calibration(curve: Details) -> Figure:
 @styled()
 def plot_decision_curve(curve: Details, threshold: float | None) -> Figure:
     figure = new_figure(3.2, 3.3)
-    ax = figure.add_subplot(
-        xlabel=_of_the_class("Threshold probability", curve), ylabel="Net benefit"
-    )
+    across = _of_the_class("Threshold probability", curve)
+    ax = figure.add_subplot(xlabel=across, ylabel="Net benefit")
     _draw_band(ax, curve, "model")
     ax.plot(curve["x"], curve["all"], color=VERMILION, linestyle="--", label="act on all")
     ax.axhline(0, color=INK, linewidth=0.8, label="act on none")
@@ -165,9 +150,8 @@ def plot_forest(found: Findings, parts: dict[str, Subgroup]) -> Figure:
     for ax, (name, whole) in zip(axes, metrics, strict=False):
         ax.axvline(whole.estimate, color=GREY, linestyle=":", linewidth=0.8)
         for at, part in enumerate(parts.values()):
-            if own := part.metrics.get(name):
-                ax.plot(own.interval, [at, at], color=BLUE)
-                ax.plot(own.estimate, at, "o", color=BLUE)
+            if metric := part.metrics.get(name):
+                _draw_estimate(ax, at, [metric.estimate, *metric.interval], BLUE, BLUE)
         ax.set(xlabel=literal(capital(whole.title)), ylim=(len(parts) - 0.4, -0.6))
         ax.set_yticks(range(len(parts)), [literal(label[:24]) for label in parts])
         ax.locator_params("x", nbins=4)
@@ -197,9 +181,8 @@ def plot_pruning(tree: Details) -> Figure:
     curve = pd.DataFrame(tree["cv_curve"])
     curve["alpha_to"] = curve["alpha_from"].shift(-1, fill_value=np.inf)
     curve.attrs["measure"] = tree.get("measure", "error")
-    return plot_cv_curve(
-        SimpleNamespace(cv_curve_=curve, alpha_=tree["alpha"], n_leaves_=tree["leaves"])
-    )
+    fitted = SimpleNamespace(cv_curve_=curve, alpha_=tree["alpha"], n_leaves_=tree["leaves"])
+    return plot_cv_curve(fitted)
 
 
 def _by_class(curves: Details, across: str, up: str, **look: Any) -> Figure:
@@ -218,6 +201,12 @@ def _with_diagonal(across: str, up: str, through: float) -> tuple[Figure, Axes]:
     ax = figure.add_subplot(xlabel=across, ylabel=up, aspect="equal")
     ax.axline((through, through), slope=1, color=GREY, linestyle="--", linewidth=0.8)
     return figure, ax
+
+
+def _draw_estimate(ax: Axes, at: int, values: list[float], colour: str, face: str) -> None:
+    """A point with its bar. ``values`` are the estimate and the ends of its interval."""
+    ax.plot(values[1:], [at, at], color=colour)
+    ax.plot(values[0], at, "o", color=colour, markerfacecolor=face)
 
 
 def _draw_band(ax: Axes, curve: Details, label: str | None = None) -> None:

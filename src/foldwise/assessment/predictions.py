@@ -26,6 +26,9 @@ class Given(NamedTuple):
     names: list[Any]  # of its columns, if they have any
     labels: np.ndarray | None = None  # those that were predicted, where scores come with them
 
+    def of_rows(self, rows: np.ndarray) -> "Given":
+        return Given(self.values[rows], self.names)
+
 
 class Predicted(NamedTuple):
     matrix: np.ndarray
@@ -168,25 +171,25 @@ def _of_one_class(
         doubts.confidence(values, data, chosen.positive)
     scored = doubts.scored_class(values, named, data, chosen.positive, options, rivals)
     whole, cut = doubts.scale(values, data.target == scored)
-    own = values if whole is None else values / whole
-    other = -own if whole is None else 1 - own
-    scores = np.array([other, own] if scored else [own, other])
+    of_scored = values if whole is None else values / whole
+    of_other = -of_scored if whole is None else 1 - of_scored
+    scores = np.array([of_other, of_scored] if scored else [of_scored, of_other])
     guess, why = np.where(values > (cut or 0), scored, 1 - scored), ""
     if whole and chosen.costs is not None:
         if (share := cheapest_cut(chosen.costs, scored)) is not None:
             cut, why = whole * share, ", which is the cheapest decision"
         guess = cheapest(chosen.costs, scores)
-    is_probability = whole is not None and own.min() >= -1e-6 and own.max() <= 1 + 1e-6
+    is_probability = whole is not None and of_scored.min() >= -1e-6 and of_scored.max() <= 1 + 1e-6
     noun, label = "probability" if is_probability else "score", quote(labels[scored])
-    words = f"The scores are those of {label}."
-    if cut is not None:
-        words = f"A {noun} above {cut:.3g} predicts {label}{why}."
     matrix = np.vstack([guess, scores], dtype=scores.dtype)
     kind: Any = "probabilities" if is_probability else "scores"
     if chosen.threshold is not None:  # That of plain scores is on the column's own scale.
         code = (chosen.positive or 0) if is_probability else scored
         return _at_threshold(matrix, kind, labels, code, chosen.threshold)
-    return Predicted(matrix, kind, Cut(words, cut and cut / (whole or 1)), cut is not None)
+    if cut is None:
+        return Predicted(matrix, kind, Cut(f"The scores are those of {label}."), has_labels=False)
+    words = f"A {noun} above {cut:.3g} predicts {label}{why}."
+    return Predicted(matrix, kind, Cut(words, cut / whole if whole else cut))
 
 
 def _numbers(array: np.ndarray) -> np.ndarray:

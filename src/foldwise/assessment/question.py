@@ -59,18 +59,18 @@ class Question:
                 metrics = [metric for metric in metrics if not metric.needs_scores]
                 obstacle = f"{learner} gave no usable score for each class"
         needs_pairs = self.data.X is not None or self.method is SITES
-        if self.data.labels and needs_pairs and not self._has_pairs(runs):
+        rows, _, fold, *_ = first_runs(runs)[0]
+        if self.data.labels and needs_pairs and not _has_pairs(self.data.target[rows], fold):
             metrics = [metric for metric in metrics if metric.needs != "scores"]
             obstacle = "No fold holds two classes, and only one model's scores can be ranked"
             cure += ", or another method" if has_holdouts else ""
-        rows, _, fold, *_ = first_runs(runs)[0]
         is_ranked_in_folds = self.data.is_survival and needs_pairs
         if is_ranked_in_folds and fold is not None and not has_timed_pairs(self.data.y[rows], fold):
             raise InputError(
                 "In no fold does a row outlast another's event, and only one model's risks can be "
                 "ranked. Use larger folds."
             )
-        if has_holdouts and not self.data.labels and len(first_runs(runs)[0].rows) < _FEWEST_FOR_R2:
+        if has_holdouts and not self.data.labels and len(rows) < _FEWEST_FOR_R2:
             metrics = [metric for metric in metrics if metric.name != "r2"]
             obstacle, cure = "This method's test sets are too small for R²", "Name no method"
         if set(self.chosen.asked) - {metric.name for metric in metrics}:
@@ -122,11 +122,10 @@ class Question:
                 if self.data.is_survival:
                     note = "No guarantee: it holds only for the error rate."
             return MethodResult(covers, note=note, measured_coverage=method.measured)
-        estimate, low, high = method.interval(
-            self.plan, self.values(loss, runs), self.options.level
-        )
+        values = self.values(loss, runs)
+        estimate, low, high = method.interval(self.plan, values, self.options.level)
         note = ""
-        if limit := method.limit(self.plan, self.values(loss, runs)):
+        if limit := method.limit(self.plan, values):
             note = limit.text
         elif high - low <= 1e-12 * high:
             note = "Uninformative: the losses did not vary, so it has no width."
@@ -141,12 +140,11 @@ class Question:
     ) -> Pair:
         gaps = {}
         for metric in metrics:
-            one, other = (self.values(metric, all_runs[name]) for name in names)
-            gap = self.method.difference(self.plan, one, other, self.options.level)
+            first, second = (self.values(metric, all_runs[name]) for name in names)
+            gap = self.method.difference(self.plan, first, second, self.options.level)
             gaps[metric.name] = Gap(gap.estimate, gap[1:])
         return Pair(names, gaps)
 
-    def _has_pairs(self, runs: Runs) -> bool:
-        rows, _, fold, *_ = first_runs(runs)[0]
-        truth = self.data.target[rows]
-        return fold is None or any(has_pairs(truth == code, fold) for code in np.unique(truth))
+
+def _has_pairs(truth: np.ndarray, fold: np.ndarray | None) -> bool:
+    return fold is None or any(has_pairs(truth == code, fold) for code in np.unique(truth))

@@ -11,9 +11,8 @@ from foldwise.assessment.findings import Estimate, Gap, Place
 from foldwise.assessment.question import Question
 from foldwise.errors import InputError
 from foldwise.intervals.scales import Interval
-from foldwise.intervals.shortlist import beaten
 from foldwise.intervals.values import RowValues, unit_sums, variances_of_means
-from foldwise.intervals.winner import Picks, level_of_each, steered_shift
+from foldwise.intervals.winner import Picks, beaten, level_of_each, steered_shift
 from foldwise.metrics.jackknife import blocks
 from foldwise.metrics.metric import Metric
 from foldwise.splits.schemes import Runs
@@ -35,7 +34,7 @@ def ranking(question: Question, all_runs: Mapping[str, Runs], metrics: list[Metr
     """By the first metric. Of equals, the first candidate wins."""
     plan, method, (lead, *others) = question.plan, question.method, metrics
     names, runs = list(all_runs), list(all_runs.values())
-    values = [question.values(lead, own) for own in runs]
+    values = [question.values(lead, candidate) for candidate in runs]
     intervals, sign = list(map(question.interval, values)), -1 if lead.larger_is_better else 1
     order = sorted(range(len(names)), key=lambda at: float(f"{sign * intervals[at][0]:.10g}"))
     best, level = order[0], level_of_each(method, question.options.level, len(names))
@@ -59,9 +58,9 @@ def ranking(question: Question, all_runs: Mapping[str, Runs], metrics: list[Metr
         loss = min(loss, steered_shift(plan, gains, best, blind, steering.steered))
 
     def corrected(asked: Question, metric: Metric) -> Estimate:
-        own = asked.values(metric, runs[best])
-        shift = loss * _slope(question, method.by_row(own), gains[best], metric)
-        return _corrected(asked, own, shift, runs[best], len(runs))
+        winners = asked.values(metric, runs[best])
+        shift = loss * _slope(question, method.by_row(winners), gains[best], metric)
+        return _corrected(asked, winners, shift, runs[best], len(runs))
 
     return Ranking(places, differences, corrected)
 
@@ -102,10 +101,12 @@ def _slope(question: Question, values: np.ndarray, gains: np.ndarray, metric: Me
     if metric.by_jackknife or question.chosen.lead.by_jackknife:
         unit = blocks(question.data.dependence)
     both = np.array([values, gains])
-    own, lead = unit_sums(both - np.nanmean(both, axis=1, keepdims=True), unit)
-    if not (size := np.abs(lead).max()):
-        return (1 if metric.is_gain else -1) * (metric is question.chosen.lead)
-    return float((own / size) @ (lead / size) / np.square(lead / size).sum())
+    in_metric, in_lead = unit_sums(both - np.nanmean(both, axis=1, keepdims=True), unit)
+    if not (size := np.abs(in_lead).max()):
+        if metric is not question.chosen.lead:
+            return 0
+        return 1 if metric.is_gain else -1
+    return float((in_metric / size) @ (in_lead / size) / np.square(in_lead / size).sum())
 
 
 def _corrected(

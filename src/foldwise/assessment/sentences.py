@@ -185,9 +185,8 @@ def context(found: Findings) -> str:
         chosen = ", the last column (change it with --target)" if data.target_is_default else ""
         said.append(f"Target: {quote(data.target)}{chosen}.")
     if data.task_in_doubt:
-        kind, other = (
-            ("classes", "regression") if data.classes else ("a quantity", "classification")
-        )
+        kind = "classes" if data.classes else "a quantity"
+        other = "regression" if data.classes else "classification"
         flag = f"--task {other}" if data.file else f"task={other!r}"
         said.append(f"The target's numbers are taken as {kind} (or use {flag}).")
     if data.positive is not None:
@@ -225,9 +224,8 @@ def requirements(found: Findings) -> list[str]:
     for required in found.requirements:
         metric = found.answer.metrics[required.metric]
         outcome = "met" if required.is_met else "NOT met"
-        said.append(
-            f"{required.text} is {outcome}: the interval is {span(metric, metric.interval)}."
-        )
+        ends = span(metric, metric.interval)
+        said.append(f"{required.text} is {outcome}: the interval is {ends}.")
     return said
 
 

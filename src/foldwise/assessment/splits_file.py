@@ -18,7 +18,7 @@ from foldwise.entries import user_path
 from foldwise.errors import InputError
 from foldwise.intervals.sites import MOST_SITES
 from foldwise.learners.fingerprints import Fingerprint
-from foldwise.metrics.censoring import excess_events
+from foldwise.metrics.censoring import excess_events, followed
 from foldwise.notes import Note
 from foldwise.options import Options
 from foldwise.output.files import write_whole
@@ -45,10 +45,9 @@ class Splits:
         options = Options(**self.settings)
         plan = Plan(self.data.dependence, self.data.classes, options.seed, options.quick)
         schemes = method_for(self.data, options).schemes(plan).values()
-        every = {split_key(one): one for scheme in schemes for one in scheme.splits(plan)}
-        whole = digest(
-            [json.dumps(about), list(rows), rows.reset_index().to_numpy(float).tobytes()]
-        )
+        every = {split_key(split): split for scheme in schemes for split in scheme.splits(plan)}
+        numbers = rows.reset_index().to_numpy(float).tobytes()
+        whole = digest([json.dumps(about), list(rows), numbers])
         self.by_name: dict[str, Split] = {
             f"split_{at:02}_{digest([whole, key])[:8]}": every[key]
             for at, key in enumerate(every, 1)
@@ -149,8 +148,7 @@ def _dataset(rows: pd.DataFrame, about: dict[str, Any]) -> Dataset:
         target = y.astype(int)
         y = pd.Series(labels).to_numpy()[target]
     elif "follow_up" in rows:
-        y = np.empty(len(y), [("event", bool), ("time", float)])
-        y["event"], y["time"] = rows["truth"], rows["follow_up"]
+        y = followed(y, rows["follow_up"].to_numpy())
         target = excess_events(y)
     subgroups = None
     if "by" in rows:

@@ -25,15 +25,18 @@ def subgroups(
         return {}
     masks = {name: levels.codes == code for code, name in enumerate(levels.categories)}
     tested = np.unique(np.concatenate([run.rows for run in first_runs(runs)]))
-    level = 1 - (1 - question.options.level) / max(len(masks) - 1, 1)
+    level = min(1 - (1 - question.options.level) / max(len(masks) - 1, 1), 1 - 1e-9)
+    weights = 1.0 if question.data.weights is None else question.data.weights
     found, at_once = {}, {}
     for name, mask in masks.items():
-        own = _of_rows(question, mask)
-        defined = [metric for metric in metrics if _is_defined(own, metric, runs)]
-        found[name] = Subgroup(int(mask[tested].sum()), {m.name: answer(own, m) for m in defined})
+        of_level = replace(question, data=replace(question.data, weights=mask * weights))
+        defined = [metric for metric in metrics if _is_defined(of_level, metric, runs)]
+        found[name] = Subgroup(
+            int(mask[tested].sum()), {m.name: answer(of_level, m) for m in defined}
+        )
         at_once[name] = found[name].metrics
         if len(masks) > 2:
-            stricter = replace(own, options=replace(own.options, level=min(level, 1 - 1e-9)))
+            stricter = replace(of_level, options=replace(question.options, level=level))
             at_once[name] = {metric.name: answer(stricter, metric) for metric in defined}
     of_reference = at_once.pop(reference(found))
     for name, estimates in at_once.items():
@@ -47,11 +50,11 @@ def reference(found: dict[str, Subgroup]) -> str:
     return max(found, key=lambda name: found[name].rows)
 
 
-def difference(one: Estimate, other: Estimate) -> Gap:
+def difference(first: Estimate, second: Estimate) -> Gap:
     """From the ends of two intervals, so that their skew and allowances carry over (MOVER)."""
-    gap = one.estimate - other.estimate
-    below = math.hypot(one.estimate - one.interval[0], other.interval[1] - other.estimate)
-    above = math.hypot(one.interval[1] - one.estimate, other.estimate - other.interval[0])
+    gap = first.estimate - second.estimate
+    below = math.hypot(first.estimate - first.interval[0], second.interval[1] - second.estimate)
+    above = math.hypot(first.interval[1] - first.estimate, second.estimate - second.interval[0])
     return Gap(gap, (gap - below, gap + above))
 
 
@@ -68,19 +71,13 @@ def sites(question: Question, runs: Runs, metrics: list[Metric]) -> dict[str, Su
             dependence=Dependence(rows),
             weights=None if data.weights is None else data.weights[site.rows],
         )
-        own, tested = replace(question, data=part, method=TEST_SET), [site._replace(rows=rows)]
-        estimates = {}
-        for metric in (m for m in metrics if _is_defined(own, m, {"site": tested})):
-            estimates[metric.name] = own.alone(own.values(metric, {"site": tested}))
+        of_site = replace(question, data=part, method=TEST_SET)
+        tested = {"site": [site._replace(rows=rows)]}
+        defined = (metric for metric in metrics if _is_defined(of_site, metric, tested))
+        estimates = {m.name: of_site.alone(of_site.values(m, tested)) for m in defined}
         assert names is not None
         found[str(names[site.rows[0]])] = Subgroup(len(rows), estimates)
     return {name: found[name] for name in in_natural_order(list(found))}
-
-
-def _of_rows(question: Question, mask: np.ndarray) -> Question:
-    weights = question.data.weights
-    own = mask * (1.0 if weights is None else weights)
-    return replace(question, data=replace(question.data, weights=own))
 
 
 def _is_defined(question: Question, metric: Metric, runs: Runs) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -14,15 +15,14 @@ from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import Answer, Ranking, ranking
 from foldwise.assessment.result import Assessment, Comparison
 from foldwise.assessment.subgroups import reference, sites, subgroups
-from foldwise.doubts.intervals import missed_class
+from foldwise.doubts.predictions import missed_class
 from foldwise.entries import from_keys
 from foldwise.intervals.limits import limit_notes
-from foldwise.intervals.values import RowValues, first_runs
+from foldwise.intervals.values import first_runs
 from foldwise.metrics.catalogue import named_metric
-from foldwise.metrics.metric import effective_rows
+from foldwise.metrics.metric import Metric, effective_rows
 from foldwise.notes import Note
-from foldwise.splits.schemes import Folds, Runs
-from foldwise.splits.training import WithTraining
+from foldwise.splits.schemes import Folds, Runs, WithTraining
 from foldwise.wording import listing, quote
 
 # With more, a page's extra metrics are computed only if a page was asked for.
@@ -36,7 +36,6 @@ def summarise(
     ranked: bool,
     describe_all: bool = False,
     completed: Callable[[Candidate], Candidate] = lambda candidate: candidate,
-    **procedure: Any,
 ) -> Assessment:
     """Of ``ranked`` candidates only the winner is described, unless all are asked for.
 
@@ -46,7 +45,8 @@ def summarise(
     metrics = question.usable_metrics(all_runs)
 
     def uncorrected(name: str) -> Answer:
-        return lambda own, metric: own.estimate(own.values(metric, all_runs[name]), all_runs[name])
+        runs = all_runs[name]
+        return lambda asked, metric: asked.estimate(asked.values(metric, runs), runs)
 
     def described(name: str, estimate: Answer) -> Candidate:
         runs = all_runs[name]
@@ -70,14 +70,14 @@ def summarise(
     notes = [
         *data.notes,
         *chosen.notes,
-        *_limits(question, [question.values(metric, runs) for metric in metrics]),
+        *_limits(question, runs, metrics),
         *_cautions(question, first, facts),
         *_withheld_differences(question, all_runs, places),
     ]
     return (Comparison if ranked else Assessment)(
         [first, *(described(name, uncorrected(name)) for name in names[1:])],
         facts,
-        _procedure(question, procedure),
+        _procedure(question),
         sorted(dict.fromkeys(notes), key=lambda note: not note.is_alert),
         places,
         [question.pair(pair, all_runs, metrics) for pair in combinations(names, 2)],
@@ -86,8 +86,10 @@ def summarise(
         by,
         sites(question, runs, metrics),
         [
-            Required(one.text, one.metric, one.is_met_by(first.metrics[one.metric].interval))
-            for one in options.requirements
+            Required(
+                limit.text, limit.metric, limit.is_met_by(first.metrics[limit.metric].interval)
+            )
+            for limit in options.requirements
         ],
     )
 
@@ -106,13 +108,13 @@ def _validation(question: Question, first: Candidate, answer: Answer) -> dict[st
     return found
 
 
-def _limits(question: Question, values: list[RowValues]) -> list[Note]:
-    """The MSE is not shown beside its root, unless it leads."""
-    lead, *others = values
+def _limits(question: Question, runs: Runs, metrics: list[Metric]) -> list[Note]:
+    """Notes on open ends. The MSE is not shown beside its root, unless it leads."""
+    lead, *others = metrics
     if "rmse" in question.chosen.metrics:
-        others = [own for own in others if own.metric.name != "mse"]
-    limit = question.method.limit
-    return limit_notes({own.metric.title: limit(question.plan, own) for own in (lead, *others)})
+        others = [metric for metric in others if metric.name != "mse"]
+    limit = partial(question.method.limit, question.plan)
+    return limit_notes({m.title: limit(question.values(m, runs)) for m in (lead, *others)})
 
 
 def _cautions(question: Question, answer: Candidate, facts: DataFacts) -> list[Note]:
@@ -132,10 +134,8 @@ def _withheld_differences(
     rivals = [place.candidate for place in places if place.difference_high == math.inf]
     if not rivals or places[0].high == math.inf:
         return []
-    rival, best = (
-        question.values(question.chosen.lead, all_runs[name])
-        for name in (rivals[0], places[0].candidate)
-    )
+    rival = question.values(question.chosen.lead, all_runs[rivals[0]])
+    best = question.values(question.chosen.lead, all_runs[places[0].candidate])
     title = f"difference from {listing(map(quote, rivals), 3)}"
     return limit_notes({title: question.method.limit(question.plan, rival - best)})
 
@@ -143,12 +143,11 @@ def _withheld_differences(
 def _data_facts(question: Question) -> DataFacts:
     data, positive = question.data, question.chosen.positive
     labels = list(map(str, data.labels or []))
+    sizes = np.bincount(data.target).tolist() if labels else []
     facts = {
         "task": "classification" if labels else "regression",
         "rows": data.dependence.rows,
-        "classes": dict(zip(labels, np.bincount(data.target).tolist(), strict=True))
-        if labels
-        else {},
+        "classes": dict(zip(labels, sizes, strict=True)),
         "positive": None if positive is None else labels[positive],
         "features": data.features,
         "dropped": data.dropped,
@@ -162,7 +161,7 @@ def _data_facts(question: Question) -> DataFacts:
     return from_keys(DataFacts, data.source | data.dependence.counts() | facts)
 
 
-def _procedure(question: Question, more: Mapping[str, Any]) -> Procedure:
+def _procedure(question: Question) -> Procedure:
     options, plan, method = question.options, question.plan, question.method
     loss: Any = "zero-one" if question.data.labels else "squared"
     procedure = Procedure(
@@ -176,7 +175,6 @@ def _procedure(question: Question, more: Mapping[str, Any]) -> Procedure:
         quick=bool(options.quick),
         all_intervals=bool(options.all_intervals),
         seed=int(options.seed),
-        **more,
     )
     scheme = next(iter(method.schemes(plan).values()), None)
     if isinstance(scheme, WithTraining):

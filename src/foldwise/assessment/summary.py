@@ -65,10 +65,7 @@ def _subgroups_table(found: Findings) -> Table:
     for name, metric in sentences.shown(found.answer.metrics).items():
         title = capital(metric.title)
         for subgroup, part in found.by.items():
-            cells = (
-                *_cells(part.metrics.get(name)),
-                *_gap_cells(metric, part.differences.get(name)),
-            )
+            cells = _cells(part.metrics.get(name)) + _gap_cells(metric, part.differences.get(name))
             rows.append((f"{title}: {subgroup}", f"{part.rows:,}", *cells))
     names = [f"By {found.data.by_column or 'subgroup'}", "Rows", "Estimate"]
     names += [f"{level(found)} interval", "Difference", "Its interval"]
@@ -129,16 +126,10 @@ def methods_table(found: Findings, candidate: Candidate) -> Table:
 def _ranking_table(found: Findings) -> Table:
     metric, (best, *rest) = found.answer.lead, found.places
     rows = [(best.candidate, amount(metric, best.estimate), "", "", "best")]
-    rows += [
-        (
-            place.candidate,
-            amount(metric, place.estimate),
-            signed(metric, place.difference),
-            span(metric, (place.difference_low, place.difference_high), signed),
-            "yes" if place.tied else "no",
-        )
-        for place in rest
-    ]
+    for place in rest:
+        gap = Gap(place.difference, (place.difference_low, place.difference_high))
+        estimate, tied = amount(metric, place.estimate), "yes" if place.tied else "no"
+        rows.append((place.candidate, estimate, *_gap_cells(metric, gap), tied))
     names = ["Candidate", capital(metric.title), "Minus best", f"{level(found)} interval", "Tied"]
     unit = ", in points" if metric.percent else ""
     caption = (

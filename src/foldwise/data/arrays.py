@@ -15,7 +15,6 @@ from foldwise.data.outcome import as_labels, check_target, encode_target, settle
 from foldwise.data.roles import as_subgroups, as_weights, dependence_of
 from foldwise.errors import InputError
 from foldwise.metrics.censoring import excess_events
-from foldwise.notes import Note
 from foldwise.options import ROLES, Options, in_python
 from foldwise.tree.follow_up import no_event
 from foldwise.tree.frames import as_pandas
@@ -97,9 +96,7 @@ def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | Non
         if named is not None:
             data.source[role] = _own_name(named)
     if not known.all():
-        data.notes.append(
-            Note("no_target", f"Left out {count(np.sum(~known), 'row')} with no target.")
-        )
+        return data.noting("no_target", f"Left out {count(np.sum(~known), 'row')} with no target.")
     return data
 
 

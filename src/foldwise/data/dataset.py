@@ -89,8 +89,8 @@ class Dataset(Data):
         shape: Any = getattr(self.X, "shape", ())
         return [f"x{at}" for at in range(shape[1] if len(shape) > 1 else 1)]
 
-    def noting(self, code: str, text: str, is_alert: bool = False) -> Self:
-        return replace(self, notes=[*self.notes, Note(code, text, is_alert)])
+    def noting(self, code: str, text: str) -> Self:
+        return replace(self, notes=[*self.notes, Note(code, text)])
 
     def without(self, names: list[Any]) -> Self:
         """With these columns no longer among the features."""

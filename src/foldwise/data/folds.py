@@ -70,9 +70,8 @@ def own_folds(cv: Any, data: Dataset, groups: pd.Series | None, known: np.ndarra
 
 def _of_a_column(column: pd.Series) -> OwnFolds:
     """As in scikit-learn, fold −1 is never tested. Nor is a fold named train."""
-    source = (
-        f"the column {quote(column.name)}" if isinstance(column.name, str) else "the labels given"
-    )
+    is_named = isinstance(column.name, str)
+    source = f"the column {quote(column.name)}" if is_named else "the labels given"
     if column.hasnans:
         raise InputError("some rows have no fold. Give every row one, or −1 to only train on it.")
     fold, names = pd.factorize(column)

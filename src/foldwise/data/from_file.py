@@ -1,6 +1,9 @@
 """From a user's file to a frame and a target, and so to a `Dataset`."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +21,8 @@ from foldwise.options import ROLES, Options, as_flag
 from foldwise.wording import count, listing, numbered, quote
 
 _MOST_CLASSES = 1000
+# A path ends in a name with an extension, or has a folder's name in it.
+_PATH = re.compile(r"(?s).*\w\.[A-Za-z]\w{1,6}|.*[A-Za-z_]{3}[/\\]\S+")
 
 
 def with_names(table: Table, options: Options) -> Options:
@@ -47,11 +52,9 @@ def with_names(table: Table, options: Options) -> Options:
     clashes += [("group", "time")] + ([] if options.units == "same" else [("group", "keep")])
     for first, second in clashes:
         for name in set(named.get(first, [target])) & set(named[second]):
-            role = (
-                "the target (set it with --target)"
-                if first == "target"
-                else f"given to {as_flag(first)}"
-            )
+            role = f"given to {as_flag(first)}"
+            if first == "target":
+                role = "the target (set it with --target)"
             raise InputError(f"{quote(name)} cannot be both {role} and given to {as_flag(second)}.")
     roles: dict[str, Any] = {
         flag: next(iter(named[flag]), getattr(options, flag)) for flag in ROLES
@@ -97,11 +100,8 @@ def target_column(table: Table, name: str) -> tuple[pd.Series, list[str]]:
     values, notes = table.column(name, is_target=True)
     if isinstance(values.dtype, pd.CategoricalDtype):
         return values.astype(object), notes
-    if (
-        values.dtype.kind != "f"
-        or (values.abs() > 2**53).any()
-        or are_fractional(values.to_numpy())
-    ):
+    is_float = values.dtype.kind == "f"
+    if not is_float or (values.abs() > 2**53).any() or are_fractional(values.to_numpy()):
         return values, notes
     if values.isna().any():
         return values.astype("Int64").astype(object), notes
@@ -164,3 +164,28 @@ def _no_target(table: Table, name: str, is_gap: pd.Series) -> list[str]:
         cure = f"If {listing(map(quote, written))} is a value, list the real gaps with --missing."
     lines = numbered("line", cells.index)
     return [f"Left out {count(len(cells), 'row')} with no target ({lines}). {cure}"]
+
+
+def are_paths(texts: Iterable[object]) -> bool:
+    return all(_PATH.fullmatch(str(text)) for text in islice(texts, 100))
+
+
+def as_written(table: Table, data: Dataset) -> pd.DataFrame:
+    """The file's columns as a command is given them.
+
+    Numbers and gaps get one plain form, and a label its first spelling. Other text stays.
+    """
+    cells = {}
+    for name, read in data.X.items():
+        kind = table.read(name).how["type"]
+        if kind not in ("label", "date"):
+            is_whole = not ((read % 1 > 0) | (read.abs() > 2**53)).any()
+            cells[name] = read.astype("Int64") if is_whole else read
+            continue
+        raw = pd.Series(table.raw(name).take(data.places).to_pylist(), dtype=object)
+        raw = raw.mask(read.isna())
+        is_repeated = read.nunique() < read.count() / 2
+        if kind == "label" and is_repeated and not are_paths(raw.dropna()):
+            raw = raw.groupby(read, observed=True).transform("first")
+        cells[name] = raw
+    return pd.DataFrame(cells, data.X.index)

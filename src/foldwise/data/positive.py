@@ -73,6 +73,5 @@ def codes_of(values: np.ndarray, labels: list[Any]) -> np.ndarray:
     at, distinct = pd.factorize(values)
     places = {spelt(label): code for code, label in enumerate(labels)}
     places |= {label: code for code, label in enumerate(labels)}
-    return np.array([places.get(x, places.get(spelt(x), len(labels))) for x in distinct.tolist()])[
-        at
-    ]
+    codes = [places.get(x, places.get(spelt(x), len(labels))) for x in distinct.tolist()]
+    return np.array(codes)[at]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
 from foldwise.options import Options
 from foldwise.splits.dependence import (
@@ -40,6 +41,14 @@ def dependence_of(
             f"train on. Count it in those times, and give at most {most:,}, or a longer series."
         )
     return replace(found, horizon=horizon)
+
+
+def found_dependent(
+    data: Dataset, dependence: Dependence, code: str, text: str, options: Options
+) -> Dataset:
+    """The data with a dependence that nobody named, and a note on why and how to override it."""
+    override = options.flag("independent")
+    return replace(data, dependence=dependence).noting(code, f"{text} Override: {override}.")
 
 
 def by_groups(groups: pd.Series) -> Dependence:
@@ -107,6 +116,5 @@ def as_subgroups(column: pd.Series) -> pd.Categorical:
     if not (isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered):
         order = in_natural_order(names)
     text = np.array([*names, "(missing)"], object)[code]
-    return pd.Categorical(
-        text, list(dict.fromkeys([*order, "(missing)"]))
-    ).remove_unused_categories()
+    categories = list(dict.fromkeys([*order, "(missing)"]))
+    return pd.Categorical(text, categories).remove_unused_categories()

@@ -50,15 +50,14 @@ def _day(years: float) -> str:
 
 def summary_frame(columns: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
     """A row for each column of `summarise_table`: its name, type, gaps and values."""
-    rows = [(name, one["type"], one["missing"], _values(one)) for name, one in columns.items()]
+    rows = [(name, read["type"], read["missing"], _values(read)) for name, read in columns.items()]
     return pd.DataFrame(rows, columns=["Column", "Type", "Missing", "Values"])
 
 
 def _values(column: Mapping[str, Any]) -> str:
     if "min" in column:
-        low, high = (
-            x if isinstance(x, str) else f"{x:.7g}" for x in map(column.get, ("min", "max"))
-        )
+        ends = column["min"], column["max"]
+        low, high = (end if isinstance(end, str) else f"{end:.7g}" for end in ends)
         return f"{low} to {high} {column.get('unit', '')}".strip()
     levels = [quote(level) for level in column.get("levels", [])]
     if len(levels) > 6:

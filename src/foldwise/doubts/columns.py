@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from foldwise.data.cells import are_paths
 from foldwise.data.dataset import Dataset
+from foldwise.data.from_file import are_paths
 from foldwise.data.outcome import are_fractional
 from foldwise.data.reading.grid import ROW_NAMES
 from foldwise.doubts.evidence import numbers
@@ -84,17 +84,13 @@ def only_for_commands(data: Dataset) -> list[str]:
 
 def left_out(data: Dataset, options: Options) -> Dataset:
     """Name the columns of `no_feature`, but for one that decides the folds and has its own note."""
-    known: tuple[object, ...] = (
-        *listed(options.drop),
-        data.source.get("group"),
-        data.source.get("time"),
-    )
+    known = [*listed(options.drop), data.source.get("group"), data.source.get("time")]
     if passed := only_for_commands(data):
         text = (
             f"Only a command is given {listing(map(quote, passed))}, as text. If it should not "
             f"learn from one, add {options.flag('drop', 'COLUMN')}."
         )
-        data, known = data.noting("no_feature", text), (*known, *passed)
+        data, known = data.noting("no_feature", text), known + passed
     if not (reasons := {name: why for name, why in data.dropped.items() if name not in known}):
         return data
     override = options.flag("keep", "COLUMN")
@@ -176,10 +172,8 @@ def copies_target(column: pd.Series, data: Dataset) -> bool:
         return bool(abs(np.corrcoef(values, data.target / np.ptp(data.target))[0, 1]) > 1 - 1e-9)
     classes = len(data.labels)
     # Nearly every column shows at once that it has more values than that.
-    if (
-        len({x for x in column.to_numpy()[: 4 * classes].tolist() if x is pd.NA or x == x})
-        > classes
-    ):
+    first = column.to_numpy()[: 4 * classes].tolist()
+    if len({value for value in first if value is pd.NA or value == value}) > classes:
         return False
     codes, levels = pd.factorize(column, use_na_sentinel=False)
     return len(levels) == classes == len(np.unique(codes * classes + data.target))

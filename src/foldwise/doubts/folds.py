@@ -1,14 +1,12 @@
 """Doubts about folds that a user gave: what they say of the rows, and whether they leak."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from scipy.spatial.distance import cdist
 
 from foldwise.data.dataset import Dataset
-from foldwise.data.roles import by_groups, by_times
+from foldwise.data.roles import by_groups, found_dependent
 from foldwise.doubts import evidence
 from foldwise.doubts.identifiers import is_named_like_a_unit
 from foldwise.errors import InputError
@@ -24,13 +22,11 @@ def shown_by_folds(data: Dataset, options: Options) -> Dataset:
     if data.folds is None or options.independent or not data.dependence.is_independent:
         return data
     _, splits, column = data.folds
-    override = f"Override: {options.flag('independent')}."
     if isinstance(splits, int) or len(splits) == 1:
         return data
     if go_forward(splits):
-        data = replace(data, dependence=by_times(pd.Series(range(len(data.y)))))
         text = "The folds train only on earlier rows, so the rows are taken as a series."
-        return data.noting("own_folds", f"{text} {override}")
+        return found_dependent(data, Times(np.arange(len(data.y))), "own_folds", text, options)
     if column is None or not FEWEST_SITES <= len(splits) < len(column):
         return data
     sites = by_groups(column)
@@ -38,10 +34,10 @@ def shown_by_folds(data: Dataset, options: Options) -> Dataset:
         return data
     data.source["group"] = column.name if isinstance(column.name, str) else None
     text = "The folds were not dealt at random, so the answer is for new ones like them."
-    return replace(data, dependence=sites).noting("own_folds", f"{text} {override}")
+    return found_dependent(data, sites, "own_folds", text, options)
 
 
-def leaking_folds(data: Dataset, options: Options) -> Dataset:
+def leaking_folds(data: Dataset) -> Dataset:
     """Refuse those that part a group, or train on what is not yet known."""
     if data.folds is None or isinstance(data.folds.splits, int):
         return data

@@ -26,7 +26,9 @@ _BEYOND_CHANCE, _MOST_ROWS = 4, 20_000
 
 def late_entry(data: Dataset, options: Options) -> Dataset:
     """A column named like a start, which is never after the end of the follow-up."""
-    for column in data.columns + data.others if data.is_survival else []:
+    if not data.is_survival:
+        return data
+    for column in data.columns + data.others:
         starts = numbers(column)
         if starts is None or column.name in listed(options.keep):
             continue

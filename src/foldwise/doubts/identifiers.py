@@ -5,7 +5,6 @@ clearly an identifier, and is asked about only if it also looks like one.
 """
 
 import re
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ import pandas as pd
 
 from foldwise.data.dataset import Dataset
 from foldwise.data.outcome import are_fractional
+from foldwise.data.roles import found_dependent
 from foldwise.doubts import evidence
 from foldwise.doubts.evidence import HARMLESS_SHARE
 from foldwise.entries import listed
@@ -63,16 +63,15 @@ def identifier(data: Dataset, options: Options) -> Dataset:
         if data.is_ours and len(data.columns) > 1 and column.name not in listed(options.keep):
             data = data.without([column.name])
         names = None if column.hasnans else column.groupby(code).first().to_numpy()
-        data = replace(data, dependence=Dependence(code, names=names))
         data.source["group"] = str(column.name)
         done = "each stays in one fold"
         if data.X is None:
             done = "each counts once, which holds if your folds kept each whole"
-        return data.noting(
-            "identifier",
+        text = (
             f"{quote(column.name)} is an identifier that repeats, so the answer is for new ones: "
-            f"of its {levels:,} values, {done}. Override: {options.flag('independent')}.",
+            f"of its {levels:,} values, {done}."
         )
+        return found_dependent(data, Dependence(code, names=names), "identifier", text, options)
     suspects = clear or [s for s in suspects if s.column.name not in listed(options.keep)]
     if not suspects:
         return data

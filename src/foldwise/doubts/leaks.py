@@ -34,6 +34,8 @@ _EVENT = re.compile(
 
 def giveaway(data: Dataset, options: Options) -> Dataset:
     """A column that predicts the target almost alone, or that is the time to its event."""
+    if len(data.columns) < 2:  # A lone column is what the user wants to learn from.
+        return data
     found: dict[Any, str] = {}
     for outcome in data.plain_outcomes():
         found |= _telling_columns(outcome, options, data.is_survival)
@@ -55,8 +57,7 @@ def _telling_columns(data: Dataset, options: Options, is_followed: bool) -> dict
     """By name, what is wrong with each. ``is_followed`` if the target is an event or its time."""
     allowed, halves = _allowed_error(data), _halves(data)
     found = {}
-    # A lone column is what the user wants to learn from.
-    for column in data.columns if len(data.columns) > 1 else []:
+    for column in data.columns:
         if column.name in listed(options.keep):
             continue
         if is_followed and not data.labels and _ends_with_the_follow_up(column, data):
@@ -85,7 +86,9 @@ def telling_id(data: Dataset, options: Options) -> Dataset:
     """An ID that a caller's own estimator could learn the target from, as in a sorted table."""
     if data.is_ours or len(data.columns) < 2 or not isinstance(data.X, pd.DataFrame):
         return data
-    for column in data.columns if data.dependence.is_independent else []:
+    if not data.dependence.is_independent:
+        return data
+    for column in data.columns:
         if column.name in listed(options.keep) or why_not_a_feature(column) not in (RUNNING, CODE):
             continue
         tenth = 10 * column.rank(method="first", na_option="top").to_numpy(int) // (len(column) + 1)

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,12 +11,12 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import get_tags
 
 from foldwise.data.dataset import Dataset
-from foldwise.data.roles import by_groups, by_times
+from foldwise.data.roles import by_groups, found_dependent
 from foldwise.doubts.evidence import differs_by, outcomes
 from foldwise.doubts.folds import are_random, go_forward
 from foldwise.errors import Doubt
 from foldwise.options import Options
-from foldwise.splits.dependence import FOLDS
+from foldwise.splits.dependence import FOLDS, Times
 from foldwise.splits.resolve import resolve_cv
 from foldwise.splits.split import Split, fold_of_each_row
 
@@ -116,15 +115,17 @@ def own_folds(cv: Any, data: Dataset, options: Options) -> Dataset:
     splits = _listed(cv, data)
     if splits and go_forward(splits):
         if len(splits) > 1:
-            data = replace(data, dependence=by_times(pd.Series(range(rows))))
-            done = "trains only on earlier rows, so the folds follow the order of the rows"
-            return _noted(data, done, options)
+            text = (
+                "The learner's cv trains only on earlier rows, so the folds follow the order of "
+                "the rows."
+            )
+            return found_dependent(data, Times(np.arange(rows)), "own_folds", text, options)
     elif (fold := fold_of_each_row(splits, rows)) is not None:
         if are_random(fold, data):
             return data
         if len(splits) >= FOLDS:
-            data = replace(data, dependence=by_groups(pd.Series(fold)))
-            return _noted(data, f"has {len(splits)} folds of its own, so each stays whole", options)
+            text = f"The learner's cv has {len(splits)} folds of its own, so each stays whole."
+            return found_dependent(data, by_groups(pd.Series(fold)), "own_folds", text, options)
     raise Doubt(
         "own_folds",
         f"The learner's cv, a {kind}, keeps some rows apart, and foldwise makes its own folds. "
@@ -133,16 +134,10 @@ def own_folds(cv: Any, data: Dataset, options: Options) -> Dataset:
 
 
 def _listed(cv: Any, data: Dataset) -> list[Split]:
-    """None, if the splitter needs groups or is for other rows."""
+    """The splits of ``cv``: an empty list if it needs groups, or is for other rows."""
     try:
-        found = resolve_cv(
+        return resolve_cv(
             cv, len(data.y), "cv", deal=list, ask=lambda cv: cv.split(data.X, data.y), masks=True
         )
     except ValueError:
         return []
-    return list(found)
-
-
-def _noted(data: Dataset, done: str, options: Options) -> Dataset:
-    override = options.flag("independent")
-    return data.noting("own_folds", f"The learner's cv {done}. Override: {override}.")

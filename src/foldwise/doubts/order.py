@@ -4,14 +4,13 @@ Neighbours are also alike in a table that is merely sorted, so sorting is ruled 
 """
 
 import re
-from dataclasses import replace
 from statistics import median
 
 import numpy as np
 import pandas as pd
 
 from foldwise.data.dataset import Dataset
-from foldwise.data.roles import by_times
+from foldwise.data.roles import by_times, found_dependent
 from foldwise.doubts import evidence, sorting
 from foldwise.doubts.evidence import lag_one, means_by, residuals
 from foldwise.entries import listed
@@ -52,13 +51,12 @@ def order(data: Dataset, options: Options) -> Dataset:
         cause = "Neighbouring rows are alike" + (", with the newest first" if direction < 0 else "")
     else:
         return data
-    data = replace(data, dependence=by_times(times))
     data.source["time"] = str(times.name)
     done = "the folds follow that order"
     if data.X is None:
         done = "the interval allows for that, which holds if your folds did too"
-    override = options.flag("independent")
-    return data.noting("order", f"{cause}, as in a series, so {done}. Override: {override}.")
+    text = f"{cause}, as in a series, so {done}."
+    return found_dependent(data, by_times(times), "order", text, options)
 
 
 def _is_clock(column: pd.Series, data: Dataset) -> bool:
@@ -71,9 +69,8 @@ def _is_clock(column: pd.Series, data: Dataset) -> bool:
 
 
 def _matters_by(clock: pd.Series, data: Dataset) -> bool:
-    rows = np.argsort(clock.to_numpy(float, na_value=np.inf), kind="stable")[
-        : min(clock.count(), _MOST_ROWS)
-    ]
+    rows = np.argsort(clock.to_numpy(float, na_value=np.inf), kind="stable")
+    rows = rows[: min(clock.count(), _MOST_ROWS)]
     time = pd.factorize(clock.iloc[rows])[0]
     outcome = evidence.outcomes(data)[rows]
     terms = evidence.as_terms((column for column in data.columns if column is not clock), rows)

@@ -1,7 +1,7 @@
-"""Doubts about given predictions: whose scores a column holds, and on which scale."""
+"""Doubts about predictions: whose scores a column holds, on which scale, and what they hide."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,9 @@ from scipy.special import ndtri
 from foldwise.data.dataset import Dataset
 from foldwise.data.positive import spelt
 from foldwise.errors import Doubt
+from foldwise.notes import Note
 from foldwise.options import Options
+from foldwise.splits.schemes import Run
 from foldwise.wording import listing, quote
 
 # Only after these words does a name speak of a class: model_1 does not.
@@ -23,13 +25,6 @@ _MOST_CLASSES = 20
 _BEYOND_CHANCE = 3
 
 
-class Scale(NamedTuple):
-    """How one column of scores predicts its class."""
-
-    whole: float | None  # the value of a certainty, if the scores are on a scale of probabilities
-    cut: float | None  # above which the class is predicted, if that is known
-
-
 def class_of(name: object, labels: list[Any], is_sure: bool = False) -> int | None:
     """The class that a column is named after, as in ``cat``, ``p_cat`` or ``probability of cat``.
 
@@ -39,9 +34,8 @@ def class_of(name: object, labels: list[Any], is_sure: bool = False) -> int | No
         found = []
         for code, label in enumerate(labels):
             text = re.escape(str(label).removesuffix(".0"))
-            if match := re.fullmatch(
-                rf"(.*[\W_]|.*\D(?=\d)|){text}(\.0)?([\W_].*)?", str(name), flags
-            ):
+            pattern = rf"(.*[\W_]|.*\D(?=\d)|){text}(\.0)?([\W_].*)?"
+            if match := re.fullmatch(pattern, str(name), flags):
                 around = match[1] + (match[3] or "")
                 if is_sure or _OF_A_CLASS.fullmatch(around):
                     found.append((len(around), code))
@@ -119,16 +113,19 @@ def confidence(scores: np.ndarray, data: Dataset, positive: int | None) -> None:
         )
 
 
-def scale(scores: np.ndarray, is_scored: np.ndarray) -> Scale:
-    """Probabilities, also in per cent or from a linear model that overshoots; or plain scores."""
+def scale(scores: np.ndarray, is_scored: np.ndarray) -> tuple[float | None, float | None]:
+    """The value of a certainty, and the cut above which the class is predicted, where known.
+
+    Probabilities may be in per cent, or from a linear model that overshoots.
+    """
     low, high = float(scores.min()), float(scores.max())
     if low >= -1e-6 and high <= 1 + 1e-6:
-        return Scale(1, 0.5)
+        return 1, 0.5
     if low >= 0 and 50 < high <= 100 and _is_calibrated(scores / 100, is_scored):
-        return Scale(100, 50)
+        return 100, 50
     if np.mean((scores < 0) | (scores > 1)) < 1 / 3 and low > -1 and high < 2:
-        return Scale(1, 0.5) if _is_calibrated(scores, is_scored) else Scale(None, None)
-    return Scale(None, 0 if low < 0 < high else None)
+        return (1, 0.5) if _is_calibrated(scores, is_scored) else (None, None)
+    return None, 0 if low < 0 < high else None
 
 
 def unknown_cut(metric: str, options: Options) -> Doubt:
@@ -189,3 +186,28 @@ def _is_calibrated(shares: np.ndarray, is_scored: np.ndarray) -> bool:
     """Whether their mean is near the share of the class."""
     noise = is_scored.std() / np.sqrt(len(shares))
     return bool(abs(shares.mean() - is_scored.mean()) < _BEYOND_CHANCE * noise + 0.02)
+
+
+def missed_class(errors: dict[str, float], sizes: dict[str, int], options: Options) -> list[Note]:
+    """A rare class that is mostly missed, which an error rate hides."""
+    missed = [
+        f"{errors[label]:.0%} of {quote(label)}"
+        for label, size in sizes.items()
+        if errors.get(label, 0) > 0.5 and 2 * size < max(sizes.values())
+    ]
+    if not missed:
+        return []
+    text = (
+        f"A rare class is mostly missed: the learner gets wrong {listing(missed, 4)}, which the "
+        f"overall error hides. Judge it by {options.flag('metric', 'balanced_accuracy')}, or by "
+        "the AUC or a cost."
+    )
+    return [Note("missed_class", text, is_alert=True)]
+
+
+def perfect(data: Dataset, run: Run) -> list[Note]:
+    """Predictions of a quantity that are its copy."""
+    if data.labels or not (run.predicted[0] == data.target[run.rows]).all():
+        return []
+    text = "The predictions equal the truth in every row. Check that they are no copy of it."
+    return [Note("perfect", text, is_alert=True)]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from foldwise.data.dataset import Dataset
+from foldwise.data.roles import found_dependent
 from foldwise.errors import Doubt
 from foldwise.notes import Note
 from foldwise.options import Options
@@ -45,9 +45,9 @@ def stacked_repeats(
 ) -> Dataset:
     """Several repeats of CV, one below the other, predict each case several times."""
     repeat, case = _repeat_numbers(marks, data), _cases_in_turn(data.target)
-    if case is None and repeat is None:
-        return data
-    if case is None and repeat is not None:
+    if case is None:
+        if repeat is None:
+            return data
         repeats = repeat.max() + 1
         if len(scores) > 1 or not _have_the_same_truths(repeat, data):
             raise Doubt(
@@ -58,16 +58,12 @@ def stacked_repeats(
             )
         # Like is matched with like, which can only widen the interval.
         case = np.empty_like(repeat)
-        case[np.lexsort((scores[0], data.target, repeat))] = np.arange(len(case)) % (
-            len(case) // repeats
-        )
-    assert case is not None
+        in_order = np.lexsort((scores[0], data.target, repeat))
+        case[in_order] = np.arange(len(case)) % (len(case) // repeats)
     cases = int(case.max()) + 1
-    return replace(data, dependence=Dependence(case)).noting(
-        "stacked_repeats",
-        f"The rows are {len(case) // cases} repeats of {cases:,} cases, so each case counts once. "
-        f"Override: {options.flag('independent')}.",
-    )
+    repeats = len(case) // cases
+    text = f"The rows are {repeats} repeats of {cases:,} cases, so each case counts once."
+    return found_dependent(data, Dependence(case), "stacked_repeats", text, options)
 
 
 def _repeat_numbers(marks: list[pd.Series], data: Dataset) -> np.ndarray | None:

@@ -27,11 +27,8 @@ def index_order(named: Mapping[str, Any]) -> None:
     indexes = {n: x.index for n, x in named.items() if isinstance(x, pd.Series | pd.DataFrame)}
     first = next(iter(indexes), "")
     for name, index in indexes.items():
-        if (
-            not index.equals(indexes[first])
-            and index.is_unique
-            and index.isin(indexes[first]).all()
-        ):
+        usual = indexes[first]
+        if not index.equals(usual) and index.is_unique and index.isin(usual).all():
             raise Doubt(
                 "index_order",
                 f"The rows of {first} and of {name} have the same index in different orders. To "
@@ -57,20 +54,15 @@ def copies(data: Dataset, options: Options) -> Dataset:
     if not (as_asked and parted):
         if parted < HARMLESS_SHARE * len(same):
             return data
-        sizes = [
-            column.iloc[first].value_counts(dropna=False).to_numpy() for column in data.columns
-        ]
+        originals = (column.iloc[first] for column in data.columns)
+        sizes = [column.value_counts(dropna=False).to_numpy() for column in originals]
         is_fine = max(map(len, sizes)) > 20
         if not (is_fine and beyond_chance(len(same) - len(first), len(first) ** 2 / 2, sizes)):
             return data
     joined = replace(data, dependence=by_groups(pd.Series(_joined(unit, same))))
-    override = (
-        "independent=True"
-        if options.interface == "python"
-        else options.flag("duplicates", "independent")
-    )
-    if options.interface == "python" and options.group is not None:
-        override = "remove the copies"
+    override = options.flag("duplicates", "independent")
+    if options.interface == "python":
+        override = "independent=True" if options.group is None else "remove the copies"
     return joined.noting(
         "copies",
         f"{count(parted, 'duplicate row')}: each is kept in one fold with its original, so that no "
@@ -84,16 +76,15 @@ def _joined(unit: np.ndarray, same: np.ndarray) -> np.ndarray:
     return connected_components(links, directed=False)[1][unit]
 
 
-def too_few(data: Dataset, options: Options | None = None) -> Dataset:
+def too_few(data: Dataset) -> Dataset:
     """So few units, or rows of a class, that some training sets are unlike the whole."""
     dependence = data.dependence
     if dependence.units < _FEW_GROUPS or dependence.rows < _FEW_ROWS:
         few = count(dependence.units, dependence.noun)
         data = data.noting("few_units", f"With only {few}, the intervals are rough.")
     elif data.is_survival and (events := data.y["event"].sum()) < _FEW_EVENTS:
-        data = data.noting(
-            "few_units", f"With only {count(events, 'event')}, the intervals are rough."
-        )
+        few = count(events, "event")
+        data = data.noting("few_units", f"With only {few}, the intervals are rough.")
     if data.labels:
         sizes = np.bincount(data.target)
         rare = np.flatnonzero(is_rare(sizes, FOLDS))

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from foldwise.data.cells import as_written
 from foldwise.data.dataset import Dataset
-from foldwise.data.from_file import from_table, reading_notes, with_names
+from foldwise.data.from_file import as_written, from_table, reading_notes, with_names
 from foldwise.data.reading.grid import Request
 from foldwise.data.reading.options import ReadOptions
 from foldwise.data.reading.table import Table, find_column, read_table
@@ -54,9 +53,9 @@ def settled(data: Dataset, options: Options, order_counts: bool = True) -> Datas
         data = identifier(data, options)
         if order_counts and data.dependence.is_independent and options.duplicates != "together":
             data = order(data, options)
-    for doubt in (columns.left_out, rows.copies, leaks.telling_id, leaks.giveaway, rows.too_few):
+    for doubt in (columns.left_out, rows.copies, leaks.telling_id, leaks.giveaway):
         data = doubt(data, options)
-    return leaking_folds(data, options)
+    return leaking_folds(rows.too_few(data))
 
 
 def settled_file(

@@ -65,10 +65,8 @@ def _key(column: pd.Series) -> np.ndarray:
 def _counts_rows(column: pd.Series) -> bool:
     """Whether it moves in equal steps, or is a different code of one form in each row."""
     if (values := numbers(column)) is None:
-        return (
-            column.is_unique
-            and column.astype(str).str.replace(r"\d+", "", regex=True).nunique() == 1
-        )
+        forms = column.astype(str).str.replace(r"\d+", "", regex=True)
+        return column.is_unique and forms.nunique() == 1
     step = values[1] - values[0] if np.isfinite(values[:2]).all() else 0
     return bool(step and np.allclose(np.diff(values), step, 0.1, 0))
 

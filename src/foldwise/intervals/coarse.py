@@ -25,12 +25,12 @@ _ADVICE = "Use foldwise assess with its own folds, which refits."
 def is_coarse(values: RowValues) -> bool:
     """For this metric: those of one class depend most on where the leaves fall."""
     metric, scores = values.metric, [first_runs(runs)[0].predicted[-1] for runs in values.sides]
-    scores = [own[:: 1 + len(own) // _MOST_SCORES] for own in scores]
+    scores = [side[:: 1 + len(side) // _MOST_SCORES] for side in scores]
     if values.is_difference or metric.needs == "numbers":  # A constant is then a baseline.
-        scores = [own for own in scores if np.ptp(own) > 0]
-    has_no_scores = len(first_runs(values.sides[0])[0].predicted) == 1
+        scores = [side for side in scores if np.ptp(side) > 0]
+    has_no_scores = len(values.first_run.predicted) == 1
     if not (metric.needs == "numbers" or metric.is_of_events) and (
-        has_no_scores or any(len(np.unique(own)) == 2 for own in scores)
+        has_no_scores or any(len(np.unique(side)) == 2 for side in scores)
     ):
         return metric.is_of_one_class or metric.needs_scores
     return any(map(_are_leaves, scores))
@@ -47,7 +47,7 @@ def coarse_limit(plan: Plan, values: RowValues) -> Limit | None:
             "The probabilities are coarse, as a tree's are, and those of a refit can differ by "
             f"more than one run shows. {_ADVICE}",
         )
-    run = first_runs(values.sides[0])[0]
+    run = values.first_run
     if metric.needs == "labels" and _has_another_cut(run.predicted):
         return Limit(
             "coarse_scores",
@@ -79,7 +79,7 @@ def _has_another_cut(predicted: np.ndarray) -> bool:
 
 def _is_often_certain(values: RowValues) -> bool:
     """The log loss is then decided by how often such a row is wrong."""
-    chances = first_runs(values.sides[0])[0].predicted[1:]
+    chances = values.first_run.predicted[1:]
     return bool((chances == 0).any(axis=0).mean() > _OFTEN)
 
 

@@ -43,10 +43,6 @@ def _limit_of_rows(plan: Plan, values: RowValues) -> Limit | None:
     return limit_in_time(plan, values) if plan.dependence.in_time else one_row_decides(plan, values)
 
 
-def _limit_of_one_run(plan: Plan, values: RowValues) -> Limit | None:
-    return coarse_limit(plan, values) or _limit_of_rows(plan, values)
-
-
 def _test_set(plan: Plan, values: RowValues, level: float) -> Interval:
     are_equal = values.weights is None or not np.ptp(values.weights[values.counted])
     if not (values.metric.binomial and plan.dependence.is_independent and are_equal):
@@ -61,7 +57,7 @@ ONE_RUN = Method(
     key="one_run",
     title="One run",
     formula=_one_run,
-    own_limit=_limit_of_one_run,
+    own_limit=lambda plan, values: coarse_limit(plan, values) or _limit_of_rows(plan, values),
     winners_width=0.7,
     design="the out-of-fold predictions of one cross-validation",
     source="twice the variance of the rows' contributions, which allows for the folds' shared "

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.bound.guarantees import guarantee
+from foldwise.bound.guarantees import Guarantee, guarantee
 from foldwise.intervals.method import FOLD_MODELS, LEARNER, Method
 from foldwise.intervals.scales import Interval
 from foldwise.intervals.values import RowValues
@@ -13,27 +13,20 @@ _SOURCE = "a Chernoff bound, which holds for any learner and distribution"
 _BLOCKS = Guaranteed(blocks=True)
 
 
-def _folds(plan: Plan, values: RowValues, level: float) -> Interval:
-    error, bound = (
-        _mean_over_units(plan, values),
-        guarantee(FOLDS, plan.dependence.units, of="models"),
-    )
+def _kl_interval(bound: Guarantee, plan: Plan, values: RowValues, level: float) -> Interval:
+    """Around the mean over splits in which each unit counts once, as the guarantees need."""
+    unit = plan.dependence.unit
+    sizes = np.bincount(unit)
+    error = float(np.mean([np.nanmean(np.bincount(unit, run) / sizes) for run in values.first]))
     return Interval(error, *bound.interval(error, level))
+
+
+def _folds(plan: Plan, values: RowValues, level: float) -> Interval:
+    return _kl_interval(guarantee(FOLDS, plan.dependence.units, of="models"), plan, values, level)
 
 
 def _blocks(plan: Plan, values: RowValues, level: float) -> Interval:
-    error, bound = (
-        _mean_over_units(plan, values),
-        guarantee(_BLOCKS.design(plan), plan.dependence.units),
-    )
-    return Interval(error, *bound.interval(error, level))
-
-
-def _mean_over_units(plan: Plan, values: RowValues) -> float:
-    """The mean over splits in which each unit counts once, as the guarantees need."""
-    unit = plan.dependence.unit
-    sizes = np.bincount(unit)
-    return float(np.mean([np.nanmean(np.bincount(unit, run) / sizes) for run in values.first]))
+    return _kl_interval(guarantee(_BLOCKS.design(plan), plan.dependence.units), plan, values, level)
 
 
 GUARANTEED_FOLDS = Method(

@@ -72,8 +72,7 @@ class Method(Described):
         if no_variance(plan, values):
             return withheld(values.plain)
         # Variances are squares of losses, which would underflow for a target in tiny units.
-        unit = values.tiny_unit()
-        if unit:
+        if unit := values.tiny_unit():
             found = unit * np.array(self.formula(plan, values.mapped(lambda v: v / unit), level))
         else:
             found = np.array(self.formula(plan, values, level))
@@ -84,16 +83,16 @@ class Method(Described):
             return withheld(estimate)
         return Interval(estimate, *sorted(ends))
 
-    def difference(self, plan: Plan, one: RowValues, other: RowValues, level: float) -> Interval:
+    def difference(self, plan: Plan, left: RowValues, right: RowValues, level: float) -> Interval:
         """One learner's metric less another's, paired row by row."""
         if self.guaranteed:  # It holds for no difference, so both intervals must hold at once.
-            first, second = (self.interval(plan, side, (1 + level) / 2) for side in (one, other))
+            first, second = (self.interval(plan, side, (1 + level) / 2) for side in (left, right))
             return Interval(first[0] - second[0], first.low - second.high, first.high - second.low)
         # The chord carries the difference over to the scale that users know, and keeps its sign.
-        a, b = (max(np.nanmean(side.first), one.metric.range[0]) for side in (one, other))
+        a, b = (max(np.nanmean(side.first), left.metric.range[0]) for side in (left, right))
         b = b if abs(a - b) > 1e-9 * abs(a) else a + (1e-6 * abs(a) or 1)
-        slope = (one.metric.shown(a) - one.metric.shown(b)) / (a - b)
-        gap, *ends = (float(slope * end) for end in self.interval(plan, one - other, level))
+        slope = (left.metric.shown(a) - left.metric.shown(b)) / (a - b)
+        gap, *ends = (float(slope * end) for end in self.interval(plan, left - right, level))
         return Interval(gap, *sorted(ends))
 
     def models(self, plan: Plan) -> Sequence[Split]:

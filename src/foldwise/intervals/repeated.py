@@ -13,8 +13,7 @@ from foldwise.intervals.method import Method
 from foldwise.intervals.scales import Interval, around
 from foldwise.intervals.values import RowValues, unit_sums
 from foldwise.splits.dependence import FOLDS
-from foldwise.splits.schemes import Folds, Plan, Scheme
-from foldwise.splits.training import AllRows, WithTraining
+from foldwise.splits.schemes import AllRows, Folds, Plan, Scheme, WithTraining
 
 _WIDENING = 1.2
 # If the error fell as 1/N, training on 4/5 of the rows would cost a third of the step down to half

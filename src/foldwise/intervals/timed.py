@@ -4,6 +4,7 @@ The gaps follow Racine's hv-blocks (2000). The widening constants are foldwise's
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from scipy.signal import correlate
@@ -16,8 +17,7 @@ from foldwise.intervals.scales import Interval, around
 from foldwise.intervals.values import RowValues, first_runs, variances_of_means
 from foldwise.metrics.censoring import excess_events
 from foldwise.splits.dependence import STRETCHES, Dependence
-from foldwise.splits.schemes import Plan, Stretches
-from foldwise.splits.training import AllRows, WithTraining
+from foldwise.splits.schemes import AllRows, Plan, Stretches, WithTraining
 
 _BATCHES, _BLOCKED_WIDENING, _LUCK = 5, 1.7, 0.5
 # A series worth the first of these in independent times has its variance doubled.
@@ -72,7 +72,7 @@ def _batches(time: np.ndarray, count: int) -> np.ndarray:
 
 
 def _leans(values: RowValues) -> np.ndarray:
-    (run,) = first_runs(values.sides[0])
+    run = values.first_run
     assert run.fold is not None
     means = _means(values.first[0, run.rows], run.fold)
     return means - means.mean()
@@ -87,8 +87,8 @@ def independent_times(plan: Plan, values: RowValues) -> float:
     """What the whole series is worth, by the slowest of the things that the metric depends on."""
     metric, truth, time = values.metric, values.truth, plan.dependence.unit
     if metric.is_of_events:
-        tested, own = _tested(plan, values)
-        series = [_means(own, tested), _means(excess_events(truth), time)]
+        tested_times, tested = _tested(plan, values)
+        series = [_means(tested, tested_times), _means(excess_events(truth), time)]
         return plan.dependence.units / max(map(_memory, series))
     series = []
     for runs in values.sides:
@@ -164,17 +164,15 @@ FORWARD = Method(
     measured=(0.92, 1),
     in_time=True,
 )
-BLOCKED = Method(
+BLOCKED = replace(
+    FORWARD,
     key="blocked",
     title="Blocked CV",
     schemes=lambda plan: {"stretches": WithTraining(Stretches(ahead=False)), "final": AllRows()},
     target=FINAL_MODEL._replace(words=f"{FINAL_MODEL.words}, in the long run if nothing drifts"),
     formula=_blocked,
-    own_limit=limit_in_time,
-    winners_width=0.8,
     design="cross-validation on 10 consecutive blocks of time, with a gap of {gap} on each side",
     source="the variance of the blocks' means, widened for autocorrelation and for the final "
     "model's fit (an empirical method of foldwise)",
     measured=(0.913, 1),
-    in_time=True,
 )

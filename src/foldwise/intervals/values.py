@@ -46,13 +46,18 @@ class RowValues:
         return next(iter(self.by_scheme.values()))
 
     @property
+    def first_run(self) -> Run:
+        """The first learner's predictions in the first run of the first scheme."""
+        return first_runs(self.sides[0])[0]
+
+    @property
     def plain(self) -> float:
         """The plain CV estimate, on the scale that users know."""
         return self.metric.shown(np.nanmean(self.first))
 
     @property
     def is_of_sites(self) -> bool:
-        return first_runs(self.sides[0])[0].is_of_sites
+        return self.first_run.is_of_sites
 
     @property
     def counted(self) -> np.ndarray:
@@ -91,17 +96,17 @@ def row_values(
     """A site's value stands on its first row, so that each site counts once."""
 
     def of(run: Run, block: Any = None) -> Any:
-        own = None if weights is None else weights[run.rows]
-        if own is not None and not own.any():
+        w = None if weights is None else weights[run.rows]
+        if w is not None and not w.any():
             return np.nan
         block = None if block is None else block[run.rows]
-        return metric.values(truth[run.rows], run.predicted, run.fold, own, block)
+        return metric.values(truth[run.rows], run.predicted, run.fold, w, block)
 
     def trials_of(run: Run, value: float) -> float:
-        own = np.ones(len(run.rows)) if weights is None else weights[run.rows]
-        kept = slice(None) if weights is None else own > 0
+        w = np.ones(len(run.rows)) if weights is None else weights[run.rows]
+        kept = slice(None) if weights is None else w > 0
         said = metric.part(run.predicted[:, kept])
-        return metric.trials(truth[run.rows[kept]], said, value, own[kept]) if own.any() else 0
+        return metric.trials(truth[run.rows[kept]], said, value, w[kept]) if w.any() else 0
 
     def usable(tests: list[Run]) -> list[bool]:
         """A small test set may lack the class. It is then left out, unless all do."""
@@ -123,8 +128,8 @@ def row_values(
                 run = run.of_rows(np.argsort(run.rows))
                 values[run.rows] = of(run, block)
     first, values = first_runs(runs), next(iter(by_scheme.values()))
-    if trained := [own for run in first for own in run.trained]:
-        by_scheme["trained"] = np.array([np.mean(of(own)) for own in trained], float)
+    if trained := [model for run in first for model in run.trained]:
+        by_scheme["trained"] = np.array([np.mean(of(model)) for model in trained], float)
     trials = 0.0
     if not np.isnan(values).all():
         mean = np.nanmean(values)

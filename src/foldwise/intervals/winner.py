@@ -1,9 +1,11 @@
-"""What picking the best of many adds to its score (BBC-CV; Tsamardinos and others, 2018).
+"""What picking the best of many adds to its score, and which candidates could be the best.
 
-Each bootstrap sample of the units picks a winner, which is then scored on the units not drawn.
+Each bootstrap sample of the units picks a winner, which is then scored on the units not drawn
+(BBC-CV; Tsamardinos and others, 2018).
 """
 
 import numpy as np
+from scipy.special import stdtrit
 
 from foldwise.intervals.method import Method
 from foldwise.intervals.values import variances_of_means
@@ -15,6 +17,8 @@ _DRAWS = 1000
 _MOST_UNITS = 2000
 # In standard errors, times the root of the number of steered trials. It is empirical.
 _LUCK_OF_STEERING = 0.3
+# In standard errors. A harder minimum would find more, but make the test too bold.
+_HARDNESS = 4
 
 
 class Picks:
@@ -75,3 +79,37 @@ def level_of_each(method: Method, level: float, candidates: int) -> float:
     """
     pairs = max(candidates * (candidates - 1) // 2, 1)
     return 1 - (1 - level) / (pairs * (2 if method.has_noisy_width else 1))
+
+
+def beaten(plan: Plan, losses: np.ndarray, widening: float, level: float) -> np.ndarray:
+    """A mask of the candidates that cannot be the best.
+
+    Each is tested against a soft minimum of the others, which needs no correction for their number
+    (after Zhang, Lee and Lei, 2024). A unit has no say in the weights that it is scored by.
+
+    ``losses`` is (candidates, rows), with NaN where a row is not tested. ``widening`` is the
+    standard error of a difference, over that of a test set.
+    """
+    tested = np.isfinite(losses).all(axis=0)
+    unit = pooled_units(plan, tested, generator(plan.seed, "shortlist"))
+    losses = losses[:, tested] / (np.ptp(losses[:, tested]) or 1)
+    units, means = int(unit.max()) + 1, losses.mean(axis=1, keepdims=True)
+    parts = np.array([np.bincount(unit, excess) for excess in losses - means])
+    parts *= np.sqrt(units / (units - 1)) / len(unit)
+    products = parts @ parts.T
+    of_pairs = products.diagonal() + products.diagonal()[:, None] - 2 * products
+    of_pairs = of_pairs[of_pairs > 1e-12 * products.max()]
+    if not len(of_pairs) or widening == np.inf:
+        return np.zeros(len(losses), bool)
+    without_unit = (means - parts) / np.sqrt(np.median(of_pairs) / 2)
+    weights = np.exp(-np.minimum(_HARDNESS * (without_unit - without_unit.min(axis=0)), 600))
+    shares = parts + means / units
+    gaps = shares - _sums_of_others(weights * shares) / _sums_of_others(weights)
+    noise = widening * np.sqrt(units * gaps.var(axis=1, ddof=1))
+    return gaps.sum(axis=1) > stdtrit(units - 1, (1 + level) / 2) * noise + 1e-9
+
+
+def _sums_of_others(values: np.ndarray) -> np.ndarray:
+    """Those before and those after, since the total less its largest part would be all rounding."""
+    padded = np.pad(values, ((1, 1), (0, 0)))
+    return padded.cumsum(axis=0)[:-2] + padded[::-1].cumsum(axis=0)[::-1][2:]

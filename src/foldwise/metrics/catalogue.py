@@ -280,20 +280,15 @@ def known_name(name: object) -> str | None:
     return word if word in (*_ENTRIES, "net_benefit", "cost") and not setting else None
 
 
-def own_name(name: object) -> str:
-    if found := known_name(name):
-        return found
-    raise InputError(
-        f"Unknown metric {name!r}: choose {', '.join(USUAL_NAMES)}, or give a scorer of "
-        "scikit-learn, or a function of the truth and the prediction."
-        + nearest(name, [*_ENTRIES, *USUAL_NAMES, *_SCIKIT_LEARN])
-    )
-
-
 def check_name(name: object) -> None:
-    """It must be one of ours, or that of one of scikit-learn's scorers."""
-    if known_name(name) is None:
-        from sklearn.metrics import get_scorer_names  # It is slow to load.
+    """Refuse a name that is neither one of ours nor that of one of scikit-learn's scorers."""
+    if known_name(name):
+        return
+    from sklearn.metrics import get_scorer_names  # It is slow to load.
 
-        if name not in get_scorer_names():
-            own_name(name)
+    if name not in get_scorer_names():
+        raise InputError(
+            f"Unknown metric {name!r}: choose {', '.join(USUAL_NAMES)}, or give a scorer of "
+            "scikit-learn, or a function of the truth and the prediction."
+            + nearest(name, [*_ENTRIES, *USUAL_NAMES, *_SCIKIT_LEARN])
+        )

@@ -44,7 +44,7 @@ def _concordance(
         pairs, tied, right = (
             counts[rows] * later + earlier
             for later, earlier in (
-                _pairs_within(0 * level, turn, *sides),
+                _pairs_within(np.zeros_like(level), turn, *sides),
                 _pairs_within(level, turn, *sides),
                 _rightly_ordered(level, turn, *sides),
             )

@@ -53,7 +53,6 @@ def shortfall(predicted: np.ndarray) -> np.ndarray:
 def shown_cut(predicted: np.ndarray, labels: list[Any], positive: int | None, costs: Any) -> Cut:
     """The rule that these predictions are seen to follow."""
     guess, scores = predicted[0], predicted[1:]
-    own = Cut("The labels are the learner's own, and not always those of the highest score.")
     if not len(scores) or np.isnan(scores).any():
         return Cut("The labels are the learner's own.")
     are_chances, code = scores.min() >= 0 and scores.max() <= 1, int(positive != 0)
@@ -63,7 +62,7 @@ def shown_cut(predicted: np.ndarray, labels: list[Any], positive: int | None, co
             return Cut(f"{words}.")
         return Cut(f"{words}: {quote(labels[code])} above a probability of {cut:.3g}.", cut)
     if (shortfall(predicted) > 1e-6).any():
-        return own
+        return Cut("The labels are the learner's own, and not always those of the highest score.")
     noun, cut = ("probability", 0.5) if are_chances else ("score", 0.0)
     if len(scores) == 2 and np.allclose(scores.sum(axis=0), 2 * cut, atol=0.02):
         return Cut(f"A {noun} above {cut:g} predicts {quote(labels[code])}.", cut)

@@ -46,16 +46,16 @@ def average_precision(y: np.ndarray, score: np.ndarray, sample: Sample) -> np.nd
     """The mean, over the rows of the class, of the precision at that row's score in its fold."""
     if not y.any():
         return np.zeros(len(y))
-    (own, on_others), (w, fold, _) = np.zeros((2, len(y))), sample
+    (at_row, on_others), (w, fold, _) = np.zeros((2, len(y))), sample
     folds = comparable(y, fold)
     for rows in folds:
         level, ones, zeros = by_score(y[rows], score[rows], w[rows])
         as_high = (ones + zeros)[::-1].cumsum()[::-1]
         precision = ones[::-1].cumsum()[::-1] / as_high
         gained, lost = (ones / as_high).cumsum(), (ones * precision / as_high).cumsum()
-        own[rows], on_others[rows] = precision[level], y[rows] * gained[level] - lost[level]
-    value = np.average(own[y], weights=w[y])
-    influence = (y * (own - value) + on_others) / (w * y).mean()
+        at_row[rows], on_others[rows] = precision[level], y[rows] * gained[level] - lost[level]
+    value = np.average(at_row[y], weights=w[y])
+    influence = (y * (at_row - value) + on_others) / (w * y).mean()
     if fold is not None and len(folds) > 1:
         value = 1 - (1 - value) * _flattery_of_folds(y, score, fold, w)
     return value + influence
@@ -73,7 +73,9 @@ def _flattery_of_folds(y: np.ndarray, score: np.ndarray, fold: np.ndarray, w: np
     for rows in (y, ~y):
         dealt[:, rows] = rng.permuted(dealt[:, rows], axis=1)
     in_folds = 1 - _mean_precision(dealt.ravel(), *(np.tile(x, deals) for x in (y, level, w)))
-    return (1 - _mean_precision(0 * fold, y, level, w)) / in_folds if in_folds > 1e-9 else 1
+    return (
+        (1 - _mean_precision(np.zeros_like(fold), y, level, w)) / in_folds if in_folds > 1e-9 else 1
+    )
 
 
 def _mean_precision(fold: np.ndarray, y: np.ndarray, level: np.ndarray, w: np.ndarray) -> float:
@@ -146,12 +148,17 @@ def mcc(truth: np.ndarray, guess: np.ndarray, sample: Sample) -> np.ndarray:
     return _ratio(_differ_by_chance(truth, guess, sample) - (truth != guess), geometric, sample)
 
 
-def _differ_by_chance(one: np.ndarray, other: np.ndarray, sample: Sample) -> np.ndarray:
+def _differ_by_chance(left: np.ndarray, right: np.ndarray, sample: Sample) -> np.ndarray:
     """Row values of the chance that two labels differ, if each is drawn on its own."""
-    one, other = one.astype(int) + 1, other.astype(int) + 1  # A label outside the truth may be −1.
-    size = max(one.max(), other.max()) + 1
-    first, second = (np.bincount(side, sample.weights, size) / len(side) for side in (one, other))
-    return np.round(1 + first @ second - second[one] - first[other], 14)
+    left, right = (
+        left.astype(int) + 1,
+        right.astype(int) + 1,
+    )  # A label outside the truth may be −1.
+    size = max(left.max(), right.max()) + 1
+    of_left, of_right = (
+        np.bincount(side, sample.weights, size) / len(side) for side in (left, right)
+    )
+    return np.round(1 + of_left @ of_right - of_right[left] - of_left[right], 14)
 
 
 def unexplained(truth: np.ndarray, guess: np.ndarray, sample: Sample) -> np.ndarray:

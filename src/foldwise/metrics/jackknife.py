@@ -40,9 +40,8 @@ def jackknife_metric(statistic: Statistic, name: str, needs: Any, is_gain: bool)
 
         found = np.full(len(truth), of(np.arange(len(truth))))
         if block is not None:
-            with suppress(
-                InputError
-            ):  # If one block decides whether there is a value, none varies.
+            # If one block decides whether there is a value, none varies.
+            with suppress(InputError):
                 names, first = np.unique(block, return_index=True)
                 without = np.array([of(block != left_out) for left_out in names])
                 share = (len(names) - 1) / len(names) * len(truth) / w[first]

@@ -101,9 +101,9 @@ class Metric:
         counted = weights > 0
         fold, block = (part if part is None else part[counted] for part in (fold, block))
         sample = Sample(weights[counted] / weights[counted].mean(), fold, block)
-        own = self._unscaled(truth[counted], predicted[:, counted], sample)
-        values = np.full(len(truth), np.average(own, weights=sample.weights))
-        values[counted] += (own - values[0]) * weights[counted] / weights.mean()
+        unscaled = self._unscaled(truth[counted], predicted[:, counted], sample)
+        values = np.full(len(truth), np.average(unscaled, weights=sample.weights))
+        values[counted] += (unscaled - values[0]) * weights[counted] / weights.mean()
         return values
 
     def _unscaled(self, truth: np.ndarray, predicted: np.ndarray, sample: Sample) -> np.ndarray:

@@ -151,16 +151,23 @@ class Times(Dependence):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SameUnits(Times):
-    """A panel of groups that are followed through time, and are to be predicted later on."""
+class Panel(Times):
+    """Groups that are followed through time."""
 
     groups: Dependence
+    answer_for: ClassVar[str]  # the option ``units``
 
     def columns(self) -> dict[str, np.ndarray]:
         return self.groups.columns() | super().columns()
 
     def counts(self) -> dict[str, Any]:
-        return super().counts() | {"groups": self.groups.units, "units": "same"}
+        return super().counts() | {"groups": self.groups.units, "units": self.answer_for}
+
+
+class SameUnits(Panel):
+    """A panel whose model is for the same groups, later on."""
+
+    answer_for = "same"
 
     def last_known(self, values: np.ndarray) -> np.ndarray:
         """The group's own, if it has one."""
@@ -172,21 +179,14 @@ class SameUnits(Times):
         return np.where(is_own, means[last], super().last_known(values))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class NewUnits(Times):
+class NewUnits(Panel):
     """A panel whose model is for other groups, later on. No model sees a group that tests it."""
 
-    groups: Dependence
+    answer_for = "new"
 
     @property
     def unseen_groups(self) -> np.ndarray:
         return self.groups.unit
-
-    def columns(self) -> dict[str, np.ndarray]:
-        return self.groups.columns() | super().columns()
-
-    def counts(self) -> dict[str, Any]:
-        return super().counts() | {"groups": self.groups.units, "units": "new"}
 
     def inside(self, train: np.ndarray) -> Dependence:
         return self.groups.inside(train)

@@ -17,6 +17,8 @@ from foldwise.splits.split import HeldOut, Lazy, Split, places_by
 
 _PAIRS = tuple(combinations(range(FOLDS), 2))
 _MOST_BLOCKS = 25
+# Of its own training rows, a model predicts so many. More would cost time, and tell little more.
+_MOST_RETESTED = 10_000
 
 
 class Run(NamedTuple):
@@ -158,11 +160,8 @@ class PairedHalves(Scheme):
     share: float
 
     def splits(self, plan: Plan) -> Sequence[Split]:
-        rng, unit, units = (
-            generator(plan.seed, "halves"),
-            plan.dependence.unit,
-            plan.dependence.units,
-        )
+        rng = generator(plan.seed, "halves")
+        unit, units = plan.dependence.unit, plan.dependence.units
         tested, roles = max(round(units * self.share), 1), []
         for _ in range(self.pairs):
             for half in rng.permutation(units)[: units // 2 * 2].reshape(2, -1):
@@ -252,3 +251,37 @@ def run_schemes(
         tests = [split.test for split in splits[name]]
         runs[name] = scheme.pool(plan, tests, list(islice(predicted, len(tests))))
     return runs
+
+
+class AllRows(Scheme):
+    """The final model, which predicts its own training rows."""
+
+    def splits(self, plan: Plan) -> list[Split]:
+        return [Split(np.arange(plan.dependence.rows), np.flatnonzero(_retested(plan)))]
+
+
+@dataclass(frozen=True)
+class WithTraining(Scheme):
+    """The runs of ``scheme``, each with `Run.trained`, which shows how closely its models fit."""
+
+    scheme: Scheme
+
+    def splits(self, plan: Plan) -> Sequence[Split]:
+        retested = _retested(plan)
+
+        def with_training(split: Split) -> Split:
+            return Split(split.train, np.append(split.test, split.train[retested[split.train]]))
+
+        return Lazy(self.scheme.splits(plan), with_training)
+
+    def pool(self, plan: Plan, tests: list[np.ndarray], predicted: list[np.ndarray]) -> list[Run]:
+        held_out = [split.test for split in self.scheme.splits(plan)]
+        parts = list(zip(map(len, held_out), tests, predicted, strict=True))
+        runs = self.scheme.pool(plan, held_out, [said[:, :end] for end, _, said in parts])
+        trained = (Run(rows[end:], said[:, end:]) for end, rows, said in parts)
+        return [run._replace(trained=tuple(islice(trained, run.folds))) for run in runs]
+
+
+def _retested(plan: Plan) -> np.ndarray:
+    """A mask of the rows that a model predicts if it trained on them. All models share it."""
+    return generator(plan.seed, "retested").permutation(plan.dependence.rows) < _MOST_RETESTED

@@ -63,7 +63,7 @@ class Lazy(Sequence[Split]):
 def places_by(code: np.ndarray) -> list[np.ndarray]:
     """For each code that occurs, where it does."""
     places = np.split(np.argsort(code, kind="stable"), np.bincount(code).cumsum()[:-1])
-    return [own for own in places if len(own)]
+    return [rows for rows in places if len(rows)]
 
 
 def fold_of_each_row(splits: Sequence[Split], n: int) -> np.ndarray | None:

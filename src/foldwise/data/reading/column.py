@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from datetime import time
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -95,21 +96,20 @@ class Column(cell.Reading):
         at, distinct = pd.factorize(text)
         cells, sizes = distinct.tolist(), np.bincount(at + 1)[1:]
         kind, given = self.how.get("type"), dict(self.how)
-        dated = sum(
-            size for one, size in zip(cells, sizes, strict=True) if cell.DATE.fullmatch(one)
-        )
+        dated = sum(compress(sizes, map(cell.DATE.fullmatch, cells)))
         if kind == "date" or (not (kind or self.is_target) and dated > sizes.sum() / 2):
             guess, found = "date", as_instants(to_dates(cells, self))
         else:
             guess, found = "number", to_numbers(cells, self)
         known = ~np.isnan(found)
-        odd = [one for one in np.flatnonzero(~known) if not cell.is_gap(cells[one])]
+        odd = [place for place in np.flatnonzero(~known) if not cell.is_gap(cells[place])]
         read, strays, kinds = sizes[known].sum(), sizes[odd].sum(), len(np.unique(found[known]))
         if kind or kinds > FEW_VALUES:  # The same few words, such as "<2.5", may be frequent.
             fits = bool(kind or strays <= read / 4 or len(odd) <= kinds / 4)
         else:
-            fits = known.all() if self.is_target else read and strays <= max(read / 50, read >= 10)
-        examples = listing(quote(cells[one]) for one in odd[:3])
+            allowed = max(read / 50, 1) if read >= 10 else 0
+            fits = known.all() if self.is_target else read and strays <= allowed
+        examples = listing(quote(cells[place]) for place in odd[:3])
         if odd and not read and self.is_named:
             raise InputError(f"it holds no {kind}, only text like {examples}. Correct --type.")
         if not fits:

@@ -164,7 +164,7 @@ def _syntax(lines: list[str], separator: str) -> Syntax:
     changed = sum("'" in x and _standard(x, single) != _standard(x, plain) for x in lines)
     if not changed or 2 * changed > len(list(filter(None, lines))):
         return single if changed else plain
-    return max(plain, single, key=lambda one: max(Counter(map(len, _rows(lines, one))).values()))
+    return max(plain, single, key=lambda way: max(Counter(map(len, _rows(lines, way))).values()))
 
 
 def _separators(lines: list[str]) -> list[str]:

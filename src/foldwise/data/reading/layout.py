@@ -90,7 +90,8 @@ class Layout:
             return True
         if fit.words and len(row) != self._profile.width:
             return True
-        is_sparse = filled(row) < usual / 2 + bool(place != "within" or fit.words or is_remark)
+        slack = 1 if place != "within" or fit.words or is_remark else 0
+        is_sparse = filled(row) < usual / 2 + slack
         return is_sparse and (usual > 1 or is_remark) and not any(map(is_measure, row))
 
     def _is_total(self, row: list[str]) -> bool:
@@ -167,4 +168,5 @@ class Layout:
 
     def _places(self, note: str) -> str:
         size = self._counts[note]
-        return f"{count(size, 'line')}, at {', '.join(self._examples[note])}" + ", …" * (size > 4)
+        more = ", …" if size > 4 else ""
+        return f"{count(size, 'line')}, at {', '.join(self._examples[note])}{more}"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.wording import nearest, quote
 
@@ -26,9 +27,9 @@ class ReadOptions:
 
 def read_options(given: Mapping[str, Any]) -> ReadOptions:
     """From parsed flags or a data set's entry in the config. Other keys are ignored."""
-    options: Any = {one.name: given.get(one.name) for one in fields(ReadOptions)}
+    options: Any = {field.name: given.get(field.name) for field in fields(ReadOptions)}
     if (codes := options["missing"]) is not None:
-        options["missing"] = tuple(map(str, codes if isinstance(codes, list | tuple) else [codes]))
+        options["missing"] = tuple(map(str, listed(codes)))
     types = options["type"] or {}
     pairs = types.items() if isinstance(types, Mapping) else [t.rpartition("=")[::2] for t in types]
     for column, kind in pairs:

@@ -50,10 +50,8 @@ def read_statistical(file: IO[bytes], kind: str, request: Request) -> Grid:
     suffix = {"Stata": "dta", "SPSS": "sav", "SAS": "sas7bdat", "SAS transport": "xport"}[kind]
     read, encoding = getattr(pyreadstat, f"read_{suffix}"), request.options.encoding
     about = read(file, metadataonly=True, encoding=encoding)[1]
-    names, request = (
-        about.column_names,
-        replace(request, most_rows=request.most_rows or MAX_PREDICTIONS),
-    )
+    names = about.column_names
+    request = replace(request, most_rows=request.most_rows or MAX_PREDICTIONS)
     kept = list(compress(names, request.kept(names, about.number_rows or 0)))
     file.seek(0)
     # Some files do not record their rows.

@@ -134,14 +134,14 @@ class Table:
         return self._read.setdefault((name, is_target), read)
 
     def _take(self, name: str, read: Column) -> None:
-        own, is_sheet, how = self.columns[name], self._grid.is_sheet, read.how
-        if read.take_plain(own) if read.separator else read.take_typed(own, is_sheet):
+        cells, is_sheet, how = self.columns[name], self._grid.is_sheet, read.how
+        if read.take_plain(cells) if read.separator else read.take_typed(cells, is_sheet):
             return
-        text, kind = self.text(name), "" if read.separator else pd.api.types.infer_dtype(own)
+        text, kind = self.text(name), "" if read.separator else pd.api.types.infer_dtype(cells)
         if kind == "categorical" and "type" not in how:
-            levels = list(dict.fromkeys(clean(as_text(level)) for level in own.cat.categories))
-            how |= {"type": "label"} | ({"levels": levels} if own.cat.ordered else {})
-        elif kind not in ("", "string") and any(isinstance(x, float) and x % 1 > 0 for x in own):
+            levels = list(dict.fromkeys(clean(as_text(level)) for level in cells.cat.categories))
+            how |= {"type": "label"} | ({"levels": levels} if cells.cat.ordered else {})
+        elif kind not in ("", "string") and any(isinstance(x, float) and x % 1 > 0 for x in cells):
             how.setdefault("decimal", "point")  # The file's own numbers were written with one.
         # A typed file's text is labels, though JSON has no other way to write a date.
         is_typed = kind == "string" and not (is_sheet or "type" in how)

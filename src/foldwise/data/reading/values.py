@@ -63,7 +63,9 @@ def to_number(text: str, decimal: str) -> float:
         if not text.isascii():
             text = unicodedata.normalize("NFKC", text).replace("−", "-")
         if clock := CLOCK.fullmatch(text):
-            hours = int(clock[1]) % 12 + 12 * (clock[4] in "Pp") if clock[4] else float(clock[1])
+            hours = float(clock[1])
+            if clock[4]:
+                hours = int(clock[1]) % 12 + (12 if clock[4] in "Pp" else 0)
             return hours + int(clock[2]) / 60 + float(clock[3] or 0) / 3600
         if text[:1] == "(" and text[-1] == ")":  # As accountants write a negative.
             text = "-" + text[1:-1]

@@ -52,9 +52,8 @@ def read_workbook(
     part = f"xl/worksheets/sheet{book.sheet_names.index(name) + 1}.xml"
     xml = archive.read(part) if archive and part in sizes else b""
     if hidden := set(re.findall(rb'<(row|col) [^>]*hidden="(?:1|true)"', xml)):
-        what = " and ".join(
-            x for key, x in ((b"row", "rows"), (b"col", "columns")) if key in hidden
-        )
+        nouns = {b"row": "rows", b"col": "columns"}
+        what = " and ".join(noun for tag, noun in nouns.items() if tag in hidden)
         notes.append(f"Its hidden {what} are read too. To leave them out, delete them.")
     if cells := _NO_VALUE.findall(xml):
         notes.append(

@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 def typed(value: Any) -> Any:
-    """With the numbers, truth values and null that its text spells, such as "1e-3"."""
+    """The value with the numbers, truth values and null that its text spells, such as "1e-3"."""
     if isinstance(value, Mapping):
         return {typed(key): typed(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -43,7 +43,7 @@ def fraction(text: str) -> float:
 
 
 def whole(name: str, value: object, least: int, most: int) -> int:
-    """As `count`, but a user may write 1e3, which is a float."""
+    """A whole number in the range. A user may write 1e3, which is a float."""
     number = int(value) if isinstance(value, float) and value.is_integer() else value
     return count(number, name, least, most)
 
@@ -76,12 +76,12 @@ def from_keys(kind: Any, given: Mapping[str, Any]) -> Any:
 
 
 def listed(value: Any) -> list[Any]:
-    """Where a list is allowed, one value may stand alone."""
+    """The value as a list, since one item may stand alone where a list is allowed."""
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def user_path(name: str) -> Path:
-    """With ``~`` for the home folder. As in a shell, ``~name`` stays if there is no such user."""
+    """A path with ``~`` for the home folder. As in a shell, an unknown ``~name`` stays."""
     return Path(os.path.expanduser(name))  # noqa: PTH111
 
 

@@ -24,7 +24,7 @@ from foldwise.metrics.catalogue import (
 )
 from foldwise.metrics.censoring import life_table
 from foldwise.metrics.costs import cheapest_cut, cost_matrix, cost_metric, is_by_kind
-from foldwise.metrics.cuts import checked
+from foldwise.metrics.cuts import checked_threshold
 from foldwise.metrics.functions import function_metric
 from foldwise.metrics.metric import Metric, Offer
 from foldwise.metrics.scorers import finds_class_one, scorer_metric, scorer_name
@@ -59,7 +59,7 @@ class Chosen:
 
 
 def choose(data: Dataset, options: Options, offer: Offer = "labels") -> Chosen:
-    """With nothing asked, what suits the data."""
+    """The metrics and the decision rule that were asked for, or else those that suit the data."""
     labels, chosen = data.labels or [], Chosen()
     if options.at is not None and not data.is_survival:
         raise InputError(
@@ -179,7 +179,9 @@ def _named(chosen: Chosen, said: str, name: str, labels: list[Any], options: Opt
     cut = chosen.threshold
     if cut is None and chosen.costs is not None:
         cut = cheapest_cut(chosen.costs, chosen.positive or 0)
-    return named_metric(name, len(labels), chosen.positive, 0.5 if cut is None else checked(cut))
+    return named_metric(
+        name, len(labels), chosen.positive, 0.5 if cut is None else checked_threshold(cut)
+    )
 
 
 def _add_usual(chosen: Chosen, data: Dataset, options: Options, offer: Offer) -> None:

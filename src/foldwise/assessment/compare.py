@@ -103,7 +103,7 @@ def compare(
 
 
 def _scoring(search: Any) -> list[Any]:
-    """Its metrics, and first the one that it picks by."""
+    """A search's metrics, and first the one that it picks by."""
     scoring = search.scoring or []
     if not isinstance(scoring, Mapping):
         listed = scoring if isinstance(scoring, list | tuple | set) else [scoring]

@@ -24,7 +24,7 @@ _THREE_KNOTS, _FOUR_KNOTS, _ROWS_FOR_FOUR = (0.1, 0.5, 0.9), (0.05, 0.35, 0.65, 
 
 
 def of_a_risk(question: Question, run: Run, w: np.ndarray, code: int) -> dict[str, Curve]:
-    """``run`` may test a row several times."""
+    """The two curves of the class ``code``, by name. ``run`` may test a row several times."""
     data, probability = question.data, run.predicted[1 + code].astype(float)
     y, tested = data.target[run.rows] == code, np.bincount(run.rows, minlength=len(data.y)) > 0
     place = tested.cumsum()[run.rows] - 1

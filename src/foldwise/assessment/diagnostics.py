@@ -49,13 +49,13 @@ def diagnostics(question: Question, runs: list[Run]) -> dict[str, Any]:
         found["confusion"] = counts.reshape(classes, classes).tolist()
     if not len(scores) or not np.isfinite(scores).all():
         return found
-    are_shares = scores.min() >= 0 and np.allclose(scores.sum(axis=0), 1, atol=0.02)
+    are_probabilities = scores.min() >= 0 and np.allclose(scores.sum(axis=0), 1, atol=0.02)
     commonest = np.sort(np.argsort(-np.bincount(data.target), kind="stable")[:_MOST_CURVES])
     for code in commonest if chosen.positive is None else [chosen.positive]:
         y, label = truth == code, str(data.labels[code])
         if y.any() and not y.all():
             found["roc"][label] = _roc(y, scores[code], run.fold, w)
-            if are_shares:
+            if are_probabilities:
                 found["calibration"][label] = _calibration(y, scores[code], len(runs[0].rows), w)
     risk = chosen.positive
     if risk is None and classes == 2:
@@ -130,7 +130,7 @@ def _roc(y: np.ndarray, score: np.ndarray, fold: Any, w: np.ndarray) -> dict[str
 def _calibration(
     y: np.ndarray, probability: np.ndarray, rows: int, w: np.ndarray
 ) -> dict[str, list[float]]:
-    """In bins of about equal size, with at least 20 of the data's ``rows`` each on average."""
+    """The calibration curve, in about equal bins that average at least 20 of the ``rows``."""
     bins = np.clip(rows // 20, 2, _BINS)
     at = np.searchsorted(np.quantile(probability, np.arange(1, bins) / bins), probability)
     sizes, said, seen = (np.bincount(at, w * part) for part in (1, probability, y))

@@ -24,7 +24,7 @@ from foldwise.data.reading.options import read_options
 from foldwise.data.reading.table import AS_YEARS, Table, find_column, read_table
 from foldwise.data.summary import summarise_table
 from foldwise.doubts.columns import check_features
-from foldwise.doubts.settle import may_show_dependence, named_columns, read_cases, settled_file
+from foldwise.doubts.settle import may_show_dependence, read_cases, settled_file
 from foldwise.entries import from_keys, listed, typed, under
 from foldwise.errors import InputError
 from foldwise.metrics.catalogue import known_name
@@ -64,7 +64,7 @@ def read_file(path: Path, given: Mapping[str, Any]) -> tuple[Dataset, Options, l
 
 
 def splits_of_file(path: Path, given: Mapping[str, Any]) -> Any:
-    """Those that a command would meet."""
+    """The splits that `assess_file` would give to a command."""
     from foldwise.assessment.splits_file import Splits
 
     options = from_keys(Options, given)
@@ -76,7 +76,7 @@ def splits_of_file(path: Path, given: Mapping[str, Any]) -> Any:
 
 
 def assess_file_for_splits(path: Path, given: Mapping[str, Any]) -> Assessment:
-    from foldwise.assessment.from_splits import KEYS, assess_answers, from_table, open_splits
+    from foldwise.assessment.from_splits import KEYS, answers_in_table, assess_answers, open_splits
 
     splits = open_splits(given["splits"], given)
     with under(str(path)):
@@ -86,7 +86,7 @@ def assess_file_for_splits(path: Path, given: Mapping[str, Any]) -> Assessment:
             key = name.lower() if name.lower() in KEYS else name
             is_text = key in ("split", "learner") or table.read(name, True).how["type"] != "number"
             columns[key] = table.text(name) if is_text else from_file.target_column(table, name)[0]
-        return assess_answers(splits, from_table(splits, pd.DataFrame(columns)), given)
+        return assess_answers(splits, answers_in_table(splits, pd.DataFrame(columns)), given)
 
 
 def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessment:
@@ -126,7 +126,7 @@ def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessme
 
 
 def _means_our_table(given: Mapping[str, Any], names: list[str]) -> bool:
-    """One that `assess` wrote, unless other columns of it are named."""
+    """Whether the file is a table that `assess` wrote, and no other columns of it are named."""
     is_plain = given["truth"] in (None, "truth") and given["fold"] in (None, "fold")
     said = [name for wanted in given["prediction"] or [] for name in wanted.split(",")]
     is_whole = len(given["prediction"] or []) < 2
@@ -168,17 +168,21 @@ def _columns_of_a_model(names: list[str], wanted: str) -> list[str]:
 
 
 def _columns_of_predictions(given: Mapping[str, Any], names: list[str]) -> set[str]:
-    """Those that are kept of a large file."""
+    """The columns that are kept of a large file of predictions."""
     if _means_our_table(given, names):
         return set(names)
     models = given["prediction"] or []
     needed = {name for model in models for name in _columns_of_a_model(names, model)}
-    needed |= named_columns(names, given, ["truth", *ROLES])
+    for flag in ("truth", *ROLES):
+        needed.update(from_file.named_columns(names, given, flag))
     return needed | set(filter(may_show_dependence, names))
 
 
 def _predictions(table: Table, names: list[str], truth: str, notes: list[str]) -> Given:
-    """Percentages become fractions, unless the truth is in per cent too. Adds to ``notes``."""
+    """One model's columns. Percentages become fractions, unless the truth is in per cent too.
+
+    What reading them found is added to ``notes``.
+    """
     columns = []
     for name in names:
         values, read = from_file.target_column(table, name)

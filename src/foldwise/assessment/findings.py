@@ -43,7 +43,7 @@ class Estimate:
     new_site: Span | None = field(default=None, compare=False, repr=False)  # what to expect at one
 
     def renamed(self, said: str, name: str) -> "Estimate":
-        """Under scikit-learn's name, and with its sign."""
+        """This estimate under the name that was ``said``, with scikit-learn's sign for it."""
         sign = -1 if said.startswith("neg_") else 1
         low, high = sorted(sign * end for end in self.interval)
         baseline = self.baseline and sign * self.baseline

@@ -29,7 +29,7 @@ from foldwise.learners.evaluate import Fit
 from foldwise.learners.fingerprints import of_data
 from foldwise.learners.foreign import Commanded, Foreign
 from foldwise.learners.kept import Shelf
-from foldwise.metrics.cuts import at_threshold, checked
+from foldwise.metrics.cuts import at_threshold, checked_threshold
 from foldwise.notes import Note
 from foldwise.options import Options
 from foldwise.splits.dependence import FOLDS
@@ -44,7 +44,7 @@ _UNFINISHED = Path("foldwise-fits")
 
 
 def ready(learner: Assessed, data: Dataset, options: Options) -> Assessed:
-    """As it is fitted, whatever the metric. It refuses what would fail in every fit."""
+    """The learner as it is fitted, whatever the metric. Refuses what would fail in every fit."""
     frozen(learner.estimator, parts)
     if data.weights is not None:
         learner.check_weights(data)
@@ -55,7 +55,7 @@ def ready(learner: Assessed, data: Dataset, options: Options) -> Assessed:
 
 
 def other_methods(method: Method, data: Dataset, options: Options) -> list[Method]:
-    """Those that ``all_intervals`` adds."""
+    """The methods that ``all_intervals`` adds."""
     if not options.all_intervals or data.dependence.units < FOLDS:
         return []
     is_weighted = data.weights is not None
@@ -128,7 +128,7 @@ class Fitting:
         return run_schemes(schemes, self.question.plan, self._predict)
 
     def completed(self, candidate: Candidate) -> Candidate:
-        """With the final tree and, if they are asked for, other methods and the learning curve."""
+        """The candidate with its final tree and, if asked, other methods and a learning curve."""
         question, options = self.question, self.question.options
         for method in other_methods(question.method, question.data, options):
             candidate.methods[method.key] = question.method_result(method, self._if_it_can(method))
@@ -166,7 +166,7 @@ class Fitting:
         return None
 
     def _learning_curve(self) -> Iterator[dict[str, float]]:
-        """It starts at the first size that the learner can fit."""
+        """The error at each training size that the learner can fit."""
         question, splits = self.question, 5 if self.question.options.quick else 10
         for share in _CURVE:
             if share * question.data.dependence.units >= 5:
@@ -211,7 +211,7 @@ def _suited(learner: Assessed, question: Question) -> Assessed:
                 f"Choose another metric or learner, or {cure}."
             )
     if chosen.threshold is not None:
-        checked(chosen.threshold)
+        checked_threshold(chosen.threshold)
         if not learner.score_method(probabilities=True):
             raise InputError(
                 f"A threshold needs probabilities, and {learner.name} gives none. Choose another "

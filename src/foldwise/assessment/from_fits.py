@@ -10,6 +10,7 @@ from typing import Any
 from scipy import sparse
 from tqdm import tqdm
 
+from foldwise.assessment.assemble import assemble
 from foldwise.assessment.choice import choose
 from foldwise.assessment.design import method_for
 from foldwise.assessment.fitting import Fitting, ready, sources
@@ -17,7 +18,6 @@ from foldwise.assessment.held_out import as_table
 from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import check_rankable
 from foldwise.assessment.result import Assessment
-from foldwise.assessment.summarise import summarise
 from foldwise.data.arrays import from_arrays
 from foldwise.data.dataset import Dataset
 from foldwise.data.follow_up import with_follow_up
@@ -85,7 +85,7 @@ def assess_fits(
     may_fail: bool = False,
     shelves: Mapping[str, Shelf] | None = None,
 ) -> Assessment:
-    """The candidates of a search ``may_fail``, and are then left out.
+    """Fit and assess the learners. Those of a search ``may_fail``, and are then left out.
 
     ``shelves`` are by the learners' names. By default the option ``cache`` decides on them.
     """
@@ -127,7 +127,7 @@ def assess_fits(
         for name, fitting in fittings.items():
             with unless_it_fails():
                 all_runs[name] = fitting.runs(schemes)
-        result = summarise(
+        result = assemble(
             question,
             all_runs,
             ranked=ranked,
@@ -147,7 +147,7 @@ def assess_fits(
 
 
 def ask(data: Dataset, options: Options, offer: Offer) -> Question:
-    """``offer`` is the most that every learner gives."""
+    """Choose the method and the metrics. ``offer`` is the most that every learner gives."""
     method = method_for(data, options)
     if method.guaranteed and data.labels and not options.names_a_metric:
         options = replace(options, metric="error")

@@ -9,14 +9,21 @@ import numpy as np
 import pandas as pd
 
 from foldwise.assessment import predictions
+from foldwise.assessment.assemble import assemble
 from foldwise.assessment.choice import Chosen, choose
 from foldwise.assessment.design import leaves_out_sites
-from foldwise.assessment.held_out import COLUMNS, ROLE_COLUMNS, SCORES, SETTINGS, Layout, from_table
+from foldwise.assessment.held_out import (
+    COLUMNS,
+    ROLE_COLUMNS,
+    SCORES,
+    SETTINGS,
+    Origins,
+    read_held_out,
+)
 from foldwise.assessment.predictions import Given, Predicted
 from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import check_rankable
 from foldwise.assessment.result import Assessment
-from foldwise.assessment.summarise import summarise
 from foldwise.data.arrays import from_target
 from foldwise.data.dataset import Dataset
 from foldwise.data.follow_up import with_follow_up
@@ -81,19 +88,19 @@ def truth_for(
 def assess_table(
     table: pd.DataFrame, options: Options, test_set: bool, **source: Any
 ) -> Assessment:
-    """From the table that `assess` writes."""
-    cases, options, candidates, layout = from_table(table, options, ONLY)
-    once = np.unique(layout.case, return_index=True)[1]
+    """Assess the table of held-out predictions that `assess` writes."""
+    cases, options, candidates, origins = read_held_out(table, options, ONLY)
+    once = np.unique(origins.case, return_index=True)[1]
     for name, given in candidates.items():
         with about(name):
-            predictions.check_finite(given.values, cases["row"].to_numpy()[layout.case], "row")
+            predictions.check_finite(given.values, cases["row"].to_numpy()[origins.case], "row")
     each_once = {name: given.of_rows(once) for name, given in candidates.items()}
     data = truth_for(cases["truth"], each_once, options)[0]
     data.source |= source
     known = (*COLUMNS, *ROLE_COLUMNS, *SETTINGS, "learner")
     data.others = [cases[x] for x in cases if x not in known and not str(x).startswith(SCORES)]
-    test_set = test_set or not (layout.repeat.any() or np.any(layout.fold))
-    return assess_predictions(data, candidates, options, test_set, len(candidates) > 1, layout)
+    test_set = test_set or not (origins.repeat.any() or np.any(origins.fold))
+    return assess_predictions(data, candidates, options, test_set, len(candidates) > 1, origins)
 
 
 def assess_predictions(
@@ -102,16 +109,16 @@ def assess_predictions(
     options: Options,
     test_set: bool,
     ranked: bool,
-    layout: Layout | None = None,
+    origins: Origins | None = None,
 ) -> Assessment:
-    """With no ``layout``, there is one prediction for each row."""
+    """Assess each candidate's predictions. With no ``origins``, there is one for each row."""
     data = late_entry(data, options)
     may_be_shares = any(given.values.dtype.kind == "f" for given in candidates.values())
     wanted, read = choose(data, options, "probabilities" if may_be_shares else "labels"), {}
     wanted.metrics = {name: wanted.metrics[name] for name in wanted.asked}
     of_lines, reading = data, options
-    if layout is not None:
-        of_lines = replace(data, y=data.y[layout.case], target=data.target[layout.case])
+    if origins is not None:
+        of_lines = replace(data, y=data.y[origins.case], target=data.target[origins.case])
         # Our table's risks are no chances, whatever their range.
         reading = replace(options, at=None)
     for name, given in candidates.items():
@@ -127,34 +134,34 @@ def assess_predictions(
     chosen = _chosen(data, options, candidates, read)
     if ranked:
         check_rankable(chosen.lead)
-    data, layout = _with_layout(data, layout, list(read.values()), chosen, options)
-    all_runs = {name: {"given": layout.runs(said.matrix)} for name, said in read.items()}
+    data, origins = _with_origins(data, origins, list(read.values()), chosen, options)
+    all_runs = {name: {"given": origins.runs(said.matrix)} for name, said in read.items()}
     data.notes += [note for runs in all_runs.values() for note in perfect(data, runs["given"][0])]
     method = TEST_SET if test_set else ONE_RUN
-    if not test_set and _are_of_sites(data, layout):
-        method, site = SITES, data.dependence.unit[layout.case]
+    if not test_set and _are_of_sites(data, origins):
+        method, site = SITES, data.dependence.unit[origins.case]
         for runs in all_runs.values():
             runs["given"] = [runs["given"][0]._replace(fold=site, is_of_sites=True)]
     question = Question(replace(data, folds=None), method, chosen, options)
-    result = summarise(question, all_runs, ranked=ranked)
+    result = assemble(question, all_runs, ranked=ranked)
     words, threshold = read[result.answer.learner].cut
     procedure = replace(result.procedure, evidence="predictions", cut=words, threshold=threshold)
-    if layout.repeat.any():
-        design = f"the held-out predictions of {layout.repeat.max() + 1} repeats"
-        procedure = replace(procedure, design=design, repeats=int(layout.repeat.max() + 1))
+    if origins.repeat.any():
+        design = f"the held-out predictions of {origins.repeat.max() + 1} repeats"
+        procedure = replace(procedure, design=design, repeats=int(origins.repeat.max() + 1))
     return replace(result, procedure=procedure)
 
 
-def _with_layout(
-    data: Dataset, layout: Layout | None, read: list[Predicted], chosen: Chosen, options: Options
-) -> tuple[Dataset, Layout]:
+def _with_origins(
+    data: Dataset, origins: Origins | None, read: list[Predicted], chosen: Chosen, options: Options
+) -> tuple[Dataset, Origins]:
     """Settle how the rows depend on each other, and which model predicted each."""
-    if layout is not None:
-        if layout.repeat.any() and data.dependence.in_time:
+    if origins is not None:
+        if origins.repeat.any() and data.dependence.in_time:
             raise InputError("in time, each row may be predicted only once. Keep one repeat.")
-        once = np.unique(layout.case, return_index=True)[1]
+        once = np.unique(origins.case, return_index=True)[1]
         read = [said._replace(matrix=said.matrix[:, once]) for said in read]
-        return too_few(_with_dependence(data, [], read, options)), layout
+        return too_few(_with_dependence(data, [], read, options)), origins
     marks, fold = resamples.resample_columns(data.others), None
     data = _with_dependence(shown_by_folds(data, options), marks, read, options)
     data, rows = too_few(leaking_folds(data)), np.arange(len(data.y))
@@ -166,7 +173,7 @@ def _with_layout(
         if any(metric.needs == "scores" or metric.is_of_events for metric in metrics):
             names = listing(quote(column.name) for column in marks)
             data = data.noting("known_folds", f"Scores are ranked only within a fold, by {names}.")
-    return data, Layout(rows, np.zeros_like(rows), fold)
+    return data, Origins(rows, np.zeros_like(rows), fold)
 
 
 def _given_fold(data: Dataset) -> np.ndarray:
@@ -180,19 +187,19 @@ def _given_fold(data: Dataset) -> np.ndarray:
     return fold
 
 
-def _are_of_sites(data: Dataset, layout: Layout) -> bool:
-    if layout.repeat.any():
+def _are_of_sites(data: Dataset, origins: Origins) -> bool:
+    if origins.repeat.any():
         return False
     if data.dependence.usual_method == SITES.key:
         return True
-    if layout.fold is None or not leaves_out_sites(data, len(np.unique(layout.fold))):
+    if origins.fold is None or not leaves_out_sites(data, len(np.unique(origins.fold))):
         return False
-    site = data.dependence.unit[layout.case]
-    return len(np.unique(site * len(site) + layout.fold)) == data.dependence.units
+    site = data.dependence.unit[origins.case]
+    return len(np.unique(site * len(site) + origins.fold)) == data.dependence.units
 
 
 def _check_offer(predicted: Predicted, chosen: Chosen, classes: int, options: Options) -> None:
-    """Whether these predictions allow each metric that was asked for."""
+    """Refuse a metric that was asked for, if these predictions do not allow it."""
     for metric in (chosen.metrics[name] for name in chosen.asked):
         is_a_function = metric.needs == "labels" and metric.range[0] == -np.inf
         if metric.needs == "labels" and not predicted.has_labels:
@@ -233,7 +240,7 @@ def _chosen(
 def _with_dependence(
     data: Dataset, marks: list[pd.Series], read: list[Predicted], options: Options
 ) -> Dataset:
-    """The first candidate's predictions take the place of features."""
+    """The data with any dependence found. The first candidate's predictions stand for features."""
     if options.independent or options.names_dependence or not data.dependence.is_independent:
         return data
     said = [predicted.matrix[-1] for predicted in read]

@@ -36,7 +36,7 @@ def assess_scores(
     file: str | None = None,
     labels: Sequence[pd.Series] = (),
 ) -> Assessment:
-    """``labels`` are the other columns of a file, which may say what each row is."""
+    """Assess fold scores. ``labels`` are a file's other columns, which may say what a row is."""
     named, notes = _columns(given, metric), list[Note]()
     if isinstance(given, pd.DataFrame | pd.Series):
         labels = [*labels, given.index.to_series()]
@@ -120,7 +120,7 @@ def _folds(given: Any, folds: int | None, splits: int, options: Options) -> floa
 def _estimates(
     said: str, scores: np.ndarray, folds: float, level: float
 ) -> tuple[dict[str, Estimate], Limit | None]:
-    """Under the name that was given and, if it has one, under ours."""
+    """The scores' estimate, under their name and under ours; and why its interval is open."""
     name, (least, most) = known_name(said), (-math.inf, math.inf)
     metric = named_metric(name, 2, 1) if name and name not in ("cost", "net_benefit") else None
     if metric:

@@ -49,14 +49,14 @@ def open_splits(given: Any, asked: Mapping[str, Any]) -> Splits:
     return given
 
 
-def from_python(splits: Splits, y: Any, predictions: Any) -> Answers:
+def answers_in_python(splits: Splits, y: Any, predictions: Any) -> Answers:
     """A dict by the splits' names, a dict of those by the learners', or one long table."""
     if predictions is None:
         y, predictions = None, y
     if y is not None:
         _check_y(splits, y)
     if isinstance(table := as_pandas(predictions), pd.DataFrame):
-        return from_table(splits, table)
+        return answers_in_table(splits, table)
     if not isinstance(predictions, Mapping):
         raise InputError(
             "Give the predictions as a dict by the splits' names, as in {name: predict(train, "
@@ -78,7 +78,7 @@ def from_python(splits: Splits, y: Any, predictions: Any) -> Answers:
     return answers
 
 
-def from_table(splits: Splits, table: pd.DataFrame) -> Answers:
+def answers_in_table(splits: Splits, table: pd.DataFrame) -> Answers:
     if missing := [name for name in KEYS[:2] if name not in table]:
         raise InputError(
             f"the predictions have no column {listing(missing)}. Give a line for each split and "

@@ -27,7 +27,7 @@ SETTINGS = ("positive", "threshold", "horizon", "units", "at")
 SCORES = ("probability_", "score_")
 
 
-class Layout(NamedTuple):
+class Origins(NamedTuple):
     """For each prediction, numbered from 0: the case that it is for, and the model that made it."""
 
     case: np.ndarray
@@ -93,9 +93,9 @@ def with_own_options(asked: Mapping[str, Any], first: Mapping[str, Any]) -> dict
     return dict(asked) | {key: value for key, value in stored.items() if asked.get(key) is None}
 
 
-def from_table(
+def read_held_out(
     table: pd.DataFrame, options: Options, only: str
-) -> tuple[pd.DataFrame, Options, dict[str, Given], Layout]:
+) -> tuple[pd.DataFrame, Options, dict[str, Given], Origins]:
     """A row for each case, the options with their columns, and each learner's predictions."""
     if table[list(COLUMNS[:4])].isna().any(axis=None):
         raise InputError("some predictions have no row, repeat, fold or truth. Remove those.")
@@ -121,7 +121,7 @@ def from_table(
             roles[role] = cases[name].rename(None if name == role else name)
     case, repeat, fold = (pd.factorize(first[key], sort=True)[0] for key in COLUMNS[:3])
     given = {name: _given(part) for name, part in parts.items()}
-    return cases, replace(options, **roles), given, Layout(case, repeat, fold)
+    return cases, replace(options, **roles), given, Origins(case, repeat, fold)
 
 
 def _given(part: pd.DataFrame) -> Given:

@@ -94,7 +94,7 @@ def interval(
         from foldwise.assessment import from_splits  # It loads all that a fit needs.
 
         splits = from_splits.open_splits(splits, asked)
-        answers = from_splits.from_python(splits, y, predictions)
+        answers = from_splits.answers_in_python(splits, y, predictions)
         return from_splits.assess_answers(splits, answers, asked)
     if predictions is None and is_our_table(getattr(table := as_pandas(y), "columns", ())):
         first: Any = next(iter(table[:1].to_dict("records")), {})

@@ -115,7 +115,7 @@ def _held_out(found: Findings, candidate: Candidate) -> list[Block]:
 
 
 def _confusion(found: Findings, candidate: Candidate) -> Table:
-    """Of too many classes to show, only how often each is right."""
+    """The confusion matrix or, of too many classes to show, only how often each is right."""
     classes, counts = list(found.data.classes), candidate.details.get("confusion")
     caption = "Each class's rows, as they were predicted when held out"
     if found.data.effective_rows is not None:

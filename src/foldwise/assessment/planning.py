@@ -38,7 +38,7 @@ class SampleSize:
     level: float
 
     def to_dict(self) -> dict[str, Any]:
-        """As plain values, as ``foldwise plan --json`` prints them."""
+        """The plan as plain values, as ``foldwise plan --json`` prints them."""
         return {"format": _FORMAT, "headline": self._paragraphs()[0], **asdict(self)}
 
     def to_html(self, path: str | PathLike[str]) -> None:

@@ -229,7 +229,7 @@ def _draw_curve(ax: Axes, found: Findings, candidate: Candidate, index: int) -> 
 
 
 def _short(name: str) -> str:
-    """Without the modules of an import path."""
+    """A learner's name without the modules of an import path."""
     return re.sub(r"^(\w+\.)+(?=[A-Za-z_])", "", name)
 
 

@@ -13,7 +13,14 @@ from foldwise.doubts import predictions as doubts
 from foldwise.doubts.follow_up import is_of_survival, reversed_risks
 from foldwise.errors import InputError
 from foldwise.metrics.costs import cheapest, cheapest_cut
-from foldwise.metrics.cuts import Cut, are_shares, asked_cut, at_threshold, checked, shown_cut
+from foldwise.metrics.cuts import (
+    Cut,
+    are_shares,
+    asked_cut,
+    at_threshold,
+    checked_threshold,
+    shown_cut,
+)
 from foldwise.options import Options
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import count, listing, numbered, quote
@@ -27,6 +34,7 @@ class Given(NamedTuple):
     labels: np.ndarray | None = None  # those that were predicted, where scores come with them
 
     def of_rows(self, rows: np.ndarray) -> "Given":
+        """The values of these rows, with no ``labels``."""
         return Given(self.values[rows], self.names)
 
 
@@ -61,7 +69,7 @@ def as_given(predictions: Any) -> Given:
 
 
 def check_finite(array: np.ndarray, places: np.ndarray, noun: str) -> None:
-    """``places`` numbers each row as its user knows it."""
+    """Refuse gaps and infinities. ``places`` numbers each row as its user knows it."""
     bad = ~(np.abs(array, dtype=float) < 1e70) if array.dtype.kind == "f" else pd.isna(array)
     if len(at := places[bad.reshape(len(array), -1).any(axis=1)]):
         raise InputError(
@@ -71,7 +79,7 @@ def check_finite(array: np.ndarray, places: np.ndarray, noun: str) -> None:
 
 
 def read(given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: int) -> Predicted:
-    """``rivals`` counts the candidates, so that none of many is doubted by chance."""
+    """One candidate's matrix. ``rivals`` counts them all, so that none is doubted by chance."""
     values, labels = given.values, data.labels
     if data.is_survival:
         return _of_events(given, data, options.at)
@@ -157,7 +165,7 @@ def _at_threshold(
 ) -> Predicted:
     noun = "score"
     if kind == "probabilities":
-        noun, threshold = "probability", checked(threshold)
+        noun, threshold = "probability", checked_threshold(threshold)
     cut = asked_cut(threshold, labels[code], noun)
     return Predicted(at_threshold(matrix, code, threshold), kind, cut)
 
@@ -193,7 +201,7 @@ def _of_one_class(
 
 
 def _numbers(array: np.ndarray) -> np.ndarray:
-    """Single precision stays single, since it sets how near to 0 a probability can be."""
+    """The array as floats. Single precision stays, since it sets how near 0 a probability is."""
     try:
         return array if array.dtype == np.float32 else array.astype(float)
     except (TypeError, ValueError) as error:

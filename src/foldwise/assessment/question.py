@@ -50,7 +50,7 @@ class Question:
         return self.method.interval(self.plan, values, level or self.options.level)
 
     def usable_metrics(self, all_runs: Mapping[str, Runs]) -> list[Metric]:
-        """Those that every candidate's predictions allow. One that was asked for must be."""
+        """The metrics that every candidate's predictions allow. One that was asked for must be."""
         metrics, obstacle = list(self.chosen.metrics.values()), ""
         cure = "Choose a metric of the predicted labels, such as f1"
         has_holdouts = self.method.target is LEARNER
@@ -78,7 +78,7 @@ class Question:
         return metrics
 
     def alone(self, values: RowValues, found: Interval | None = None) -> Estimate:
-        """``found`` stands for the method's own interval."""
+        """The metric's estimate, with no baseline. ``found`` replaces the method's interval."""
         metric, found = values.metric, found or self.interval(values)
         level = self.options.level
         return Estimate(
@@ -94,7 +94,7 @@ class Question:
         )
 
     def estimate(self, values: RowValues, runs: Runs, found: Interval | None = None) -> Estimate:
-        """With its verdict against the baseline."""
+        """The estimate of `alone`, with its verdict against the baseline."""
         metric, found, level = values.metric, found or self.interval(values), self.options.level
         alone = self.alone(values, found)
         if metric.ideal is not None:

@@ -13,7 +13,7 @@ from foldwise.errors import InputError
 from foldwise.intervals.scales import Interval
 from foldwise.intervals.values import RowValues, unit_sums, variances_of_means
 from foldwise.intervals.winner import Picks, beaten, level_of_each, steered_shift
-from foldwise.metrics.jackknife import blocks
+from foldwise.metrics.jackknife import jackknife_blocks
 from foldwise.metrics.metric import Metric
 from foldwise.splits.schemes import Runs
 
@@ -31,7 +31,7 @@ class Ranking(NamedTuple):
 
 
 def ranking(question: Question, all_runs: Mapping[str, Runs], metrics: list[Metric]) -> Ranking:
-    """By the first metric. Of equals, the first candidate wins."""
+    """Rank the candidates by the first metric. Of equals, the first wins."""
     plan, method, (lead, *others) = question.plan, question.method, metrics
     names, runs = list(all_runs), list(all_runs.values())
     values = [question.values(lead, candidate) for candidate in runs]
@@ -76,7 +76,7 @@ def check_rankable(metric: Metric) -> None:
 def _dropped(
     question: Question, values: list[RowValues], gains: np.ndarray, best: int
 ) -> np.ndarray:
-    """Those that are off the shortlist. Of two, their own difference decides.
+    """A mask of the candidates that are off the shortlist. Of two, their difference decides.
 
     So it does after a steered search, whose later trials are lucky together.
     """
@@ -99,7 +99,7 @@ def _slope(question: Question, values: np.ndarray, gains: np.ndarray, metric: Me
     """How much of the winner's luck in the first metric shows in another, or in a subgroup."""
     unit = question.data.dependence.unit
     if metric.by_jackknife or question.chosen.lead.by_jackknife:
-        unit = blocks(question.data.dependence)
+        unit = jackknife_blocks(question.data.dependence)
     both = np.array([values, gains])
     in_metric, in_lead = unit_sums(both - np.nanmean(both, axis=1, keepdims=True), unit)
     if not (size := np.abs(in_lead).max()):

@@ -24,7 +24,7 @@ class Assessment(Findings):
 
     @classmethod
     def from_dict(cls, record: dict[str, Any]) -> Self:
-        """From what `to_dict` gave, or ``assessment.json`` holds, in any release."""
+        """The result that `to_dict` gave, or that ``assessment.json`` holds, in any release."""
         return cls(**stored.from_record(record, details=True))
 
     @property

@@ -65,7 +65,7 @@ def level(found: Findings) -> str:
 
 
 def shown(metrics: dict[str, Estimate]) -> dict[str, Estimate]:
-    """Without second names, and without the MSE beside its root, unless it leads."""
+    """The metrics to show: no second names, and no MSE beside its root unless it leads."""
     hidden = "mse" if "rmse" in metrics and next(iter(metrics)) != "mse" else None
     return {name: m for name, m in metrics.items() if name != hidden and not m.same_as}
 
@@ -140,7 +140,7 @@ def optimism(found: Findings) -> str:
 
 
 def more_rows(found: Findings) -> str:
-    """A width falls as the root of the number of independent units."""
+    """What four times the data would give: a width falls as the root of the number of units."""
     (low, high), data = found.answer.lead.interval, found.data
     is_open = any(note.is_alert and note.text.startswith(OPEN_END) for note in found.notes)
     if data.rows is None or is_open or not 0 < high - low < math.inf:

@@ -34,7 +34,7 @@ _OF_ROWS = ("truth", "follow_up", "group", "time", "weight", "by")
 
 
 class Splits:
-    """It yields each split's name, the rows to train on, and the rows to predict."""
+    """An assessment's splits. It yields each one's name, training rows, and rows to predict."""
 
     def __init__(self, rows: pd.DataFrame, about: dict[str, Any]) -> None:
         """``rows`` holds numbers for each row with a target, by its place in the user's table."""
@@ -123,7 +123,7 @@ class Splits:
         return self._about["size"]
 
     def table(self) -> pd.DataFrame:
-        """As it is saved."""
+        """The splits as they are saved, with a line for each row of the data."""
         columns: dict[str, Any] = {"row": np.arange(self.size)}
         for name, train, test in self:
             role = np.zeros(self.size, int)

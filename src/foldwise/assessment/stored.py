@@ -22,7 +22,7 @@ _field_types: Any = cache(get_type_hints)
 
 
 def to_record(found: Findings, details: bool) -> Record:
-    """The keys of the candidate that answers stand at the top."""
+    """The stored record. The keys of the candidate that answers stand at the top."""
     first, *others = (_of_candidate(found, candidate, details) for candidate in found.candidates)
     loss = found.answer.metrics.get(found.loss_name)
     record = first | asdict(found.procedure) | asdict(found.data)

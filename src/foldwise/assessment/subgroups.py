@@ -20,7 +20,7 @@ from foldwise.splits.schemes import Runs
 def subgroups(
     question: Question, runs: Runs, metrics: list[Metric], answer: Answer
 ) -> dict[str, Subgroup]:
-    """Each is held against the largest, with intervals that hold for all of them at once."""
+    """Each subgroup's metrics, and differences from the largest that hold for all at once."""
     if (levels := question.data.subgroups) is None:
         return {}
     masks = {name: levels.codes == code for code, name in enumerate(levels.categories)}
@@ -51,7 +51,7 @@ def reference(found: dict[str, Subgroup]) -> str:
 
 
 def difference(first: Estimate, second: Estimate) -> Gap:
-    """From the ends of two intervals, so that their skew and allowances carry over (MOVER)."""
+    """The first less the second, from their ends, so skew and allowances carry over (MOVER)."""
     gap = first.estimate - second.estimate
     below = math.hypot(first.estimate - first.interval[0], second.interval[1] - second.estimate)
     above = math.hypot(first.interval[1] - first.estimate, second.estimate - second.interval[0])
@@ -59,7 +59,7 @@ def difference(first: Estimate, second: Estimate) -> Gap:
 
 
 def sites(question: Question, runs: Runs, metrics: list[Metric]) -> dict[str, Subgroup]:
-    """Each site is a test set for the model of the others, with its rows taken as independent."""
+    """Each site's metrics, as a test set of independent rows for the model of the others."""
     (run, *_), data, found = first_runs(runs), question.data, {}
     names = data.dependence.columns().get("group")
     for site in run.each_fold() if run.is_of_sites else []:

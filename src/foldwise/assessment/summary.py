@@ -78,7 +78,7 @@ def _subgroups_table(found: Findings) -> Table:
 
 
 def _differences_table(found: Findings) -> list[Table]:
-    """For the metrics that do not decide the ranking."""
+    """The differences from the winner in the metrics that do not decide the ranking, if any."""
     _, *others = sentences.shown(found.answer.metrics).items()
     rows = [
         (f"{candidate}: {metric.title}", *_gap_cells(metric, gaps[name]))
@@ -140,6 +140,6 @@ def _ranking_table(found: Findings) -> Table:
 
 
 def _filled(rows: Sequence[Sequence[str]], names: list[str]) -> pd.DataFrame:
-    """Without the columns that are empty."""
+    """A frame of the rows, without the columns that are empty."""
     table = pd.DataFrame(rows, columns=names)
     return table.loc[:, (table != "").any()]

@@ -28,7 +28,7 @@ def are_trials(given: Any) -> bool:
 
 
 class Trials:
-    """The complete ones are the candidates, and of equal parameters the first stands for all."""
+    """A study's trials. The complete ones are candidates; the first of equals stands for all."""
 
     def __init__(self, given: Any, describe: Callable[[Mapping[str, Any]], str]) -> None:
         self._study = None if isinstance(given, list | tuple) else given
@@ -77,7 +77,7 @@ class Trials:
         return found
 
     def steering(self) -> Steering | None:
-        """None if no score had a say in which settings are candidates."""
+        """How scores steered the search, or None if they had no say in the candidates."""
         sampler = getattr(self._study, "sampler", None)
         kind = type(sampler)
         is_blind = kind.__module__.startswith("optuna.") and kind.__name__ in _BLIND_SAMPLERS
@@ -113,7 +113,7 @@ class Trials:
         return found
 
     def _best(self) -> Any:
-        """A list has no direction, and a study of several objectives no single best."""
+        """The study's best trial. A list of trials has none, nor a study of several objectives."""
         try:
             return getattr(self._study, "best_trial", None)
         except (RuntimeError, ValueError):
@@ -121,7 +121,7 @@ class Trials:
 
 
 def _setting(trial: Any) -> str:
-    """As text, since 1 equals True, and a choice need not be hashable."""
+    """A trial's parameters as text, since 1 equals True, and a choice need not be hashable."""
     return repr(sorted(trial.params.items()))
 
 

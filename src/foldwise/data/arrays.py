@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.utils import _safe_indexing
 
 from foldwise.data.dataset import Dataset
-from foldwise.data.folds import is_a_column, own_folds
+from foldwise.data.folds import is_a_column, read_folds
 from foldwise.data.follow_up import as_followed
 from foldwise.data.outcome import as_labels, check_target, encode_target, settled_task
 from foldwise.data.roles import as_subgroups, as_weights, dependence_of
@@ -22,7 +22,7 @@ from foldwise.wording import count, quote
 
 
 def from_arrays(X: Any, y: Any, options: Options, classes: bool | None = None) -> Dataset:
-    """``classes`` says what the target holds, if the task or the learner does."""
+    """A caller's data. ``classes`` says what the target holds, if the task or the learner does."""
     X = X.tocsr() if sparse.issparse(X) else as_pandas(X)
     try:
         size = X.shape[0] if hasattr(X, "shape") else len(X)
@@ -45,7 +45,7 @@ def from_arrays(X: Any, y: Any, options: Options, classes: bool | None = None) -
 
 
 def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | None) -> Dataset:
-    """Those of ``size`` rows that have a target. X is None for predictions that are given."""
+    """The data of the rows that have a target, out of ``size``. X is None for given predictions."""
     owner = "the predictions" if X is None else "X"
     column = _column(y, "y", size, owner)
     known = column.notna().to_numpy()
@@ -91,7 +91,7 @@ def from_target(y: Any, size: int, X: Any, options: Options, classes: bool | Non
         )
     if data.is_survival and data.weights is not None and not data.weights[y["event"]].any():
         raise no_event()
-    data.folds = None if folds is None else own_folds(folds, data, groups, known)
+    data.folds = None if folds is None else read_folds(folds, data, groups, known)
     for role, named in (("weight", weights), ("by_column", subgroups)):
         if named is not None:
             data.source[role] = _own_name(named)
@@ -135,7 +135,7 @@ def _column(values: Any, name: str, size: int, owner: str) -> pd.Series:
 
 
 def _index_levels(X: Any) -> dict[Any, pd.Series]:
-    """Those of a frame that have a name or hold dates, and so may show subjects or a series."""
+    """The levels of an index that have a name or hold dates, and so may show subjects or time."""
     if not isinstance(X, pd.DataFrame):
         return {}
     levels = (X.index.get_level_values(at) for at in range(X.index.nlevels))

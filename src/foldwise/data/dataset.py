@@ -93,7 +93,7 @@ class Dataset(Data):
         return replace(self, notes=[*self.notes, Note(code, text)])
 
     def without(self, names: list[Any]) -> Self:
-        """With these columns no longer among the features."""
+        """The data with these columns no longer among the features."""
         gone = [column for column in self.columns if column.name in names]
         kept = [column for column in self.columns if column.name not in names]
         X = self.X.drop(columns=[column.name for column in gone])

@@ -27,8 +27,8 @@ def is_a_column(cv: Any) -> bool:
     )
 
 
-def own_folds(cv: Any, data: Dataset, groups: pd.Series | None, known: np.ndarray) -> OwnFolds:
-    """``known`` marks the rows of the user's table that are among the data."""
+def read_folds(cv: Any, data: Dataset, groups: pd.Series | None, known: np.ndarray) -> OwnFolds:
+    """The folds of ``cv``. ``known`` marks the rows of the user's table that are among the data."""
     if isinstance(cv, pd.Series):
         return _of_a_column(cv)
     source = type(cv).__name__ if hasattr(cv, "split") else "the list given"
@@ -69,7 +69,7 @@ def own_folds(cv: Any, data: Dataset, groups: pd.Series | None, known: np.ndarra
 
 
 def _of_a_column(column: pd.Series) -> OwnFolds:
-    """As in scikit-learn, fold −1 is never tested. Nor is a fold named train."""
+    """The folds that a column names. As in scikit-learn −1 is never tested, nor is "train"."""
     is_named = isinstance(column.name, str)
     source = f"the column {quote(column.name)}" if is_named else "the labels given"
     if column.hasnans:

@@ -1,7 +1,7 @@
 """From a user's file to a frame and a target, and so to a `Dataset`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -11,9 +11,8 @@ import pandas as pd
 
 from foldwise.data.arrays import from_arrays
 from foldwise.data.dataset import Dataset
-from foldwise.data.outcome import are_fractional
-from foldwise.data.reading.table import Table
-from foldwise.data.reading.values import is_number
+from foldwise.data.reading.table import Table, find_column
+from foldwise.data.reading.values import are_whole, is_number
 from foldwise.entries import listed
 from foldwise.errors import InputError
 from foldwise.notes import Note
@@ -23,6 +22,14 @@ from foldwise.wording import count, listing, numbered, quote
 _MOST_CLASSES = 1000
 # A path ends in a name with an extension, or has a folder's name in it.
 _PATH = re.compile(r"(?s).*\w\.[A-Za-z]\w{1,6}|.*[A-Za-z_]{3}[/\\]\S+")
+
+
+def named_columns(names: list[str], given: Mapping[str, Any], flag: str) -> list[str]:
+    """The columns that an option names, as the file spells them. A time of "rows" may be none."""
+    wanted = given.get(flag)
+    if wanted is None or (flag == "time" and wanted == "rows" and "rows" not in names):
+        return []
+    return [find_column(names, name, as_flag(flag)) for name in listed(wanted)]
 
 
 def with_names(table: Table, options: Options) -> Options:
@@ -39,13 +46,8 @@ def with_names(table: Table, options: Options) -> Options:
             "--weight. To count each row once, remove them."
         )
 
-    def find(flag: str) -> list[str]:
-        given = getattr(options, flag)
-        if given is None or (flag == "time" and given == "rows" and "rows" not in table.names):
-            return []
-        return [table.find(name, as_flag(flag)) for name in listed(given)]
-
-    named = {flag: find(flag) for flag in ("target", *ROLES, "drop", "keep")}
+    flags = ("target", *ROLES, "drop", "keep")
+    named = {flag: named_columns(table.names, vars(options), flag) for flag in flags}
     (target,) = named.pop("target") or table.names[-1:]
     clashes = [("target", flag) for flag in named] + [("drop", "keep"), ("fold", "keep")]
     clashes += [("follow_up", flag) for flag in ("keep", "time", "group", "weight", "by", "fold")]
@@ -63,7 +65,7 @@ def with_names(table: Table, options: Options) -> Options:
 
 
 def from_table(table: Table, asked: Options, classes: bool | None = None) -> Dataset:
-    """``classes`` says what the target holds, if the learner does."""
+    """A file's data. ``classes`` says what the target holds, if the learner does."""
     options = with_names(table, asked)
     y, notes = target_column(table, options.target)
     known, left_out = y.notna(), _no_target(table, options.target, y.isna())
@@ -96,12 +98,11 @@ def from_table(table: Table, asked: Options, classes: bool | None = None) -> Dat
 
 
 def target_column(table: Table, name: str) -> tuple[pd.Series, list[str]]:
-    """With the notes on reading it. Whole numbers are integers, so a class is 1 and not 1.0."""
+    """A target, and notes on reading it. Whole numbers are integers, so a class is 1, not 1.0."""
     values, notes = table.column(name, is_target=True)
     if isinstance(values.dtype, pd.CategoricalDtype):
         return values.astype(object), notes
-    is_float = values.dtype.kind == "f"
-    if not is_float or (values.abs() > 2**53).any() or are_fractional(values.to_numpy()):
+    if values.dtype.kind != "f" or not are_whole(values):
         return values, notes
     if values.isna().any():
         return values.astype("Int64").astype(object), notes
@@ -179,8 +180,7 @@ def as_written(table: Table, data: Dataset) -> pd.DataFrame:
     for name, read in data.X.items():
         kind = table.read(name).how["type"]
         if kind not in ("label", "date"):
-            is_whole = not ((read % 1 > 0) | (read.abs() > 2**53)).any()
-            cells[name] = read.astype("Int64") if is_whole else read
+            cells[name] = read.astype("Int64") if are_whole(read) else read
             continue
         raw = pd.Series(table.raw(name).take(data.places).to_pylist(), dtype=object)
         raw = raw.mask(read.isna())

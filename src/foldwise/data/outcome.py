@@ -29,7 +29,7 @@ def settled_task(y: pd.Series, classes: bool | None, implied: bool | None) -> tu
 
 
 def holds_classes(y: pd.Series) -> bool:
-    """Labels do, and two values. So do a few whole numbers, and codes that all have many rows."""
+    """Whether y is labels, two values, a few whole numbers, or codes that all have many rows."""
     if y.dtype.kind not in "iuf":
         return True
     sizes = y.value_counts()

@@ -64,7 +64,7 @@ def by_groups(groups: pd.Series) -> Dependence:
 
 
 def by_times(times: pd.Series, least: int = STRETCHES) -> Times:
-    """They are numbers, dates, ordered categories, or text such as 2024-Q1."""
+    """Number the times, which are numbers, dates, ordered categories, or text such as 2024-Q1."""
     if times.isna().any():
         raise InputError("some rows have no time. Give every row one, or remove those rows.")
     if not (isinstance(times.dtype, pd.CategoricalDtype) and times.cat.ordered):

@@ -38,7 +38,7 @@ def shown_by_folds(data: Dataset, options: Options) -> Dataset:
 
 
 def leaking_folds(data: Dataset) -> Dataset:
-    """Refuse those that part a group, or train on what is not yet known."""
+    """Refuse folds that part a group, or train on what is not yet known."""
     if data.folds is None or isinstance(data.folds.splits, int):
         return data
     dependence, splits = data.dependence, data.folds.splits

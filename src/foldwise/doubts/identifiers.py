@@ -93,7 +93,7 @@ def may_identify(column: pd.Series) -> bool:
 
 
 def _suspect(column: pd.Series) -> _Suspect | None:
-    """Judged without the target, by the column's name and by how its values repeat."""
+    """The sign that a column identifies subjects, from its name and how its values repeat."""
     values = evidence.numbers(column)
     if values is not None and (are_fractional(values[:50]) or are_fractional(values)):
         return None

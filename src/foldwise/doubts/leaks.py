@@ -54,7 +54,7 @@ def giveaway(data: Dataset, options: Options) -> Dataset:
 
 
 def _telling_columns(data: Dataset, options: Options, is_followed: bool) -> dict[Any, str]:
-    """By name, what is wrong with each. ``is_followed`` if the target is an event or its time."""
+    """By name, why a column may leak. ``is_followed`` if the target is an event or its time."""
     allowed, halves = _allowed_error(data), _halves(data)
     found = {}
     for column in data.columns:
@@ -138,7 +138,7 @@ def _is_a_lag(column: pd.Series, data: Dataset) -> bool:
 
 
 def _is_filled_for_one_class(column: pd.Series, data: Dataset) -> bool:
-    """For most rows of it and no other, beyond chance, as a cause of death is."""
+    """Whether it is filled for most rows of one class and no other, as a cause of death is."""
     if len(data.labels or []) != 2 or not column.array.isna().any():
         return False
     filled, sizes = np.bincount(data.target[column.notna()], minlength=2), np.bincount(data.target)
@@ -158,7 +158,10 @@ def _is_follow_up(column: pd.Series, data: Dataset) -> bool:
 
 
 def _allowed_error(data: Dataset) -> float:
-    """In mistakes or squared errors. In time, the last known value may be the baseline."""
+    """The mistakes or squared errors that a giveaway may leave, from those of the baseline.
+
+    In time, the baseline may be the last known value.
+    """
     target = data.target
     if data.labels:
         mistakes = len(target) - np.bincount(target).max()

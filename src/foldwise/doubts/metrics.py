@@ -10,6 +10,7 @@ import pandas as pd
 
 from foldwise.data.dataset import Dataset
 from foldwise.errors import Doubt
+from foldwise.metrics.cuts import positive_of_two
 from foldwise.metrics.functions import Arguments, Function, is_of_a_sample, losses, parameters
 from foldwise.wording import words
 
@@ -24,7 +25,7 @@ def arguments_of(
     """Labels or probabilities: as the name of its second parameter says, or as it behaves."""
     if not data.labels:
         return Arguments()
-    labels, scored = pd.Series(data.labels).to_numpy(), int(positive != 0)
+    labels, scored = pd.Series(data.labels).to_numpy(), positive_of_two(positive)
     said = words("".join(parameters(function)[1:2]))
     says_probabilities = bool(_OF_PROBABILITIES.fullmatch(said))
     if len(labels) > 2:

@@ -60,7 +60,7 @@ def order(data: Dataset, options: Options) -> Dataset:
 
 
 def _is_clock(column: pd.Series, data: Dataset) -> bool:
-    """Dates are. So are numbers named like a time: in order, or more than a cycle's hours."""
+    """Whether it holds dates, or numbers named like a time that are sorted or beyond a cycle."""
     is_date = column.name in data.dates
     if evidence.numbers(column) is None or not (is_date or CLOCK.fullmatch(words(column.name))):
         return False

@@ -11,6 +11,7 @@ from scipy.special import ndtri
 from foldwise.data.dataset import Dataset
 from foldwise.data.positive import spelt
 from foldwise.errors import Doubt
+from foldwise.metrics.cuts import positive_of_two
 from foldwise.notes import Note
 from foldwise.options import Options
 from foldwise.splits.schemes import Run
@@ -98,7 +99,7 @@ def confidence(scores: np.ndarray, data: Dataset, positive: int | None) -> None:
     shares = scores / 100 if 90 < scores.max() <= 100 else scores
     if not 0.5 <= shares.min() < shares.max() <= 1:
         return
-    labels, scored = data.labels or [], int(positive != 0)
+    labels, scored = data.labels or [], positive_of_two(positive)
     has_labels = any(
         "pred" in str(column.name).lower()
         and set(map(spelt, column.unique())) == set(map(spelt, labels))

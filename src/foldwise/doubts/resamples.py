@@ -28,7 +28,7 @@ _FEWEST_IN_A_REPEAT, _USUAL_FOLDS = 20, 10
 
 
 def resample_columns(columns: list[pd.Series]) -> list[pd.Series]:
-    """Those that say which fold or repeat a prediction is from."""
+    """The columns that say which fold or repeat a prediction is from."""
 
     def says_so(column: pd.Series) -> bool:
         name = words(column.name)

@@ -77,7 +77,7 @@ def _joined(unit: np.ndarray, same: np.ndarray) -> np.ndarray:
 
 
 def too_few(data: Dataset) -> Dataset:
-    """So few units, or rows of a class, that some training sets are unlike the whole."""
+    """Note so few units, or rows of a class, that some training sets are unlike the whole."""
     dependence = data.dependence
     if dependence.units < _FEW_GROUPS or dependence.rows < _FEW_ROWS:
         few = count(dependence.units, dependence.noun)

@@ -1,43 +1,31 @@
 """Put a data set through the doubts that come before any fit."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from foldwise.data.dataset import Dataset
-from foldwise.data.from_file import as_written, from_table, reading_notes, with_names
+from foldwise.data.from_file import as_written, from_table, named_columns, reading_notes, with_names
 from foldwise.data.reading.grid import Request
 from foldwise.data.reading.options import ReadOptions
-from foldwise.data.reading.table import Table, find_column, read_table
+from foldwise.data.reading.table import Table, read_table
 from foldwise.doubts import columns, leaks, rows
 from foldwise.doubts.folds import leaking_folds, shown_by_folds
 from foldwise.doubts.follow_up import late_entry
 from foldwise.doubts.identifiers import NAMES_OF_UNITS, identifier
 from foldwise.doubts.order import CLOCK, order
 from foldwise.doubts.resamples import NAMES_OF_RESAMPLES
-from foldwise.entries import listed
-from foldwise.options import ROLES, Options, as_flag
+from foldwise.options import ROLES, Options
 from foldwise.wording import words
 
 
 def read_cases(path: Path, reading: ReadOptions, options: Options) -> Table:
-    """Of a large file, a dropped column is not even kept, unless it may show dependence."""
+    """Read a file. Of a large one, a dropped column is kept only if it may show dependence."""
 
     def needed(names: list[str]) -> set[str]:
-        dropped = named_columns(names, vars(options), ["drop"])
+        dropped = named_columns(names, vars(options), "drop")
         kept = {name for name in names if name not in dropped or may_show_dependence(name)}
-        return kept | named_columns(names, vars(options), ROLES)
+        return kept.union(*(named_columns(names, vars(options), role) for role in ROLES))
 
     return read_table(path, Request(reading, needed=needed))
-
-
-def named_columns(names: list[str], given: Mapping[str, Any], flags: Sequence[str]) -> set[str]:
-    return {
-        find_column(names, wanted, as_flag(flag))
-        for flag in flags
-        for wanted in listed(given.get(flag) or [])
-        if (flag, wanted) != ("time", "rows") or "rows" in names
-    }
 
 
 def may_show_dependence(name: str) -> bool:
@@ -47,7 +35,7 @@ def may_show_dependence(name: str) -> bool:
 
 
 def settled(data: Dataset, options: Options, order_counts: bool = True) -> Dataset:
-    """In this order, since an ID hides copies, and a leak is judged across the final units."""
+    """The data after each doubt in turn. An ID hides copies, and a leak needs the final units."""
     data = shown_by_folds(columns.no_feature(late_entry(data, options), options), options)
     if data.dependence.is_independent and not (options.independent or options.names_dependence):
         data = identifier(data, options)

@@ -26,7 +26,7 @@ def few_groups(plan: Plan, values: RowValues) -> float:
 
 
 def stretched(found: Interval, step: float) -> Interval:
-    """With the end that lies in the step's direction moved by it."""
+    """The interval, with the end that lies in the step's direction moved by it."""
     return Interval(found.estimate, found.low + min(step, 0), found.high + max(step, 0))
 
 

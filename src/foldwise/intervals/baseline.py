@@ -71,7 +71,7 @@ def gap_to_baseline(
 
 
 def _last_known(data: Dataset) -> np.ndarray | None:
-    """As a matrix of predictions. Of classes it is their shares at the time before."""
+    """The last known value as a matrix of predictions. Of classes it is their last shares."""
     if data.is_survival or not data.dependence.in_time:
         return None
     if not data.labels:

@@ -23,7 +23,10 @@ _ADVICE = "Use foldwise assess with its own folds, which refits."
 
 
 def is_coarse(values: RowValues) -> bool:
-    """For this metric: those of one class depend most on where the leaves fall."""
+    """Whether they may be a tree's. Labels count only for a metric of one class, or of scores.
+
+    Those metrics depend most on where the leaves fall.
+    """
     metric, scores = values.metric, [first_runs(runs)[0].predicted[-1] for runs in values.sides]
     scores = [side[:: 1 + len(side) // _MOST_SCORES] for side in scores]
     if values.is_difference or metric.needs == "numbers":  # A constant is then a baseline.
@@ -71,20 +74,20 @@ def coarse_limit(plan: Plan, values: RowValues) -> Limit | None:
 
 
 def _has_another_cut(predicted: np.ndarray) -> bool:
-    """Than that of the likeliest class, from which a tree keeps its leaves away."""
+    """Whether labels follow a cut other than the likeliest class, which a tree's leaves avoid."""
     if len(predicted) == 1 or len(np.unique(predicted[-1])) <= 2:
         return False
     return bool((shortfall(predicted) > 1e-9).any())
 
 
 def _is_often_certain(values: RowValues) -> bool:
-    """The log loss is then decided by how often such a row is wrong."""
+    """Whether many rows get a probability of 0. Their mistakes then decide the log loss."""
     chances = values.first_run.predicted[1:]
     return bool((chances == 0).any(axis=0).mean() > _OFTEN)
 
 
 def _are_leaves(scores: np.ndarray) -> bool:
-    """Few rows have a score of their own, and not because scores are rounded or count votes."""
+    """Whether few rows have a score of their own, though scores are neither rounded nor votes."""
     levels, sizes = np.unique(scores, return_counts=True)
     # The least size is 1, unless every row has copies.
     if np.sum(sizes == sizes.min()) >= max(len(levels) / 3, _FEWEST_LONE_SCORES):

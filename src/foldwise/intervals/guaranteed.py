@@ -14,7 +14,7 @@ _BLOCKS = Guaranteed(blocks=True)
 
 
 def _kl_interval(bound: Guarantee, plan: Plan, values: RowValues, level: float) -> Interval:
-    """Around the mean over splits in which each unit counts once, as the guarantees need."""
+    """The bound's interval for the mean over splits, in which each unit must count once."""
     unit = plan.dependence.unit
     sizes = np.bincount(unit)
     error = float(np.mean([np.nanmean(np.bincount(unit, run) / sizes) for run in values.first]))

@@ -29,7 +29,7 @@ class Limit(NamedTuple):
 
 
 def limit_notes(limits: Mapping[str, Limit | None]) -> list[Note]:
-    """From each metric's limit, by its title. Those of the first, the headline, are alerts."""
+    """A note for each limit, from the metrics' limits by title. The first metric's is an alert."""
     notes, lead = [], next(iter(limits.values()))
     for limit in filter(None, dict.fromkeys(limits.values())):
         titles = listing(title for title in limits if limits[title] == limit)
@@ -39,7 +39,7 @@ def limit_notes(limits: Mapping[str, Limit | None]) -> list[Note]:
 
 
 def no_variance(plan: Plan, values: RowValues) -> Limit | None:
-    """The rows cannot show how much the metric varies, by any method."""
+    """The limit where the rows cannot show how much the metric varies, by any method."""
     dependence, counted, least = plan.dependence, values.counted, FEWEST_SITES
     unit, noun = dependence.unit[counted], f"{dependence.noun}s"
     if dependence.in_time and len(unit):
@@ -67,7 +67,7 @@ def no_variance(plan: Plan, values: RowValues) -> Limit | None:
 
 
 def one_row_decides(plan: Plan, values: RowValues) -> Limit | None:
-    """Nothing then shows how large the next such loss may be."""
+    """An open end if one row makes most of the loss: nothing shows how large the next may be."""
     if values.metric.range[1] < math.inf or not is_positive_loss(values):
         return None
     losses = row_means(values.first)

@@ -45,7 +45,7 @@ class Described:
 
 @dataclass(frozen=True, kw_only=True)
 class Method(Described):
-    """One that works on the rows' values."""
+    """A method that makes its interval from the rows' values."""
 
     # By name. The first gives the plain CV estimate. Predictions that are given need none.
     schemes: Callable[[Plan], dict[str, Scheme]] = lambda plan: {}
@@ -68,7 +68,7 @@ class Method(Described):
         return no_variance(plan, values) or self.own_limit(plan, values)
 
     def interval(self, plan: Plan, values: RowValues, level: float) -> Interval:
-        """On the scale that users know."""
+        """The estimate and its interval, on the scale that users know."""
         if no_variance(plan, values):
             return withheld(values.plain)
         # Variances are squares of losses, which would underflow for a target in tiny units.

@@ -25,7 +25,7 @@ _DOUBLING_TIMES, _FEWEST_TIMES = 25, 10
 
 
 def ahead(plan: Plan, values: RowValues, level: float) -> Interval:
-    """For the time after the tested rows, so it allows for their trend to go on."""
+    """The interval for the time after the tested rows. It allows for their trend to go on."""
     found = _batch_means(plan, values, level, _BATCHES, widening=1)
     time, tested = _tested(plan, values)
     time = (time - time.mean()) / (np.ptp(time) + 1)
@@ -123,7 +123,7 @@ def _short_series(plan: Plan, values: RowValues) -> Limit | None:
 
 
 def _drift(plan: Plan, values: RowValues) -> Limit | None:
-    """The stretches get worse, at the 1% level, or the last is far worse than the others."""
+    """An open end if the stretches get worse, at the 1% level, or the last is far the worst."""
     time, tested = _tested(plan, values)
     if values.is_difference or np.ptp(tested) == 0:
         return None

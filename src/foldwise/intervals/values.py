@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from foldwise.data.dataset import Dataset
-from foldwise.metrics.jackknife import blocks
+from foldwise.metrics.jackknife import jackknife_blocks
 from foldwise.metrics.metric import Metric
 from foldwise.splits.schemes import Run, Runs
 
@@ -86,14 +86,14 @@ class RowValues:
 
 
 def values_of(metric: Metric, data: Dataset, runs: Runs) -> RowValues:
-    block = blocks(data.dependence) if metric.by_jackknife else None
+    block = jackknife_blocks(data.dependence) if metric.by_jackknife else None
     return row_values(metric, data.truth, runs, data.weights, block)
 
 
 def row_values(
     metric: Metric, truth: np.ndarray, runs: Runs, weights: Any = None, block: Any = None
 ) -> RowValues:
-    """A site's value stands on its first row, so that each site counts once."""
+    """Score every run. A site's value stands on its first row, so that each site counts once."""
 
     def of(run: Run, block: Any = None) -> Any:
         w = None if weights is None else weights[run.rows]
@@ -138,7 +138,7 @@ def row_values(
 
 
 def first_runs(runs: Runs) -> list[Run]:
-    """Those of a method's first scheme, which give the plain CV estimate."""
+    """The runs of a method's first scheme, which give the plain CV estimate."""
     return next(iter(runs.values()))
 
 

@@ -110,6 +110,6 @@ def beaten(plan: Plan, losses: np.ndarray, widening: float, level: float) -> np.
 
 
 def _sums_of_others(values: np.ndarray) -> np.ndarray:
-    """Those before and those after, since the total less its largest part would be all rounding."""
+    """For each row, the sum of the others. The total less its largest part would be rounding."""
     padded = np.pad(values, ((1, 1), (0, 0)))
     return padded.cumsum(axis=0)[:-2] + padded[::-1].cumsum(axis=0)[::-1][2:]

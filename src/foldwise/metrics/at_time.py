@@ -23,7 +23,7 @@ def as_two_classes(chance: np.ndarray) -> np.ndarray:
 
 
 def at_time(name: str, time: float, has_chances: bool) -> Metric:
-    """Without chances of the event by that time, only the AUC can be had, from the risks."""
+    """A metric of two classes, for the event by that time. From risks alone, only the AUC works."""
     inner = named_metric(name, 2, 1)
 
     def values(truth: np.ndarray, said: np.ndarray, sample: Sample) -> np.ndarray:

@@ -19,7 +19,7 @@ def with_odds(probability: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray,
 
 
 def expit(odds: np.ndarray) -> np.ndarray:
-    """Not SciPy's, which every start of the workflow would then have to load."""
+    """The logistic function. Every start of the workflow would have to load SciPy's."""
     return 1 / (1 + np.exp(-np.maximum(odds, -700)))
 
 
@@ -38,7 +38,7 @@ def slope(y: np.ndarray, probability: np.ndarray, sample: Sample) -> np.ndarray:
 
 
 def intercept(y: np.ndarray, probability: np.ndarray, sample: Sample) -> np.ndarray:
-    """With the slope held at 1. It is positive where the probabilities are too low."""
+    """The intercept with the slope held at 1. It is positive where probabilities are too low."""
     odds, w = with_odds(probability, sample.weights)
     if not (w[y].any() and w[~y].any()):
         return np.zeros(len(y))

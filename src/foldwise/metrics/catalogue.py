@@ -44,13 +44,13 @@ def _among(rows: Callable[[Any, Any], np.ndarray]) -> Callable[..., float]:
 
 
 def _of_a_class(title: str, values: Any, trials: Any, needs: Any = "labels", **more: Any) -> Metric:
-    """Its functions take a mask of one class's rows, and that class's mask or scores."""
+    """A share whose functions take a mask of one class's rows, and that class's mask or scores."""
     share = Metric("", needs, values, (0, 1), scale="share", is_gain=True, is_mean=False)
     return replace(share, title=title, trials=trials, **more)
 
 
 def _few_count_less(trials: float, lost: int) -> float:
-    """With a row or two of the class in each fold, their own spread shows too little."""
+    """Fewer trials, since a row or two of the class in each fold show too little spread."""
     return trials**2 / (trials + lost)
 
 
@@ -132,7 +132,7 @@ def _against_the_rest(metric: Metric, classes: int, positive: int | None) -> Met
 
 
 def _alike_for_two(metric: Metric, classes: int, positive: int | None) -> Metric:
-    """For one that has the same value for both of two classes."""
+    """As `_against_the_rest`, for a metric that has the same value for both of two classes."""
     if classes == 2 and positive is None:
         return replace(_against_the_rest(metric, 2, 1), is_of_one_class=False)
     return _against_the_rest(metric, classes, positive)
@@ -143,7 +143,10 @@ def _macro(metric: Metric, classes: int, _: int | None) -> Metric:
 
 
 def _weighted(metric: Metric, classes: int, _: int | None) -> Metric:
-    """The classes' shares are estimated too, so a row also counts by its own class's metric."""
+    """The metric's mean over the classes, weighted by their shares.
+
+    Those are estimated too, so a row also counts by its own class's metric.
+    """
     each = [_against_the_rest(metric, classes, code) for code in range(classes)]
 
     def mean(truth: np.ndarray, said: np.ndarray, sample: Sample) -> Any:
@@ -164,7 +167,7 @@ def _weighted(metric: Metric, classes: int, _: int | None) -> Metric:
 
 
 def _brier_score(classes: int, _: int | None) -> Metric:
-    """Of two classes, only one counts."""
+    """The Brier score. Of two classes, only one counts."""
     parts = 2 if classes == 2 else 1
     loss = partial(_brier, parts=parts)
     return Metric("", "probabilities", loss, (0, 2 / parts), title="Brier score")
@@ -249,7 +252,7 @@ _SCIKIT_LEARN = {
 def named_metric(
     name: str, classes: int = 0, positive: int | None = None, threshold: float = 0.5
 ) -> Metric:
-    """``threshold`` is that of the net benefit."""
+    """The metric of one of our names. ``threshold`` is that of the net benefit."""
     entry: Entry
     if name == "net_benefit":
         entry = partial(_against_the_rest, _net_benefit(threshold))
@@ -269,7 +272,7 @@ def depends_on_the_class(name: str) -> bool:
 
 
 def known_name(name: object) -> str | None:
-    """Ours for a metric, from ours or from that of scikit-learn's scorer or function."""
+    """Our name for a metric, from ours or that of scikit-learn's scorer or function; or None."""
     word, _, setting = str(name).lower().partition(":")
     word = word.replace("-", "_").removeprefix("neg_").removesuffix("_score")
     if word == _AT_SPECIFICITY:

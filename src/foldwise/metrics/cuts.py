@@ -24,7 +24,12 @@ def are_shares(matrix: np.ndarray, whole: float = 1) -> bool:
     return bool((np.abs(matrix.sum(axis=1) / whole - 1) <= _ROUNDING).all())
 
 
-def checked(threshold: float) -> float:
+def positive_of_two(positive: int | None) -> int:
+    """The code of the positive class or, where none is known, of the later one, as is the habit."""
+    return 0 if positive == 0 else 1
+
+
+def checked_threshold(threshold: float) -> float:
     if not 0 < threshold < 1:
         raise InputError(
             f"The threshold {threshold:g} is for a probability. Give a fraction between 0 and 1, "
@@ -55,7 +60,7 @@ def shown_cut(predicted: np.ndarray, labels: list[Any], positive: int | None, co
     guess, scores = predicted[0], predicted[1:]
     if not len(scores) or np.isnan(scores).any():
         return Cut("The labels are the learner's own.")
-    are_chances, code = scores.min() >= 0 and scores.max() <= 1, int(positive != 0)
+    are_chances, code = scores.min() >= 0 and scores.max() <= 1, positive_of_two(positive)
     if costs is not None and are_chances and (guess == cheapest(costs, scores)).all():
         words = "Each row is given the class of least expected cost"
         if (cut := cheapest_cut(costs, code)) is None:

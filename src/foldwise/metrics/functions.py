@@ -53,7 +53,7 @@ class Arguments:
         return self.truths[truth], said[self.scored].T.astype(float)
 
     def trial(self, target: np.ndarray, is_right: bool) -> tuple[np.ndarray, np.ndarray]:
-        """For up to 200 rows of every kind, with predictions that are right or mostly wrong."""
+        """Made-up arguments for up to 200 rows, whose predictions are right or mostly wrong."""
         truth = np.sort(target)[np.linspace(0, len(target) - 1, min(len(target), 200)).astype(int)]
         said = truth.copy()
         if not is_right:
@@ -101,7 +101,7 @@ def function_metric(
 
 
 def is_of_a_sample(function: Function, truth: np.ndarray, guess: np.ndarray) -> bool:
-    """A function for the RMSE runs on single rows too, and would there give the MAE."""
+    """Whether it scores a sample. One for the RMSE runs on single rows too, giving the MAE."""
     try:
         with warnings.catch_warnings(action="ignore"):
             whole = np.asarray(function(truth.copy(), guess.copy()), float)

@@ -79,7 +79,7 @@ def _flattery_of_folds(y: np.ndarray, score: np.ndarray, fold: np.ndarray, w: np
 
 
 def _mean_precision(fold: np.ndarray, y: np.ndarray, level: np.ndarray, w: np.ndarray) -> float:
-    """Of many folds at once. ``level`` counts from the highest score."""
+    """The average precision of many folds at once. ``level`` counts from the highest score."""
     start = fold * len(level)
     order = np.argsort(keys := start + level)
     last, first = keys[order].searchsorted(keys[y], "right"), keys[order].searchsorted(start[y])
@@ -90,7 +90,7 @@ def _mean_precision(fold: np.ndarray, y: np.ndarray, level: np.ndarray, w: np.nd
 def sensitivity_at(
     specificity: float, y: np.ndarray, score: np.ndarray, sample: Sample
 ) -> np.ndarray:
-    """On the ROC curve of all folds' scores, with straight lines between its points."""
+    """The sensitivity on the ROC curve of all folds' scores, with lines between its points."""
     if y.all() or not y.any():
         return np.zeros(len(y))
     level, ones, zeros = by_score(y, -score, sample.weights)
@@ -133,7 +133,7 @@ def f1(y: np.ndarray, h: np.ndarray, sample: Sample) -> np.ndarray:
 
 
 def kappa(truth: np.ndarray, guess: np.ndarray, sample: Sample) -> np.ndarray:
-    """Cohen's: the share of chance's mistakes that is saved."""
+    """Cohen's kappa: the share of chance's mistakes that is saved."""
     by_chance = _differ_by_chance(truth, guess, sample)
     return _ratio(by_chance - (truth != guess), by_chance, sample)
 
@@ -168,7 +168,7 @@ def unexplained(truth: np.ndarray, guess: np.ndarray, sample: Sample) -> np.ndar
 
 
 def _ratio(above: np.ndarray, below: np.ndarray, sample: Sample) -> np.ndarray:
-    """Of two means. As in scikit-learn, it is 0 where there is nothing to divide by."""
+    """A ratio of two means. As in scikit-learn, it is 0 where there is nothing to divide by."""
     if not (total := (sample.weights * below).sum()):
         return np.zeros(len(below))
     value = (sample.weights * above).sum() / total

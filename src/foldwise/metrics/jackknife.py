@@ -22,7 +22,7 @@ Statistic = Callable[[np.ndarray, np.ndarray, np.ndarray | None], float]
 _FEWEST_BLOCKS, _MOST_BLOCKS, _UNITS_IN_A_BLOCK = 10, 50, 8
 
 
-def blocks(dependence: Dependence) -> np.ndarray:
+def jackknife_blocks(dependence: Dependence) -> np.ndarray:
     """Each row's block: whole units, and in time consecutive ones."""
     units = dependence.units
     if dependence.in_time:  # Its variance is that of a few batches, however many blocks they hold.

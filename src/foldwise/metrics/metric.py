@@ -137,7 +137,7 @@ class Metric:
         return (max if self.is_gain else min)(matrices, key=value)
 
     def difference(self) -> "Metric":
-        """For one learner's row values less another's."""
+        """The metric of one learner's row values less another's."""
         low, high = self.range
         return replace(
             self, range=(low - high, high - low), scale="plain", shown=float, binomial=False

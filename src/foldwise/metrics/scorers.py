@@ -25,7 +25,7 @@ class _Regressor(RegressorMixin, BaseEstimator):
 
 
 class _Classifier(ClassifierMixin, BaseEstimator):
-    """It has only the one ``method``, and notes that it was asked."""
+    """A stand-in that has only the one ``method``, and notes that it was asked."""
 
     def __init__(self, labels: np.ndarray, method: str) -> None:
         self.labels, self.method, self.classes_, self.was_asked = labels, method, labels, False
@@ -48,7 +48,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):
 
 
 def scorer_name(entry: Any) -> str | None:
-    """That of the function inside, if it came from ``make_scorer``."""
+    """The name of the function inside a scorer, or None if it is not from ``make_scorer``."""
     if not (found := re.match(r"make_scorer\((\w*)", repr(entry))):
         return None
     return ("neg_" if "greater_is_better=False" in repr(entry) else "") + (found[1] or "score")

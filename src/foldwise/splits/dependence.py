@@ -88,7 +88,7 @@ class Dependence:
         return self.renumbered(self.unit[train])
 
     def inner_folds(self, folds: int, seed: int) -> Sequence[Split]:
-        """For the CV inside a learner."""
+        """The splits of the CV inside a learner."""
         rows = np.arange(self.rows)
         return dealt(folds, rows, rows, self.unit, generator(seed, "inner folds"))
 
@@ -132,7 +132,7 @@ class Times(Dependence):
         return None
 
     def last_known(self, values: np.ndarray) -> np.ndarray:
-        """The mean one horizon before. The first times have none, and get the overall mean."""
+        """Each row's mean value one horizon before. The first times get the overall mean."""
         means = np.bincount(self.unit, values) / np.bincount(self.unit)
         return np.append(np.full(self.horizon, values.mean()), means)[self.unit]
 
@@ -170,7 +170,7 @@ class SameUnits(Panel):
     answer_for = "same"
 
     def last_known(self, values: np.ndarray) -> np.ndarray:
-        """The group's own, if it has one."""
+        """The last value of each row's own group, where it has one."""
         key = self.groups.unit * self.units + self.unit
         seen, cell = np.unique(key, return_inverse=True)
         last = np.searchsorted(seen, key - self.horizon, "right") - 1

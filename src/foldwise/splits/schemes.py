@@ -35,7 +35,7 @@ class Run(NamedTuple):
         return 1 if self.fold is None else int(self.fold.max()) + 1
 
     def of_rows(self, places: np.ndarray) -> "Run":
-        """Those at these places in the run."""
+        """The predictions at these places in the run."""
         fold = None if self.fold is None else self.fold[places]
         return Run(self.rows[places], self.predicted[:, places], fold)
 
@@ -44,7 +44,7 @@ class Run(NamedTuple):
         return [self.of_rows(places)._replace(fold=None) for places in places_by(self.fold)]
 
     def saying(self, predicted: np.ndarray) -> "Run":
-        """With other predictions, taken from a matrix for all rows."""
+        """The same run with other predictions, taken from a matrix for all rows."""
         trained = tuple(run.saying(predicted) for run in self.trained)
         return self._replace(predicted=predicted[:, self.rows], trained=trained)
 
@@ -69,7 +69,7 @@ class Plan:
         return None if self.classes is None else self.dependence.strata(self.classes)
 
     def held_out(self, tested_units: Iterable[np.ndarray]) -> HeldOut:
-        """From a mask of the units for each split. Masks take an eighth of row numbers' memory."""
+        """A split for each mask of the units. Masks take an eighth of row numbers' memory."""
         return HeldOut([mask[self.dependence.unit] for mask in tested_units], self.dependence.rows)
 
 

@@ -67,7 +67,7 @@ def places_by(code: np.ndarray) -> list[np.ndarray]:
 
 
 def fold_of_each_row(splits: Sequence[Split], n: int) -> np.ndarray | None:
-    """If the splits test each of ``n`` rows just once."""
+    """Each row's fold, or None unless the splits test each of ``n`` rows just once."""
     tests = [test for _, test in splits]
     if not tests or not np.array_equal(np.sort(tested := np.concatenate(tests)), np.arange(n)):
         return None

@@ -56,7 +56,10 @@ def to_dates(cells: list[str], reading: Reading) -> pd.Series:
 
 
 def _settle_order(cells: list[str], reading: Reading) -> None:
-    """By the column, a flag, or the file's other columns. With full stops the day comes first."""
+    """Settle whether the day or the month is first: by the column, a flag, or other columns.
+
+    With full stops the day comes first.
+    """
     shown = orders_shown(cells)
     if len(shown) > 1:
         raise InputError(

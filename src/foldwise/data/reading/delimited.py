@@ -168,7 +168,7 @@ def _syntax(lines: list[str], separator: str) -> Syntax:
 
 
 def _separators(lines: list[str]) -> list[str]:
-    """Of those that give most lines one length, that which leaves the fewest cells unsplit.
+    """The separator that gives most lines one length, and then leaves the fewest cells unsplit.
 
     Any that are as regular follow it.
     """

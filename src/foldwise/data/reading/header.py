@@ -16,7 +16,7 @@ from foldwise.wording import quote
 TOP_ROWS = 200
 
 
-class Fit:
+class CellKinds:
     """How many of a row's cells are of each kind."""
 
     def __init__(self, kinds: list[str]) -> None:
@@ -46,7 +46,7 @@ class Profile:
             if self.numeric[at] or not is_often_empty or sum(n > 1 for n in values.values()) != 1:
                 self.values[at] = values
 
-    def fit(self, row: list[str]) -> Fit:
+    def fit(self, row: list[str]) -> CellKinds:
         kinds = []
         cells = ["", *row] if len(row) == self.width - 1 else row  # R names no row names.
         is_sampled = tuple(row) in self.sampled
@@ -63,7 +63,7 @@ class Profile:
                 cells[at].isalpha() and sum(map(str.isalpha, values)) <= 1  # among codes like c17
             ):
                 kinds.append("novel")
-        return Fit(kinds)
+        return CellKinds(kinds)
 
 
 def _without_repeated_start(rows: list[list[str]]) -> list[list[str]]:

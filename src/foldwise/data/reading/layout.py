@@ -122,7 +122,7 @@ class Layout:
         return [pa.chunked_array([cells], pa.string()) for cells in columns], np.array(lines, int)
 
     def grid(self, columns: list[Any], lines: np.ndarray, is_last: bool) -> Grid:
-        """These rows, without those that are no data."""
+        """A grid of these rows, without those that are no data."""
 
         def rows(places: Any) -> dict[int, list[str]]:
             cells = zip(*(column.take(places).to_pylist() for column in columns), strict=True)

@@ -24,7 +24,7 @@ _UNIT_FIRST = re.compile(rf"(?P<unit>[^\W\d]{{1,3}}(\.? |[{CURRENCY}] ?))(?P<num
 
 
 def plain_numbers(text: pa.ChunkedArray, reading: Reading) -> np.ndarray | None:
-    """Many times faster than `to_numbers`, for cells like ``-1.5e3`` that leave no doubt."""
+    """The numbers, if all cells are as plain as ``-1.5e3``. It is far faster than `to_numbers`."""
     how, first = reading.how, text[:100].to_pylist()
     mark = how.get("decimal") or ("comma" if any("," in value for value in first) else "point")
     if mark == "comma":  # A point then becomes a cell that is no number.
@@ -121,7 +121,7 @@ def marks_shown(cells: list[str]) -> set[str]:
 
 
 def _by_decimal_mark(cells: list[str], reading: Reading) -> np.ndarray:
-    """By the mark that a flag names, or the column or else the file shows."""
+    """The numbers, read with the mark that a flag names, or the column or else the file shows."""
     point, comma = (np.array([cell.to_number(text, mark) for text in cells]) for mark in ".,")
     if "decimal" not in reading.how and not np.array_equal(point, comma, equal_nan=True):
         lead, has_comma = np.isnan(point).sum() - np.isnan(comma).sum(), "," in "".join(cells)

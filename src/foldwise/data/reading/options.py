@@ -26,7 +26,7 @@ class ReadOptions:
 
 
 def read_options(given: Mapping[str, Any]) -> ReadOptions:
-    """From parsed flags or a data set's entry in the config. Other keys are ignored."""
+    """The options among parsed flags, or in a data set's entry in the config."""
     options: Any = {field.name: given.get(field.name) for field in fields(ReadOptions)}
     if (codes := options["missing"]) is not None:
         options["missing"] = tuple(map(str, listed(codes)))

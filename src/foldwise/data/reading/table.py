@@ -11,13 +11,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldwise.data.reading import values as cell
 from foldwise.data.reading.column import Column
 from foldwise.data.reading.dates import orders_shown
 from foldwise.data.reading.files import opened, read_grids
 from foldwise.data.reading.grid import Grid, Request, distinct_names
 from foldwise.data.reading.numbers import marks_shown
 from foldwise.data.reading.options import ReadOptions
-from foldwise.data.reading.values import DATE, as_text, is_number, numeric_codes, to_number
 from foldwise.entries import under
 from foldwise.errors import InputError
 from foldwise.meanings import MISSING, clean, spelling
@@ -99,8 +99,8 @@ class Table:
         """A column as written, with NaN where a value is missing."""
         how = self.how(name)
         text, codes = self.written(name, how.get("decimal")), how["missing"]
-        if numbers := numeric_codes(tuple(codes)):
-            codes = codes + [x for x in text.unique() if to_number(x, ".") in numbers]
+        if numbers := cell.numeric_codes(tuple(codes)):
+            codes = codes + [x for x in text.unique() if cell.to_number(x, ".") in numbers]
         if self._options.missing is None and "NA" in codes and self._na_is_a_code(text):
             codes = [code for code in codes if code != "NA"]
         return text.mask(text.isin(["", *codes]))
@@ -139,13 +139,17 @@ class Table:
             return
         text, kind = self.text(name), "" if read.separator else pd.api.types.infer_dtype(cells)
         if kind == "categorical" and "type" not in how:
-            levels = list(dict.fromkeys(clean(as_text(level)) for level in cells.cat.categories))
+            levels = list(
+                dict.fromkeys(clean(cell.as_text(level)) for level in cells.cat.categories)
+            )
             how |= {"type": "label"} | ({"levels": levels} if cells.cat.ordered else {})
         elif kind not in ("", "string") and any(isinstance(x, float) and x % 1 > 0 for x in cells):
             how.setdefault("decimal", "point")  # The file's own numbers were written with one.
         # A typed file's text is labels, though JSON has no other way to write a date.
         is_typed = kind == "string" and not (is_sheet or "type" in how)
-        if how.get("type") == "label" or (is_typed and not all(map(DATE.fullmatch, text.dropna()))):
+        if how.get("type") == "label" or (
+            is_typed and not all(map(cell.DATE.fullmatch, text.dropna()))
+        ):
             read.take_labels(text)
         else:
             read.take_text(text)
@@ -170,7 +174,7 @@ class Table:
                 column = column[[isinstance(value, str) for value in column]]
             cells = _cleaned(_raw(column[:1000])).unique().to_pylist()
             if what == "NA":
-                found |= {"NA"} & set(cells) if any(map(is_number, cells)) else set()
+                found |= {"NA"} & set(cells) if any(map(cell.is_number, cells)) else set()
             else:
                 found |= marks_shown(cells) if what == "decimal" else set(orders_shown(cells))
         return found
@@ -190,12 +194,12 @@ def _raw(column: Any, decimal: str | None = None) -> pa.ChunkedArray:
         return column
     if column.dtype.kind == "m":
         column = column.dt.total_seconds()
-    if column.dtype.kind == "f" and not ((column % 1 > 0) | (column.abs() > 2**53)).any():
+    if column.dtype.kind == "f" and cell.are_whole(column):
         column = column.astype("Int64")  # A long code gets no exponent.
     if isinstance(column.dtype, pd.StringDtype) or (column.dtype.kind in "iuf" and not decimal):
         return pa.table({"cells": column})[0].cast(pa.large_string())
     pairs = zip(column.array, column.isna(), strict=True)
-    cells = [None if is_gap else as_text(value, decimal) for value, is_gap in pairs]
+    cells = [None if is_gap else cell.as_text(value, decimal) for value, is_gap in pairs]
     return pa.chunked_array([cells], pa.large_string())
 
 

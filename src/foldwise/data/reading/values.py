@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from foldwise.errors import Doubt
 from foldwise.meanings import MISSING
@@ -96,6 +97,11 @@ def numeric_codes(missing: tuple[str, ...]) -> list[float]:
 def is_number(text: str) -> bool:
     """Whether the text is a number with either decimal mark."""
     return not (np.isnan(to_number(text, ".")) and np.isnan(to_number(text, ",")))
+
+
+def are_whole(numbers: pd.Series) -> bool:
+    """Whether all, gaps aside, are integers that a float holds exactly."""
+    return not ((numbers % 1 > 0) | (numbers.abs() > 2**53)).any()
 
 
 def is_measure(text: str) -> bool:

@@ -29,7 +29,7 @@ from foldwise.wording import listing, quote
 _MOST_ROWS_UNASKED = 20_000
 
 
-def summarise(
+def assemble(
     question: Question,
     all_runs: Mapping[str, Runs],
     *,
@@ -37,7 +37,7 @@ def summarise(
     describe_all: bool = False,
     completed: Callable[[Candidate], Candidate] = lambda candidate: candidate,
 ) -> Assessment:
-    """Of ``ranked`` candidates only the winner is described, unless all are asked for.
+    """The result. Of ``ranked`` candidates it describes the winner, unless all are asked for.
 
     ``completed`` adds to a description what takes more fits.
     """

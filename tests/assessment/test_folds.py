@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn import model_selection as ms
+from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.neighbors import KNeighborsRegressor
 
 from foldwise import InputError, assess, compare, interval
 from foldwise.splits.dependence import Dependence, SameUnits
@@ -158,12 +158,23 @@ def test_a_panels_baseline_is_each_units_own_past():
         assert not len(known) or found[row] == known[-1]
 
 
+class Copier(RegressorMixin, BaseEstimator):
+    """It predicts the nearest training row's target, as one neighbour does, but far faster."""
+
+    def fit(self, X, y):
+        self.known_ = X[:, 0], y
+        return self
+
+    def predict(self, X):
+        return np.interp(X[:, 0], *self.known_)
+
+
 def test_a_horizon_stops_a_learner_from_copying_overlapping_targets():
     steps = np.random.default_rng(0).normal(size=3090)
     y = np.convolve(steps, np.ones(90), "valid")[:3000]
     asked = {"time": "rows", "metric": "rmse", "cv": 300}
     leaking, honest = (
-        assess(KNeighborsRegressor(1), np.c_[:3000], y, horizon=horizon, **asked).metrics["rmse"]
+        assess(Copier(), np.c_[:3000], y, horizon=horizon, **asked).metrics["rmse"]
         for horizon in (None, 90)
     )
     assert leaking.estimate < 7 and honest.estimate == pytest.approx(np.sqrt(180), 0.2)

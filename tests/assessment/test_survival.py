@@ -163,7 +163,7 @@ def test_a_table_that_is_sorted_by_its_times_is_no_series():
         ({"metric": "f1"}, "not for the time to an event"),
         ({"at": 1000}, "outside the data"),
         ({"learner": "logistic"}, "censored"),
-        ({"cv": LeaveOneOut()}, "larger folds"),
+        ({"cv": list(LeaveOneOut().split(X))[:20]}, "larger folds"),
         ({"y": Y["event"], "metric": "c_index"}, "follow_up"),
         ({"y": Y["event"], "at": 1}, "follow_up"),
         ({"y": Y["event"], "learner": CVTreeSurvival()}, "follow-up"),

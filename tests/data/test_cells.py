@@ -133,6 +133,15 @@ def test_a_target_s_far_value_is_asked_about_unless_it_is_written_like_a_code(re
         read(column(*MANY, *[-200] * 3)).column("x", True)
 
 
+@pytest.mark.parametrize("limit", ["<2.5", "ND", "99999"])
+def test_a_target_s_rows_beyond_a_limit_are_left_out_only_if_asked(read, limit):
+    content = column(*MANY, *[limit] * 3, "NA")
+    with pytest.raises(InputError, match=f"{limit}.*--missing"):
+        read(content).column("x", True)
+    assert read(content, missing=[limit]).column("x", True)[0].isna().sum() == 4
+    assert read(content).column("x")[0].isna().sum() == 4
+
+
 def test_measurements_that_will_not_parse_are_asked_about(read):
     rows = [f"{4 + at % 3} ft {at // 3},{at * at % 7},{'ab'[at % 2]}\n" for at in range(30)]
     table = read("height,z,y\n" + "".join(rows))

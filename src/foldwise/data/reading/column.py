@@ -76,7 +76,9 @@ class Column(cell.Reading):
         if codes := [code for code in codes if not low <= code <= high]:
             is_code, written = np.isin(numbers, codes), list(map(cell.as_text, codes))
             # Neither a target's rows nor a new case's prediction may hang on a guess.
-            if "range" in self.how or (self.is_target and not all(map(is_code_like, codes))):
+            # A high code, such as 99999, may stand for all values from some limit on.
+            are_gaps = all(code < 0 and is_code_like(code) for code in codes)
+            if "range" in self.how or (self.is_target and not are_gaps):
                 raise InputError(
                     f"it has {written[0]} far outside its other values. If that marks a gap, add "
                     f"--missing={written[0]}. If it is measured, add --type COLUMN=number."
@@ -112,6 +114,12 @@ class Column(cell.Reading):
         examples = listing(quote(cells[place]) for place in odd[:3])
         if odd and not read and self.is_named:
             raise InputError(f"it holds no {kind}, only text like {examples}. Correct --type.")
+        if odd and fits and self.is_target and not self.is_named:
+            raise InputError(
+                f"it has {examples} in {count(strays, 'row')} among its numbers, and to leave such "
+                "rows out could bias the answer. Write a number for each. If they are gaps, name "
+                "them with --missing, or add --type COLUMN=number."
+            )
         if not fits:
             self.how, self.notes = given, []
             self.take_labels(text)

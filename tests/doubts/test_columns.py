@@ -104,6 +104,16 @@ def test_a_column_that_gives_away_the_target_is_asked_about(prepare, leak):
     assert prepare(with_column("after", leak), keep=("after",)).notes == []
 
 
+def test_a_giveaway_is_asked_about_in_a_frame_and_is_an_alert_in_a_bare_array():
+    x = BASE[["u"]].assign(refund=100 * (BASE["y"] == "b") + 20 * BASE["v"])
+    with asks("giveaway", "X.drop(columns=['refund'])", "keep=['refund']"):
+        assess(GaussianNB(), x, BASE["y"])
+    assert codes(assess(GaussianNB(), x, BASE["y"], keep="refund")) == []
+    (note,) = assess(GaussianNB(), x.to_numpy(), BASE["y"]).notes
+    assert note.is_alert and "'x1' alone gives away" in note.text
+    assert codes(assess(GaussianNB(), x.to_numpy(), BASE["y"], keep="x1")) == []
+
+
 def test_the_logarithm_of_a_numeric_target_is_asked_about(prepare):
     with asks("giveaway", "--drop u"):
         prepare(BASE.assign(y=np.exp(9 * BASE["u"])), classes=False)

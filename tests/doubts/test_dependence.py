@@ -185,7 +185,7 @@ def test_an_index_in_two_orders_is_asked_about():
         assess(LogisticRegression(), x, y)
     with asks("index_order"):
         interval(y, {"a": x["a"]})
-    assert assess(LogisticRegression(), x.loc[y.index], y).error < 0.1
+    assert assess(LogisticRegression(), x.loc[y.index], y, keep="a").error < 0.1
 
 
 def test_centres_that_differ_in_prevalence_are_not_ranked_against_each_other():

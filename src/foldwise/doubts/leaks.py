@@ -1,6 +1,7 @@
 """Doubts about columns that may not be known when a prediction is needed."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from foldwise.doubts.evidence import differs_by, is_fine, numbers, outcomes
 from foldwise.doubts.identifiers import may_identify
 from foldwise.entries import listed
 from foldwise.errors import Doubt
+from foldwise.notes import Note
 from foldwise.options import Options
 from foldwise.seeds import generator
 from foldwise.wording import listing, quote, words
@@ -21,7 +23,7 @@ _GIVEAWAY = 0.05
 # With fewer mistakes to save, a good predictor saves them all by chance.
 _FEWEST_MISTAKES = 10
 _OFTEN_EQUAL = 0.25
-_A_TIME = "looks like the time to the event"
+_ALONE, _A_TIME = "alone gives away the target", "looks like the time to the event"
 _FOLLOW_UP = re.compile(
     r".*\b(follow ?up|(fu|rfs|dfs|pfs|os|s|surv|survival|event) ?(time|days|months|years)"
     r"|(time|days|months|years) (to|until) (event|death|relapse|recurrence|failure|last))\b.*"
@@ -42,6 +44,15 @@ def giveaway(data: Dataset, options: Options) -> Dataset:
     if not found:
         return data
     causes, names = (f"{quote(name)} {cause}" for name, cause in found.items()), list(found)
+    if not (data.is_survival or isinstance(data.X, pd.DataFrame)):
+        # Bare arrays are often simulated, or made for teaching, with classes that lie apart.
+        telling = (column for column in data.columns if column.name in found)
+        if all(_is_measurement(column, data) for column in telling):
+            text = (
+                f"{listing(causes)}. Unless that is known when a prediction is needed, the answer "
+                f"is far too good. If it is, add {options.flags('keep', names)}."
+            )
+            return replace(data, notes=[*data.notes, Note("giveaway", text, is_alert=True)])
     instead = ""
     if times := [name for name in names if found[name] == _A_TIME and not data.is_survival]:
         instead = f" To predict the time to the event, add {options.flag('follow_up', times[0])}."
@@ -65,9 +76,7 @@ def _telling_columns(data: Dataset, options: Options, is_followed: bool) -> dict
         elif _is_giveaway(column, data, halves, allowed):
             if options.independent and may_identify(column):
                 continue  # The user has said that its values will recur.
-            # In a caller's own arrays, a measurement that parts the classes is an easy problem.
-            if is_followed or options.interface != "python" or not _is_measurement(column, data):
-                found[column.name] = "alone gives away the target"
+            found[column.name] = _ALONE
         elif _is_filled_for_one_class(column, data):
             found[column.name] = "is filled in for only one class"
         elif _is_follow_up(column, data):

@@ -57,13 +57,16 @@ def test_stratified_splits_give_an_estimate_and_a_message_but_no_interval():
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_list_of_splits_gets_a_message_only_if_it_looks_stratified():
+def test_a_list_of_splits_gets_no_interval_if_it_looks_stratified():
     y = np.random.default_rng(0).integers(0, 2, 400)
     x = np.zeros((400, 1))
-    with pytest.warns(UserWarning, match="If they are stratified"):
-        cv_estimate(TREE, x, y, StratifiedKFold(5).split(x, y))
-    for seed in range(5):
-        cv_estimate(TREE, x, y, KFold(5, seed=seed).split(x))
+    with pytest.warns(UserWarning, match="too evenly"):
+        estimate = cv_estimate(TREE, x, y, StratifiedKFold(5).split(x, y))
+    with pytest.raises(InputError, match="does not cover stratified"):
+        estimate.interval()
+    for design in (KFold(5, seed=seed) for seed in range(5)):
+        listed = cv_estimate(TREE, x, y, design.split(x))
+        assert listed.interval() == pytest.approx(cv_estimate(TREE, x, y, design).interval())
 
 
 @pytest.mark.parametrize(

@@ -82,13 +82,13 @@ def cv_estimate(
         splits, layout = resolve(design, n)
     except NotCoveredError as reason:
         splits, layout = _split_on_data(design, X, y), reason
-        warnings.warn(str(reason), stacklevel=2)
     if isinstance(splits, list) and not hasattr(design, "get_n_splits") and _too_even(splits, y):
-        warnings.warn(
-            "These splits share out the classes too evenly for chance. If they are stratified, the "
-            "guarantee does not cover them: use KFold or Blocks from foldwise.bound.",
-            stacklevel=2,
+        layout = NotCoveredError(
+            "The guarantee does not cover stratified splits, and these share out the classes too "
+            "evenly for chance. Pass the splitter itself, or KFold or Blocks from foldwise.bound."
         )
+    if isinstance(layout, NotCoveredError):
+        warnings.warn(str(layout), stacklevel=2)
     data = Data(*indexable(X, y))
     try:
         # A stream, since a design can have a million splits.

@@ -74,7 +74,7 @@ def test_an_interrupted_call_carries_on(folder):
     def mine(X_train, y_train, X_test):
         with Path("calls").open("a") as log:
             print(1, file=log)
-        if len(y_train) == 40 and "STOP" in os.environ:
+        if len(y_train) == 40 and "stop".upper() in os.environ:  # The cache sees no computed name.
             raise KeyboardInterrupt
         return function(X_train, y_train, X_test)
 
@@ -179,6 +179,20 @@ def test_a_command_is_fitted_anew_when_a_file_that_it_names_changes(folder):
         Path(name).write_text(Path(name).read_text() + "\n")
         cached(command)
         assert calls(folder) == 3, name
+
+
+def test_an_environment_variable_that_the_learner_names_counts(folder, monkeypatch):
+    def mine(X_train, y_train, X_test):
+        return np.full(len(X_test), float(os.environ["GUESS"]))
+
+    write_script(folder, "import os\nos.environ['GUESS']")
+    for guess, fitted in (("0", 3), ("9", 3), ("0", 0)):
+        monkeypatch.setenv("GUESS", guess)
+        monkeypatch.setenv("UNRELATED", str(fitted))
+        found = cached(mine, X[["b"]], X["a"]).predictions
+        assert (found["prediction"] == float(guess)).all()
+        cached({"command": WORDS})
+        assert calls(folder) == fitted
 
 
 def test_a_damaged_fit_is_made_again_and_other_files_stay(fits):

@@ -80,7 +80,8 @@ def test_paths_may_be_the_only_column_and_their_files_count_as_data(capsys, fold
 
 
 def test_a_failure_names_its_split_and_loses_no_finished_fit(capsys, folder):
-    fail = "import os\nif len(train) == 40 and 'FAIL' in os.environ: sys.exit('a\\nout of memory')"
+    is_full = "'fail'.upper() in os.environ"  # The cache sees no computed name.
+    fail = f"import os\nif len(train) == 40 and {is_full}: sys.exit('a\\nout of memory')"
     write_script(folder, fail)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FAIL", "1")

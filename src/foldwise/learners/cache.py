@@ -1,5 +1,7 @@
 """The shelves of ``cache=`` and ``--cache``, which never serve a fit of other data or code."""
 
+import os
+import re
 import time
 from functools import cache
 from pathlib import Path
@@ -8,17 +10,20 @@ from foldwise.home import PACKAGE
 from foldwise.learners.assessed import Assessed
 from foldwise.learners.fingerprints import VARIABLE, Fingerprint
 from foldwise.learners.kept import Folder
-from foldwise.learners.named_files import files_of, is_script, named_files
+from foldwise.learners.named_files import files_of, is_script, named_files, read_script
 from foldwise.learners.program import Program
 from foldwise.used import Used, changed_at, checksum, digest, edited, first_change, state
 
 # Any learner's result may depend on these, through the encoder or the data that it is given.
 _ALWAYS = ("python", "numpy", "pandas", "scipy", "sklearn")
+# Not "_", which a shell sets anew for each program.
+_VARIABLE_NAME = re.compile(r"\b_*[A-Za-z]\w*")
 
 
 def cached(folder: Path, learner: Assessed, data_digest: str) -> Folder:
     watch = _Watch(learner)
-    name = digest([data_digest, watch.settings, learner.seed, learner.at, _own_sources()])
+    settings = [watch.settings, watch.environment(), learner.seed, learner.at]
+    name = digest([data_digest, *settings, _own_sources()])
     return Folder(folder / name, watch.used, watch.holds)
 
 
@@ -42,6 +47,14 @@ class _Watch:
         self._values = self._at_first = _values(found)
         self._keys = self._keys_at_first = _keys(found)
         self._is_first = True
+
+    def environment(self) -> list[tuple[str, str]]:
+        """The environment variables that the code, the command or their scripts name."""
+        texts = [*self._texts, *(read_script(key[5:]) for key in self._scripts)]
+        if isinstance(self._runner, Program):
+            texts += self._runner.command.words
+        names = set(_VARIABLE_NAME.findall(" ".join(texts)))
+        return sorted((name, os.environ[name]) for name in names & os.environ.keys())
 
     def holds(self, used: Used) -> bool:
         values = {key: value for key, value in used.items() if key.startswith("value:")}

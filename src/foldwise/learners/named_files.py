@@ -23,6 +23,10 @@ def is_script(name: str) -> bool:
         return file.read(2) == b"#!"
 
 
+def read_script(name: str) -> str:
+    return Path(name).read_text("utf-8", errors="replace")
+
+
 def files_of(command: Command) -> dict[str, bool]:
     """Its files and folders as `used.state` takes them, and whether each is surely an input."""
     given = [part for word in command.words[1:] for part in (word, word.partition("=")[2]) if part]
@@ -52,7 +56,7 @@ def named_files(names: Iterable[str]) -> list[str]:
             continue
         found[name] = None
         if is_script(name):
-            inside = set(_names_in(Path(name).read_text("utf-8", errors="replace")))
+            inside = set(_names_in(read_script(name)))
             left += _joined(inside | {str(Path(name).parent / each) for each in inside})
     return sorted(found)
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import ensemble
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, StackingClassifier
@@ -96,6 +97,20 @@ def test_where_groups_cannot_reach_the_result_says_so():
     bag = BaggingClassifier(search(2), n_estimators=1, max_samples=0.8)
     result = foldwise.assess(bag, 1.0 * GROUP[:, None], Y, groups=GROUP, method="wald", n_jobs=1)
     assert any("groups cannot reach the CV inside GridSearchCV" in one for one in result.warnings)
+
+
+@pytest.mark.parametrize(
+    ("model", "rows", "stops"),
+    [
+        (ensemble.GradientBoostingClassifier(n_iter_no_change=2), 100, True),
+        (ensemble.GradientBoostingClassifier(), 100, False),
+        (ensemble.HistGradientBoostingClassifier(), 10_001, True),
+        (ensemble.HistGradientBoostingClassifier(), 10_000, False),
+    ],
+)
+def test_early_stopping_is_out_of_reach_however_it_is_asked_for(model, rows, stops, recwarn):
+    keep_units(model, Dependence(np.arange(rows) // 4), 0)
+    assert ["early stopping" in str(warning.message) for warning in recwarn] == [True] * stops
 
 
 class Counting(ClassifierMixin, BaseEstimator):

@@ -16,6 +16,8 @@ from foldwise.splits.designs import row_count
 from foldwise.splits.split import Split
 
 _USUAL_FOLDS = 5
+# With more, histogram gradient boosting stops early by default.
+_MOST_ROWS_WITHOUT_STOPPING = 10_000
 
 
 class Unreached(UserWarning):
@@ -62,7 +64,7 @@ def keep_units(model: Any, dependence: Dependence, seed: int) -> bool:
     for part in parts(model):
         params, name = part.get_params(deep=False), type(part).__name__
         cv = params.get("cv", "none")
-        if params.get("early_stopping") is True:
+        if _stops_early(params, dependence.rows):
             _warn(f"the early stopping of {name}")
         if isinstance(cv, str) or dependence.is_kept_by(cv):
             wanted |= has_fit_parameter(part, "groups") or "Group" in type(cv).__name__
@@ -81,6 +83,14 @@ def keep_units(model: Any, dependence: Dependence, seed: int) -> bool:
                 _warn(f"the CV inside {name}")
     # One CV inside another sees only some of the rows, so scikit-learn must route their units.
     return wanted or changed > 1
+
+
+def _stops_early(params: dict[str, Any], rows: int) -> bool:
+    """Whether a part sets rows aside at random, to know when to stop."""
+    if "early_stopping" not in params:  # As in GradientBoostingClassifier.
+        return bool(params.get("n_iter_no_change") and params.get("validation_fraction"))
+    asked = params["early_stopping"]
+    return asked is True or (asked == "auto" and rows > _MOST_ROWS_WITHOUT_STOPPING)
 
 
 def _takes_splitters(part: Any) -> bool:

@@ -164,3 +164,14 @@ def test_boosters_take_any_labels_and_names_and_print_nothing(name, capfd):
     entry = {"name": name, "params": {"n_estimators": 8, "n_jobs": 1}}
     result = assess(entry, pd.DataFrame(X, columns=["a[1]", "b<2", "c:{"]), y, metric="error")
     assert result.error < 0.05 and capfd.readouterr().out == ""
+
+
+def test_the_slope_of_classes_that_lie_apart_is_platts_and_has_no_interval():
+    odds = np.random.default_rng(0).normal(size=200)
+    y, chance = odds > 0, 1 / (1 + np.exp(-odds))
+    found = foldwise.interval(y, chance, metric="calibration_slope").metrics["calibration_slope"]
+    soft = np.where(y, (y.sum() + 1) / (y.sum() + 2), 1 / ((~y).sum() + 2))
+    platt = LogisticRegression(C=np.inf, tol=1e-10)
+    platt.fit(np.tile(odds, 2)[:, None], np.repeat([1, 0], 200), np.append(soft, 1 - soft))
+    assert found.estimate == pytest.approx(platt.coef_[0, 0], 1e-4)
+    assert found.interval == (-np.inf, np.inf)

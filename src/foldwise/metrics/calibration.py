@@ -30,9 +30,11 @@ def slope(y: np.ndarray, probability: np.ndarray, sample: Sample) -> np.ndarray:
         return np.zeros(len(y))
     centre, spread = odds[w > 0].mean(), odds[w > 0].std()
     terms = np.array([np.ones(len(y)), (odds - centre) / spread])
-    coefficients, inverse = logistic_fit(terms, y, w)
     if ones.min() >= zeros.max() or zeros.min() >= ones.max():
-        return np.full(len(y), coefficients[1] / spread)
+        # The likelihood rises with the slope for ever. Platt's softened classes give it a top.
+        softened = np.where(y, 1 - 1 / (len(ones) + 2), 1 / (len(zeros) + 2))
+        return np.full(len(y), logistic_fit(terms, softened, w)[0][1] / spread)
+    coefficients, inverse = logistic_fit(terms, y, w)
     influence = inverse[1] @ terms * (y - expit(coefficients @ terms)) * len(y)
     return (coefficients[1] + np.where(w > 0, influence, 0)) / spread
 

@@ -81,3 +81,13 @@ def test_the_seed_reaches_a_searchs_splitter():
     x, learner = RNG.normal(size=(240, 2)), search(KFold(2, shuffle=True))
     first, again = (assess(learner, x, Y, method="wald") for _ in range(2))
     assert first == again and learner.cv.random_state is None
+
+
+def test_a_tree_that_a_rare_class_leaves_at_its_root_says_why_it_cannot_rank():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(600, 2))
+    y = x[:, 0] + rng.logistic(size=600) > 3.5
+    found = assess("tree", x, y, metric="auc")
+    assert found.metrics["auc"].estimate < 0.55 and "root_alone" in codes(found)
+    found = assess("tree", x, y, metric="auc", cost={"fn": 20, "fp": 1})
+    assert found.metrics["auc"].estimate > 0.6 and "root_alone" not in codes(found)

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from foldwise.assessment.diagnostics import class_errors, diagnostics
-from foldwise.assessment.findings import Candidate, DataFacts, Place, Procedure, Required
+from foldwise.assessment.findings import Candidate, DataFacts, Estimate, Place, Procedure, Required
 from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import Answer, Ranking, ranking
 from foldwise.assessment.result import Assessment, Comparison
 from foldwise.assessment.subgroups import reference, sites, subgroups
-from foldwise.doubts.predictions import missed_class
+from foldwise.doubts.predictions import missed_class, root_alone
 from foldwise.entries import from_keys
+from foldwise.intervals.baseline import best_baseline
 from foldwise.intervals.limits import limit_notes
 from foldwise.intervals.values import first_runs
 from foldwise.metrics.catalogue import named_metric
@@ -72,6 +73,7 @@ def assemble(
         *chosen.notes,
         *_limits(question, runs, metrics),
         *_cautions(question, first, facts),
+        *_withheld_verdict(question, runs, first.lead),
         *_withheld_differences(question, all_runs, places),
     ]
     return (Comparison if ranked else Assessment)(
@@ -121,10 +123,22 @@ def _cautions(question: Question, answer: Candidate, facts: DataFacts) -> list[N
     chosen, found = question.chosen, []
     if chosen.lead.name in ("error", "accuracy"):
         found += missed_class(answer.class_errors, facts.classes, question.options)
+    if "auc" in answer.metrics and (answer.details.get("tree") or {}).get("leaves") == 1:
+        found += root_alone(facts.classes, question.options)
     if question.method.key in ("wald", "corrected_t"):
         text = f"The {question.method.title} interval is often too narrow. Name no method."
         found.append(Note("narrow_method", text, is_alert=True))
     return found
+
+
+def _withheld_verdict(question: Question, runs: Runs, found: Estimate) -> list[Note]:
+    """Why the headline is not told from the baseline, where its own interval does not say."""
+    gap, lead, unknown = found.against_baseline, question.chosen.lead, (-math.inf, math.inf)
+    if gap is None or gap.interval != unknown or found.interval == unknown:
+        return []
+    baseline = best_baseline(lead, question.data, runs).in_all_schemes()
+    limit = question.method.limit(question.plan, question.values(lead, runs) - baseline)
+    return limit_notes({"difference from the baseline": limit})
 
 
 def _withheld_differences(

@@ -1,6 +1,7 @@
 """An assessment as blocks: all of it in a terminal or a notebook, and the top of its page."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -70,9 +71,10 @@ def _subgroups_table(found: Findings) -> Table:
     names = [f"By {found.data.by_column or 'subgroup'}", "Rows", "Estimate"]
     names += [f"{level(found)} interval", "Difference", "Its interval"]
     caption = (
-        f"Differences are from the largest subgroup, {quote(found.data.reference)}, and of "
-        "percentages in points. Those of one metric hold for all subgroups at once. A subgroup "
-        "that is too small has no interval, and one that lacks a class may have no value."
+        f"Differences are from the largest subgroup, {quote(found.data.reference)}."
+        f"{_in_points(found.answer.metrics.values())} The intervals of one metric's differences "
+        "hold for all subgroups at once. A subgroup that is too small has no interval, and one "
+        "that lacks a class may have no value."
     )
     return Table(_filled(rows, names), caption)
 
@@ -86,8 +88,14 @@ def _differences_table(found: Findings) -> list[Table]:
         for name, metric in others
     ]
     names = ["Candidate and metric", "Minus best", f"{level(found)} interval"]
-    caption = "The other metrics' differences, of percentages in points."
+    unit = _in_points(metric for _, metric in others)
+    caption = f"How each candidate differs from the best in the other metrics.{unit}"
     return [Table(_filled(rows, names), caption, is_cut=True)] if rows else []
+
+
+def _in_points(metrics: Iterable[Estimate]) -> str:
+    has_percentages = any(metric.percent for metric in metrics)
+    return " A difference between percentages is in points." if has_percentages else ""
 
 
 def _cells(metric: Estimate | None) -> tuple[str, str]:
@@ -132,10 +140,13 @@ def _ranking_table(found: Findings) -> Table:
         rows.append((place.candidate, estimate, *_gap_cells(metric, gap), tied))
     names = ["Candidate", capital(metric.title), "Minus best", f"{level(found)} interval", "Tied"]
     unit = ", in points" if metric.percent else ""
-    caption = (
-        f"Differences are paired{unit}. Their intervals hold for all pairs at once. Tied: on the "
-        f"shortlist, which holds the truly best {level(found)} of the time."
+    claim = (
+        "Their intervals hold for all pairs at once. Tied: on the shortlist, which holds the "
+        f"truly best {level(found)} of the time."
     )
+    if rest and all(place.difference_high == -place.difference_low == math.inf for place in rest):
+        claim = "They have no intervals, so no candidate is ruled out."
+    caption = f"Differences are paired{unit}. {claim}"
     return Table(_filled(rows, names), caption, is_cut=True)
 
 

@@ -206,6 +206,18 @@ def missed_class(errors: dict[str, float], sizes: dict[str, int], options: Optio
     return [Note("missed_class", text, is_alert=True)]
 
 
+def root_alone(sizes: dict[str, int], options: Options) -> list[Note]:
+    """Why a tree that was pruned by its errors to the root cannot rank a rare class."""
+    if 2 * min(sizes.values()) >= max(sizes.values()) or options.cost is not None:
+        return []
+    text = (
+        "The tree is pruned to its root, since no split saves errors, as is usual with a rare "
+        "class. So its AUC is near 0.5 even if the features tell. Say what a miss costs with "
+        f"{options.flag('cost', 'COSTS')}, or try the learner logistic."
+    )
+    return [Note("root_alone", text)]
+
+
 def perfect(data: Dataset, run: Run) -> list[Note]:
     """Predictions of a quantity that are its copy."""
     if data.labels or not (run.predicted[0] == data.target[run.rows]).all():

@@ -175,7 +175,7 @@ def test_a_horizon_stops_a_learner_from_copying_overlapping_targets():
     asked = {"time": "rows", "metric": "rmse", "cv": 300}
     leaking, honest = (
         assess(Copier(), np.c_[:3000], y, horizon=horizon, **asked).metrics["rmse"]
-        for horizon in (None, 90)
+        for horizon in (1, 90)
     )
     assert leaking.estimate < 7 and honest.estimate == pytest.approx(np.sqrt(180), 0.2)
     assert leaking.baseline < 1.6 and honest.baseline > 7

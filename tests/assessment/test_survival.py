@@ -104,7 +104,7 @@ def test_groups_weights_and_subgroups_apply():
     [
         {"cv": StratifiedKFold(4)},
         {"groups": np.arange(240) % 4},
-        {"time": "rows"},
+        {"time": "rows", "horizon": 5},
         {"method": "nested"},
         {"all_intervals": True},
     ],

@@ -24,6 +24,7 @@ from foldwise.data.reading.options import read_options
 from foldwise.data.reading.table import AS_YEARS, Table, find_column, read_table
 from foldwise.data.summary import summarise_table
 from foldwise.doubts.columns import check_features
+from foldwise.doubts.horizon import with_horizon
 from foldwise.doubts.settle import may_show_dependence, read_cases, settled_file
 from foldwise.entries import from_keys, listed, typed, under
 from foldwise.errors import InputError
@@ -55,6 +56,7 @@ def read_file(path: Path, given: Mapping[str, Any]) -> tuple[Dataset, Options, l
     classes, commands = task_of(entries, options), list(map(is_command, entries))
     with under(str(path)):
         data = settled_file(table, options, classes, for_commands=any(commands))
+        data = with_horizon(data, options)
         if not all(commands):
             check_features(data, options)
     if all(commands):  # They are given dates as they were written.
@@ -70,7 +72,7 @@ def splits_of_file(path: Path, given: Mapping[str, Any]) -> Any:
     options = from_keys(Options, given)
     with under(str(path)):
         table = read_cases(path, read_options(given), options)
-        data = settled_file(table, options, for_commands=True)
+        data = with_horizon(settled_file(table, options, for_commands=True), options)
     data.source["file"] = path.name
     return Splits.of(data, options, len(table.lines))
 

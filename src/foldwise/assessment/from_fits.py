@@ -22,6 +22,7 @@ from foldwise.data.arrays import from_arrays
 from foldwise.data.dataset import Dataset
 from foldwise.data.follow_up import with_follow_up
 from foldwise.doubts import learners as doubts
+from foldwise.doubts.horizon import with_horizon
 from foldwise.doubts.rows import index_order
 from foldwise.doubts.settle import settled
 from foldwise.entries import listed
@@ -72,7 +73,7 @@ def prepared(
     inner = (getattr(part, "cv", None) for learner in learners for part in parts(learner.estimator))
     for folds in (cv, *inner):
         data = doubts.own_folds(folds, data, options)
-    return learners, settled(data, options)
+    return learners, with_horizon(settled(data, options), options)
 
 
 def assess_fits(

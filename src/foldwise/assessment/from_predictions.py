@@ -31,6 +31,7 @@ from foldwise.data.outcome import are_fractional
 from foldwise.doubts import resamples
 from foldwise.doubts.folds import leaking_folds, shown_by_folds
 from foldwise.doubts.follow_up import is_of_survival, late_entry
+from foldwise.doubts.horizon import with_horizon
 from foldwise.doubts.identifiers import identifier
 from foldwise.doubts.order import order
 from foldwise.doubts.predictions import perfect, unknown_cut
@@ -135,6 +136,7 @@ def assess_predictions(
     if ranked:
         check_rankable(chosen.lead)
     data, origins = _with_origins(data, origins, list(read.values()), chosen, options)
+    data = with_horizon(data, options)
     all_runs = {name: {"given": origins.runs(said.matrix)} for name, said in read.items()}
     data.notes += [note for runs in all_runs.values() for note in perfect(data, runs["given"][0])]
     method = TEST_SET if test_set else ONE_RUN

@@ -56,6 +56,8 @@ def as_table(data: Dataset, options: Options, all_runs: Mapping[str, list[Run]])
             of_rows = {role: np.asarray(x)[rows] for role, x in roles.items() if x is not None}
             parts.append(pd.DataFrame(part | of_rows))
     asked = {name: getattr(options, name) for name in SETTINGS}
+    if (horizon := data.dependence.counts().get("horizon", 1)) > 1:  # The data may have shown it.
+        asked["horizon"] = horizon
     asked = {name: value for name, value in asked.items() if value is not None}
     return pd.concat(parts, ignore_index=True).assign(**asked)
 

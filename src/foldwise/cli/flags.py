@@ -37,7 +37,9 @@ _SHARED = {
     "--units": _flag(
         None, "with --group and --time: which groups the model is for", choices=["same", "new"]
     ),
-    "--horizon": _flag("N", "a target is known N distinct times later (default: 1)", type=int),
+    "--horizon": _flag(
+        "N", "a target is known N distinct times later (default: by the data)", type=int
+    ),
     "--fold": _flag("COLUMN", "each row's fold, if you have your own"),
     "--drop": _repeated("COLUMN", "leave a column out"),
     "--keep": _repeated("COLUMN", "use a column that looks like an ID or a leak"),

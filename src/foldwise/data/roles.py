@@ -35,12 +35,16 @@ def dependence_of(
     if groups is not None:
         kind = SameUnits if options.units == "same" else NewUnits
         found = kind(found.unit, groups=by_groups(groups))
-    if (horizon := options.horizon or 1) > (most := int(_LONGEST_HORIZON * found.units)):
+    if (horizon := options.horizon or 1) > (most := longest_horizon(found)):
         raise InputError(
             f"a horizon of {horizon:,} leaves too little of {found.units:,} distinct times to "
             f"train on. Count it in those times, and give at most {most:,}, or a longer series."
         )
     return replace(found, horizon=horizon)
+
+
+def longest_horizon(times: Times) -> int:
+    return int(_LONGEST_HORIZON * times.units)
 
 
 def found_dependent(

@@ -42,7 +42,8 @@ def leaking_folds(data: Dataset) -> Dataset:
     if data.folds is None or isinstance(data.folds.splits, int):
         return data
     dependence, splits = data.dependence, data.folds.splits
-    causes = [note.text for note in data.notes if note.code in ("identifier", "copies", "order")]
+    codes = ("identifier", "copies", "order", "horizon")
+    causes = [note.text for note in data.notes if note.code in codes]
     cure = " ".join(["Give folds that do not, or let foldwise make them.", *causes])
     group = dependence.unseen_groups if dependence.in_time else dependence.unit
     for number, (train, test) in enumerate(splits, 1):

@@ -17,9 +17,10 @@ class Ruling(NamedTuple):
 
 
 def verdict(passed: Iterable[bool], *, universal: bool = True) -> str:
-    """From whether each test of a claim passed. One counterexample fails a universal statement.
+    """The verdict on a claim, from whether each of its tests passed.
 
-    Only a claim about what happens as a rule can hold in part.
+    One counterexample fails a universal statement. Only a claim about what happens as a rule can
+    hold in part.
     """
     outcomes = list(passed)
     if not outcomes:
@@ -30,7 +31,7 @@ def verdict(passed: Iterable[bool], *, universal: bool = True) -> str:
 def claims_table(claims: dict[str, tuple[Ruling, Ruling]]) -> pd.DataFrame:
     """A row for each claim: first in its paper's own settings and words, and then in general."""
     columns = ["claim", *Ruling._fields, *(f"general_{name}" for name in Ruling._fields)]
-    rows = [(name, *own, *general) for name, (own, general) in claims.items()]
+    rows = [(name, *narrow, *general) for name, (narrow, general) in claims.items()]
     return pd.DataFrame(rows, columns=columns)
 
 

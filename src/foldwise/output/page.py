@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from foldwise import __version__
 from foldwise.output.style import WIDTH, render
-from foldwise.output.tables import cell_texts
+from foldwise.output.tables import are_words, cell_texts
 
 _MEDIA_TYPES = {".png": "image/png", ".svg": "image/svg+xml"}
 # CSS pixels per inch of a figure. Below the least its labels are illegible, so it scrolls instead.
@@ -57,11 +57,8 @@ def figure(image: Figure | Path, caption: str, alt: str = "") -> Markup:
 
 def table(rows: pd.DataFrame, caption: str = "", stack: bool = False) -> Markup:
     """A table without its index. On a phone it scrolls or, with ``stack``, shows a card a row."""
-    names, *cells = cell_texts(rows)
-    kinds = [
-        "words" if any(row[at][:1].isalpha() for row in cells) else "number"
-        for at in range(len(names))
-    ]
+    names, *cells = texts = cell_texts(rows)
+    kinds = ["words" if is_words else "number" for is_words in are_words(texts)]
     header = Markup().join(
         Markup('<th scope="col" class="{}">{}</th>').format(kind, name)
         for kind, name in zip(kinds, names, strict=True)

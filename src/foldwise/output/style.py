@@ -2,14 +2,16 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib import style
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.text import Text
@@ -67,9 +69,34 @@ def series(index: int) -> dict[str, Any]:
     return {"color": COLOURS[at], "marker": MARKERS[at], "linestyle": DASHES[at]}
 
 
+def legend(figure: Figure, side: str, columns: int, **look: Any) -> None:
+    """Give the figure its first panel's legend, outside on the ``upper`` or ``lower`` side."""
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    look["loc"] = f"outside {side} center"
+    figure.legend(handles, labels, ncols=columns, **look)
+
+
 def literal(text: object) -> str:
     """A user's text as a label, in which dollar signs do not start mathematics."""
     return str(text).replace("$", r"\$")
+
+
+def wrapped(text: object, width: int) -> str:
+    """A user's text as a label of at most four lines."""
+    # A legend hides a label that starts with an underscore.
+    label = literal(fill(str(text), width, max_lines=4, placeholder=" …"))
+    return f" {label}" if label.startswith("_") else label
+
+
+def most_lines(labels: Iterable[str]) -> int:
+    return max(label.count("\n") + 1 for label in labels)
+
+
+def shade_alternate_rows(ax: Axes, rows: int) -> None:
+    """Bands lead the eye from a row's label, so the rows need no ticks."""
+    for row in range(0, rows, 2):
+        ax.axhspan(row - 0.5, row + 0.5, color=PALE, alpha=0.5, linewidth=0)
+    ax.tick_params("y", length=0)
 
 
 def render(figure: Figure, kind: str) -> bytes:
@@ -85,7 +112,7 @@ def render(figure: Figure, kind: str) -> bytes:
 
 
 def lacking_letters(text: str) -> set[str]:
-    """Those that the figures' font cannot draw."""
+    """The letters that the figures' font cannot draw."""
     font = get_font(findfont(FontProperties()))
     return {letter for letter in set(text) - {"\n"} if not font.get_char_index(ord(letter))}
 

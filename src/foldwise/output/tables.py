@@ -4,6 +4,7 @@ A user's text stays text in each: no cell becomes a formula, markup or a TeX com
 """
 
 import re
+from collections.abc import Mapping
 from numbers import Real
 from pathlib import Path
 
@@ -36,6 +37,22 @@ def load_table(path: Path, text: tuple[str, ...] | bool = ()) -> pd.DataFrame:
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].map(_unguard)
     return table.rename(columns=_unguard)
+
+
+def headed(table: pd.DataFrame, headings: Mapping[str, str]) -> pd.DataFrame:
+    """The columns that have a heading, under it."""
+    return table[list(headings)].rename(columns=headings)
+
+
+def gathered(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    """The rows with equal values of the column together, in the order in which they first occur."""
+    return table.iloc[pd.factorize(table[column])[0].argsort(kind="stable")]
+
+
+def extremes(table: pd.DataFrame, column: str) -> list[pd.Series]:
+    """The rows with the least and the greatest value of the column, or none if it has no value."""
+    known = table.dropna(subset=column).sort_values(column, kind="stable")
+    return [known.iloc[0], known.iloc[-1]] if len(known) else []
 
 
 def cell_text(value: object) -> str:
@@ -72,31 +89,30 @@ def cell_texts(table: pd.DataFrame) -> list[list[str]]:
     return [[cell_text(cell) for cell in row] for row in (table.columns, *table.to_numpy(object))]
 
 
-def _alignment(table: pd.DataFrame) -> str:
-    """``l`` for a column of words and ``r`` for a column of numbers."""
-    worded = (any(cell_text(cell)[:1].isalpha() for cell in table[name]) for name in table)
-    return "".join("l" if words else "r" for words in worded)
+def are_words(texts: list[list[str]]) -> list[bool]:
+    """For each column of `cell_texts`, whether it holds words, which align to the left."""
+    return [any(cell[:1].isalpha() for cell in cells) for _, *cells in zip(*texts, strict=True)]
 
 
 def _markdown(table: pd.DataFrame, caption: str) -> str:
     def escape(text: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", text)
 
-    header, *body = ([escape(cell) for cell in row] for row in cell_texts(table))
-    rule = [":--" if side == "l" else "--:" for side in _alignment(table)]
+    texts = cell_texts(table)
+    header, *body = ([escape(cell) for cell in row] for row in texts)
+    rule = [":--" if is_words else "--:" for is_words in are_words(texts)]
     lines = ["| " + " | ".join(row) + " |\n" for row in (header, rule, *body)]
     return (f"{escape(cell_text(caption))}\n\n" if caption else "") + "".join(lines)
 
 
 def _latex(table: pd.DataFrame, caption: str) -> str:
     texts = cell_texts(table)
-    columns, start, end = _alignment(table), "", r" \\"
     if has_sentences(table):
-        columns, start, end = (
-            _paragraphs(texts),
-            r"\raggedright ",
-            r" \tabularnewline\addlinespace[2pt]",
-        )
+        columns = _paragraphs(texts)
+        start, end = r"\raggedright ", r" \tabularnewline\addlinespace[2pt]"
+    else:
+        columns = "".join("l" if is_words else "r" for is_words in are_words(texts))
+        start, end = "", r" \\"
     header, *body = (" & ".join(start + latex_text(cell) for cell in row) + end for row in texts)
     lines = [
         r"% Needs \usepackage{booktabs} and \usepackage{graphicx}.",

@@ -19,20 +19,21 @@ from foldwise.problems.shapes import SHAPES
 from foldwise.splits.dependence import Dependence
 from foldwise.splits.schemes import Folds, PairsOfFolds, Plan
 from foldwise.splits.split import Split
-from foldwise.studies.coverage import applied, metric_trials, winners
+from foldwise.studies.coverage import seeded
 from foldwise.studies.coverage.batched import Batched, booster, linear
-from foldwise.studies.coverage.design import CASES
+from foldwise.studies.coverage.design import APPLIED, METRIC_CASES, Applied, MetricCase
 from foldwise.studies.coverage.metric_summary import (
     evidence_exhibit,
     misses_exhibit,
     summarise_metrics,
 )
+from foldwise.studies.coverage.metrics import draw_rows
 from foldwise.studies.coverage.nearest import NearestNeighbour, nearest_neighbour_risk
 from foldwise.studies.coverage.populations import student_noise
-from foldwise.studies.coverage.study_designs import APPLIED, Applied
-from foldwise.studies.coverage.summary import caption, readable, summarise
-from foldwise.studies.coverage.trials import StratifiedTrees, draw, fit
+from foldwise.studies.coverage.shape_summary import caption, readable, summarise
+from foldwise.studies.coverage.shapes import StratifiedTrees, draw, fit
 from foldwise.tree.batch import fit_batch
+from tests.studies.seeded import procedure_of, trials
 
 
 def sample(shape, n):
@@ -81,13 +82,11 @@ def test_a_data_set_does_not_depend_on_its_batch():
 
 
 def test_the_summary_holds_each_method_to_its_own_target():
-    trials = pd.DataFrame({"risk": [0.1, 0.2, 0.2, 0.5], "own_risk": [0, 0, 0.2, 0.6]}).assign(
+    rows = pd.DataFrame({"risk": [0.1, 0.2, 0.2, 0.5], "own_risk": [0, 0, 0.2, 0.6]}).assign(
         learner="tree", problem="circle", n=10, estimate=0.2, low=0.05, high=0.3
     )
     summary = summarise(
-        pd.concat(
-            [trials.assign(method=m) for m in ("nested_cv", "corrected_t")], ignore_index=True
-        )
+        pd.concat([rows.assign(method=m) for m in ("nested_cv", "corrected_t")], ignore_index=True)
     )
     assert summary["coverage"].tolist() == [0.75, 0.75]
     assert summary["coverage_mcse"].tolist() == pytest.approx([0.25, 0.25])
@@ -119,7 +118,7 @@ def test_the_batched_learners_are_scikit_learns():
 def test_the_booster_gives_the_same_bits_in_whatever_order_its_sums_are_taken(problem):
     """Another processor's linear algebra differs in just that order."""
     rng = np.random.default_rng(0)
-    x, y, _ = metric_trials.draw_rows(problem, 100, 0)
+    x, y, _ = draw_rows(problem, 100, 0)
     weights, order = 1.0 * (rng.random((30, 100)) < 0.8), rng.permutation(100)
     one, other = (
         booster(x[rows], 1.0 * y[None, rows], weights[:, rows], x, problem != "diabetes")
@@ -129,15 +128,14 @@ def test_the_booster_gives_the_same_bits_in_whatever_order_its_sums_are_taken(pr
 
 
 def test_the_study_measures_the_intervals_that_users_get():
-    settings = {"role": "tuning", "problem": "even classes", "n": 400, "learner": "linear"}
-    settings |= {"seed": 1, "level": 0.95}
-    (chunk,) = metric_trials.draw(settings, range(1, 2))
-    (rows,) = metric_trials.fit(settings, [chunk])
+    procedure = procedure_of("metrics", MetricCase("tuning", "even classes", 400, "linear"))
+    (chunk,) = procedure.draw(range(1, 2))
+    rows = procedure.fit([chunk])
     found, seed = (
         pd.DataFrame(rows).query("metric == 'auc'").set_index("evidence"),
         int(chunk["seed"][0]),
     )
-    x, y, _ = metric_trials.draw_rows("even classes", 400, seed)
+    x, y, _ = draw_rows("even classes", 400, seed)
     model, sample = LogisticRegression(tol=1e-9), (x[:400], y[:400])
     folds = list(Folds().splits(Plan(Dependence(np.arange(400)), y[:400], seed)))
     risks = cross_val_predict(model, *sample, cv=folds, method="predict_proba")
@@ -163,30 +161,33 @@ def test_the_new_rows_of_heavy_tails_have_the_exact_moments():
 
 
 def test_every_problem_runs():
-    for case in {case.problem: case for case in reversed(CASES)}.values():
-        settings = case._asdict() | {"seed": 1, "level": 0.95}
-        (rows,) = metric_trials.fit(settings, metric_trials.draw(settings, range(1)))
+    for case in {case.problem: case for case in reversed(METRIC_CASES)}.values():
+        rows = trials("metrics", case, range(1))
         assert (rows["low"] <= rows["estimate"]).all() and (rows["estimate"] <= rows["high"]).all()
 
 
-def test_a_withheld_interval_counts_neither_as_covering_nor_as_missing():
+def test_a_withheld_interval_counts_neither_as_covering_nor_as_missing(saved):
     ends = {"low": [0, 0.6, -np.inf, -np.inf], "high": [1, 0.7, np.inf, np.inf]}
-    trials = pd.DataFrame(ends).assign(**CASES[0]._asdict(), evidence="assess", metric="error")
-    trials = trials.assign(estimate=0.6, truth=0.5, open=False, warned=False)
-    summary = summarise_metrics(trials.assign(naive_covers=1.0, naive_width=0.1), 0.95)
+    rows = pd.DataFrame(ends).assign(**METRIC_CASES[0]._asdict(), evidence="assess", metric="error")
+    rows = rows.assign(estimate=0.6, truth=0.5, open=False, warned=False)
+    rows = rows.assign(naive_covers=1.0, naive_width=0.1)
+    summary, file = summarise_metrics(rows, 0.95), saved(rows, "a.parquet")
     assert summary.loc[0, ["given", "coverage", "withheld"]].tolist() == [2, 0.5, 0.5]
-    assert misses_exhibit(summary, 0.95).table.loc[0, "Beyond chance"] == "yes"
-    assert evidence_exhibit(summary, 0.95).table.loc[0, "Withheld"] == "50.0"
+    assert misses_exhibit(file, 0.95).table.loc[0, "Beyond chance"] == "yes"
+    assert evidence_exhibit(file, 0.95).table.loc[0, "Withheld"] == "50.0"
 
 
 def test_no_problem_both_tunes_and_confirms():
-    roles = pd.DataFrame(CASES).groupby("problem")["role"].nunique()
+    roles = pd.DataFrame(METRIC_CASES).groupby("problem")["role"].nunique()
     assert (roles == 1).all()
 
 
 def test_the_reference_is_of_this_design_and_the_manual_counts_its_misses():
     pairs = pd.read_csv(HOME / "results/reference/coverage/metrics.csv")
-    assert list(pairs[list(CASES[0]._fields)].drop_duplicates().itertuples(index=False)) == CASES
+    assert (
+        list(pairs[list(METRIC_CASES[0]._fields)].drop_duplicates().itertuples(index=False))
+        == METRIC_CASES
+    )
     misses = pairs.query("evidence == 'assess' and beyond_chance")[["problem", "n", "metric"]]
     assert misses.to_numpy().tolist() == [["turning signal, regression", 2000, "mae"]]
     page = (HOME / "docs/findings/coverage.md").read_text(encoding="utf-8")
@@ -202,10 +203,8 @@ def test_the_applied_reference_is_of_its_design_and_the_manual_counts_its_misses
 
 @pytest.mark.parametrize("case", {case.role: case for case in APPLIED}.values(), ids=str)
 def test_an_applied_setting_has_a_sample_and_estimates_near_their_truths(case):
-    settings = {"case": case._asdict(), "seed": 0, "level": 0.95}
-    chunks = applied.fit(settings, winners.draw(settings, range(4)))
-    rows = pd.concat(map(pd.DataFrame, chunks))
-    assert len(applied.sample(settings, 0)) == case.n
+    rows = trials("applied", case, range(4), seed=0)
+    assert len(seeded.sample(procedure_of("applied", case).settings, 0)) == case.n
     assert rows["truth"].between(rows["low"], rows["high"]).mean() > 0.7
     assert (rows["estimate"] - rows["truth"]).abs().median() < 0.4
 
@@ -215,7 +214,7 @@ def test_the_coverage_that_assess_quotes_is_the_references():
         "learner != 'tree − 1-NN'"
     )
     pairs = pd.read_csv(HOME / "results/reference/coverage/metrics.csv")
-    in_time = [case.problem for case in CASES if case.in_time]
+    in_time = [case.problem for case in METRIC_CASES if case.in_time]
     series = pairs[pairs["problem"].isin(in_time) & pairs["metric"].isin(["error", "mse"])]
     series.index = series["evidence"].map({"assess": "forward", "blocked": "blocked"})
     both = pd.concat([shapes.set_index("method")["own_coverage"], series["coverage"].round(3)])

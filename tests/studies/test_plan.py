@@ -54,7 +54,8 @@ def test_every_kind_of_experiment_has_a_sample():
     studies, kinds = all_studies(load_config(CHECKOUT)), {}
     for study in studies:
         for case in study.cases:
-            kind = case.procedure.sampler, case.labels.get("problem", case.labels.get("field"))
+            sampler = case.procedure.sampler, case.procedure.settings.get("kind")
+            kind = sampler, case.labels.get("problem", case.labels.get("field"))
             kinds[*kind, case.labels.get("study")] = f"samples/{study.name}/{case.name}"
     assert len({sampler for sampler, *_ in kinds}) == 9
     for name in kinds.values():

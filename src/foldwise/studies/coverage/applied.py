@@ -1,21 +1,19 @@
 """The intervals of each applied setting, beside the final model's metric on new rows."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn import model_selection
-from threadpoolctl import threadpool_limits
 
 from foldwise.assessment.choice import choose
 from foldwise.assessment.design import method_for
 from foldwise.assessment.question import Question
 from foldwise.assessment.subgroups import reference, subgroups
 from foldwise.data.dataset import Dataset, OwnFolds
-from foldwise.experiments.procedure import Columns
-from foldwise.experiments.samples import as_columns, as_frame
+from foldwise.experiments.samples import as_frame
 from foldwise.experiments.trial import Trial
 from foldwise.intervals.given import ONE_RUN
 from foldwise.intervals.values import first_runs
@@ -26,11 +24,10 @@ from foldwise.metrics.metric import Metric
 from foldwise.options import Options
 from foldwise.splits.schemes import Runs, run_schemes
 from foldwise.splits.split import Split
+from foldwise.studies.coverage.applied_populations import draw_data, subgroups_of
 from foldwise.studies.coverage.censored import AT, learner_of_times
-from foldwise.studies.coverage.metric_trials import named_learner
-from foldwise.studies.coverage.study_designs import Applied
-from foldwise.studies.coverage.study_populations import draw_data, subgroups_of
-from foldwise.studies.coverage.winners import seed_of
+from foldwise.studies.coverage.design import Applied
+from foldwise.studies.coverage.metrics import named_learner
 
 Record = dict[str, Any]
 _THRESHOLD = 0.2
@@ -52,22 +49,16 @@ def jaccard(truth: np.ndarray, labels: np.ndarray) -> float:
     return np.sum((truth == 1) & (labels == 1)) / max(np.sum((truth == 1) | (labels == 1)), 1)
 
 
-def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
-    case = Applied(**settings["case"])
-    data = draw_data(case, seed_of(settings, index))
+def sample(case: Applied, level: float, seed: int) -> pd.DataFrame:
+    data = draw_data(case, seed)
     y, more = data.y[: case.n], data.dependence.columns()
     if data.is_survival:
         y, more = 1 * y["event"], more | {"follow_up": y["time"]}
     return as_frame(data.X[: case.n], y, **more)
 
 
-def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
-    case = Applied(**settings["case"])
-    for chunk in chunks:
-        (index,), (seed,) = chunk.values()
-        with threadpool_limits(1):
-            rows = list(_Measured(case, int(seed), settings["level"]).records())
-        yield as_columns({"experiment": index} | row for row in rows)
+def measure(case: Applied, level: float, seed: int) -> Iterator[Record]:
+    return _Measured(case, seed, level).records()
 
 
 class _Measured:
@@ -96,9 +87,8 @@ class _Measured:
         if role == "own folds":
             for name, splitter in self._splitters().items():
                 splits = [Split(*split) for split in splitter.split(data.X)]
-                yield from self._of_all(
-                    name, *self._run(replace(data, folds=OwnFolds(name, splits)))
-                )
+                question, runs = self._run(replace(data, folds=OwnFolds(name, splits)))
+                yield from self._of_all(name, question, runs)
         elif role == "subgroups":
             yield from self._of_subgroups(*self._run(replace(data, subgroups=subgroups_of(data.X))))
         else:
@@ -151,9 +141,8 @@ class _Measured:
         for metric in self.metrics:
             found = question.alone(values := question.values(metric, runs))
             is_open = question.method.limit(question.plan, values) is not None
-            yield _record(
-                evidence, metric.name, found.estimate, found.interval, self._truth(metric), is_open
-            )
+            truth = self._truth(metric)
+            yield _record(evidence, metric.name, found.estimate, found.interval, truth, is_open)
             if found.new_site:
                 truth = self._truth(metric, slice(self.case.n // question.data.dependence.units))
                 yield _record("a new site", metric.name, found.estimate, found.new_site, truth)
@@ -166,12 +155,11 @@ class _Measured:
             name, gaps = metric.name, []
             truths = {level: self._truth(metric, levels == level) for level in found}
             for level, part in found.items():
-                if own := part.metrics.get(name):
-                    yield _record(
-                        f"{level} of rows", name, own.estimate, own.interval, truths[level]
-                    )
+                truth = truths[level]
+                if alone := part.metrics.get(name):
+                    yield _record(f"{level} of rows", name, alone.estimate, alone.interval, truth)
                 if gap := part.differences.get(name):
-                    truth = truths[level] - truths[reference(found)]
+                    truth -= truths[reference(found)]
                     gaps.append(_record("differences", name, gap.difference, gap.interval, truth))
             yield from sorted(gaps, key=lambda gap: gap["low"] <= gap["truth"] <= gap["high"])[:1]
 
@@ -181,9 +169,5 @@ def _record(
 ) -> Record:
     low, high = map(float, ends)
     found = {"estimate": float(estimate), "low": low, "high": high, "truth": truth}
-    return {
-        "evidence": evidence,
-        "metric": metric,
-        **found,
-        "open": is_open and high - low < np.inf,
-    }
+    is_open = is_open and high - low < np.inf  # A withheld interval is not an open one.
+    return {"evidence": evidence, "metric": metric, **found, "open": is_open}

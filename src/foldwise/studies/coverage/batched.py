@@ -22,7 +22,7 @@ def linear(
     x: np.ndarray, y: np.ndarray, weights: np.ndarray, new: np.ndarray, classes: bool
 ) -> np.ndarray:
     """Ridge, or logistic regression for each class against the rest, with a penalty of 1."""
-    each = (newton(x, one[None], weights, new, classes, steps=_NEWTON_STEPS) for one in y)
+    each = (newton(x, output[None], weights, new, classes, steps=_NEWTON_STEPS) for output in y)
     return np.concatenate(list(each), axis=1)
 
 
@@ -38,9 +38,8 @@ def booster(
     rows, each, y = weights.sum(axis=1)[:, None], np.arange(len(weights)), _on_grid(y)
     share = weights @ left / rows
     spread = rows * share * (1 - share)
-    spread = np.where(spread > 0, spread, np.inf)[
-        :, None
-    ]  # A cut with an empty side gains nothing.
+    # A cut with an empty side gains nothing.
+    spread = np.where(spread > 0, spread, np.inf)[:, None]
     offset = _on_grid(weights @ y.T / rows)[..., None]
     residual = weights[:, None] * (y - offset)
     steps = np.zeros((len(weights), len(y), len(left.T)))
@@ -71,11 +70,11 @@ class Batched:
     def stream(self, data: Data, splits: Iterable[Split]) -> Iterator[Fit]:
         splits = list(splits)
         weights = counts(splits)
-        if (own := getattr(data, "weights", None)) is not None:
-            weighted = weights * own[: weights.shape[1]]
+        if (sampling := getattr(data, "weights", None)) is not None:
+            weighted = weights * sampling[: weights.shape[1]]
             weights = weighted * (weights.sum(axis=1) / weighted.sum(axis=1))[:, None]
         y = outputs(data.y[: weights.shape[1]], self.classes)
         said = self.learn(data.X[: y.shape[1]], y, weights, data.X, bool(self.classes))
-        for split, own in zip(splits, said, strict=True):
-            part = own[:, split.test]
+        for split, on_all_rows in zip(splits, said, strict=True):
+            part = on_all_rows[:, split.test]
             yield Fit(split, with_labels(part) if self.classes else part)

@@ -38,18 +38,17 @@ def measured(
 
     def record(evidence: str, name: str, found: Interval, truth: float, **more: Any) -> Record:
         usual = {"warned": is_thin, "open": False, "naive_covers": np.nan, "naive_width": np.nan}
-        return (
-            {"evidence": evidence, "metric": name, **found._asdict(), "truth": truth} | usual | more
-        )
+        keys = {"evidence": evidence, "metric": name}
+        return keys | found._asdict() | {"truth": truth} | usual | more
 
-    for evidence, (own, own_plan, target, own_runs) in _evidence(
-        trial, method, runs, drifts
-    ).items():
+    kinds = _evidence(trial, method, runs, drifts)
+    for evidence, (its_method, its_plan, target, its_runs) in kinds.items():
         for metric in metrics:
             if evidence == "labels" and (metric.needs_scores or not metric.is_of_one_class):
                 continue
-            values, truth = row_values(metric, target, own_runs), truths[metric.name]
-            found, limit = own.interval(own_plan, values, level), own.limit(own_plan, values)
+            values, truth = row_values(metric, target, its_runs), truths[metric.name]
+            found = its_method.interval(its_plan, values, level)
+            limit = its_method.limit(its_plan, values)
             more: Record = {"open": limit is not None and not found.is_withheld}
             if evidence == "assess":
                 more |= _naive(values.first[0, one_run.rows], metric, truth, level)
@@ -59,17 +58,12 @@ def measured(
             if metric.name != "auc":
                 constant = constant_baseline(metric, data, runs)
                 gap = gap_to_baseline(method, plan, values, constant, found, level)[0]
-                yield record(
-                    "differences",
-                    f"{metric.name} − baseline",
-                    gap,
-                    truth - _of_constant(trial, metric),
-                )
+                true_gap = truth - _of_constant(trial, metric)
+                yield record("differences", f"{metric.name} − baseline", gap, true_gap)
             if rival:
                 gap = method.difference(plan, values, rival.values(plan, method, metric), level)
-                yield record(
-                    "differences", f"{metric.name} − linear", gap, truth - rival.truth(metric)[0]
-                )
+                true_gap = truth - rival.truth(metric)[0]
+                yield record("differences", f"{metric.name} − linear", gap, true_gap)
     for metric in [] if method.in_time else metrics:
         if metric.name != "cost":  # scikit-learn has no such scorer.
             scores = _fold_scores(metric, data.target, one_run)
@@ -107,7 +101,7 @@ def _evidence(
 
 
 def _naive(values: np.ndarray, metric: Metric, truth: float, level: float) -> Record:
-    """It takes one run's rows as independent."""
+    """Whether the interval that takes one run's rows as independent covers, and its width."""
     half = ndtri((1 + level) / 2) * values.std(ddof=1) / np.sqrt(len(values))
     ends = np.clip(values.mean() + np.array([-half, half]), *metric.range)
     low, high = sorted(map(metric.shown, ends))

@@ -1,14 +1,21 @@
 """Coverage and width for each setting, kind of evidence and metric, and every miss."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
+from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
+from foldwise.output.style import BLUE, GREY, new_figure, styled
+from foldwise.output.tables import gathered
 
 _SETTING = ["role", "problem", "n", "learner"]
 _LABELS = ("Role", "Problem", "N", "Learner")
 # How far below its level an interval may cover before that counts as a miss.
-SLACK = 0.02
+_SLACK = 0.02
 _NEEDLESSLY_WIDE = 0.99
 
 
@@ -33,14 +40,14 @@ def summarise_metrics(trials: pd.DataFrame, level: float) -> pd.DataFrame:
     table.insert(1, "given", groups["coverage"].count())
     table.insert(3, "coverage_mcse", groups["coverage"].sem())
     table["width_to_naive"] = table["width"] / table["naive_width"].replace(0, np.nan)
-    least = level - SLACK
-    table["beyond_chance"] = table["coverage"] < least - 2 * np.sqrt(
-        least * (1 - least) / table["given"]
-    )
+    least = level - _SLACK
+    noise = np.sqrt(least * (1 - least) / table["given"])
+    table["beyond_chance"] = table["coverage"] < least - 2 * noise
     return table.reset_index()
 
 
-def evidence_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
+def evidence_exhibit(trials: Path, level: float) -> Exhibit:
+    summary = summarise_metrics(load_experiments(trials), level)
     rows = []
     for (evidence, role), pairs in summary.groupby(["evidence", "role"], sort=False):
         settings = pairs.groupby(_SETTING)["coverage"].mean()
@@ -57,10 +64,7 @@ def evidence_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
                 **pairs[["withheld", "open", "warned"]].mean(),
             }
         )
-    order = {kind: at for at, kind in enumerate(summary["evidence"].unique())}
-    numbers = pd.DataFrame(rows).sort_values(
-        "evidence", key=lambda kinds: kinds.map(order), kind="stable"
-    )
+    numbers = gathered(pd.DataFrame(rows), "evidence")
     table = numbers.copy()
     for name in table.select_dtypes(float):
         table[name] = table[name].map(_per_cent)
@@ -71,13 +75,14 @@ def evidence_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
     caption = (
         f"Coverage of the nominal {level:.0%} default intervals, among those that were given, for "
         "the metric of the model fitted to all rows. A pair is a setting and a metric. Misses: the "
-        f"pairs under {level - SLACK:.0%} by over two Monte Carlo errors. The columns after it are "
-        "in per cent; the last three of all intervals."
+        f"pairs under {level - _SLACK:.0%} by over two Monte Carlo errors. The columns after it "
+        "are in per cent; the last three of all intervals."
     )
     return Exhibit(numbers, table, caption, title="Coverage for every kind of evidence")
 
 
-def metrics_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
+def metrics_exhibit(trials: Path, level: float) -> Exhibit:
+    summary = summarise_metrics(load_experiments(trials), level)
     of_assess, rows = summary[summary["evidence"] == "assess"], []
     for _, pairs in of_assess.dropna(subset="coverage").groupby(_SETTING, sort=False):
         worst = pairs.loc[pairs["coverage"].idxmin()]
@@ -100,10 +105,13 @@ def metrics_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
         f"{of_assess['naive_coverage'].mean():.1%} for the naive interval, which takes one run's "
         "rows as independent. Widths are medians."
     )
-    return Exhibit(summary, pd.DataFrame(rows), caption, title="Coverage for every metric")
+    figure = _plot(of_assess, level)
+    return Exhibit(summary, pd.DataFrame(rows), caption, figure, "Coverage for every metric")
 
 
-def applied_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
+def applied_exhibit(trials: Path, level: float) -> Exhibit:
+    unmeasured = {"warned": False, "naive_covers": np.nan, "naive_width": np.nan}
+    summary = summarise_metrics(load_experiments(trials).assign(**unmeasured), level)
     rows = []
     for (role, evidence), pairs in summary.groupby(["role", "evidence"], sort=False):
         given = pairs.dropna(subset="coverage")
@@ -123,14 +131,15 @@ def applied_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
     caption = (
         f"Coverage of the nominal {level:.0%} intervals for the further metrics and for each "
         "design, in per cent of those that were given. A pair is a setting and a metric. Misses: "
-        f"the pairs under {level - SLACK:.0%} by over two Monte Carlo errors."
+        f"the pairs under {level - _SLACK:.0%} by over two Monte Carlo errors."
     )
     table = pd.DataFrame(rows)
     return Exhibit(summary, table, caption, title="Coverage in an applied study")
 
 
-def misses_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
-    misses = summary[summary["coverage"] < level - SLACK - 1e-9]
+def misses_exhibit(trials: Path, level: float) -> Exhibit:
+    summary = summarise_metrics(load_experiments(trials), level)
+    misses = summary[summary["coverage"] < level - _SLACK - 1e-9]
     misses = misses.sort_values(
         ["beyond_chance", "coverage"], ascending=[False, True], kind="stable"
     )
@@ -145,7 +154,7 @@ def misses_exhibit(summary: pd.DataFrame, level: float) -> Exhibit:
         for _, pair in misses.iterrows()
     ]
     caption = (
-        f"Each of the {len(misses)} pairs that covered under {level - SLACK:.0%}; "
+        f"Each of the {len(misses)} pairs that covered under {level - _SLACK:.0%}; "
         f"{misses['beyond_chance'].sum()} did so by over two Monte Carlo errors. Given: the data "
         "sets that got an interval."
     )
@@ -164,3 +173,23 @@ def _per_cent(share: float) -> str:
 def _covered(pair: pd.Series) -> str:
     error = "" if pair["given"] < 2 else f" ± {_per_cent(pair['coverage_mcse'])}"
     return _per_cent(pair["coverage"]) + error
+
+
+@styled()
+def _plot(summary: pd.DataFrame, level: float) -> Figure:
+    """A point for each setting: the coverage of assess, and beneath it the naive interval's."""
+    metrics = summary.groupby("metric", sort=False)
+    figure = new_figure(0.9 + 0.3 * len(metrics))
+    ax = figure.add_subplot()
+    ax.axvline(level, color=GREY, linewidth=0.8, linestyle="--")
+    for at, (_, rows) in enumerate(metrics):
+        height, tuned = at + np.linspace(-0.3, 0, len(rows)), rows["role"] == "tuning"
+        ax.plot(rows["coverage"][~tuned], height[~tuned], ".", color=BLUE)
+        ax.plot(rows["coverage"][tuned], height[tuned], ".", color=BLUE, markerfacecolor="white")
+        ax.plot(rows["naive_coverage"], height + 0.35, "x", color=GREY, markersize=2.5)
+    ax.set_yticks(range(len(metrics)), [str(name) for name, _ in metrics])
+    ax.set(ylim=(len(metrics) - 0.4, -0.6), xlabel="Coverage in each setting")
+    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    names = ["assess, confirming problems", "assess, tuning problems", "Naive"]
+    figure.legend(ax.lines[1:4], names, loc="outside upper center", ncols=3)
+    return figure

@@ -23,7 +23,7 @@ class NearestNeighbour(StackFitter):
             cdist(*pair, "sqeuclidean").argmin(axis=1) for pair in zip(x_test, x, strict=True)
         ]
         risks = self.problem and np.array(
-            [nearest_neighbour_risk(self.problem, *one) for one in zip(x, y, strict=True)]
+            [nearest_neighbour_risk(self.problem, *data_set) for data_set in zip(x, y, strict=True)]
         )
         return StackFit(np.take_along_axis(y, np.array(nearest), axis=1), risks)
 
@@ -65,8 +65,8 @@ def _area_in_polygon(start: np.ndarray, end: np.ndarray, polygon: Polygon) -> fl
         if x0 == x1:
             continue
         ends = np.clip([start[:, 0], end[:, 0]], min(x0, x1), max(x0, x1))
-        own = y0 + (ends - x0) * (y1 - y0) / (x1 - x0)
-        lower = own.mean(axis=0) - mean_above(own - start[:, 1] - (ends - start[:, 0]) * slope)
+        edge = y0 + (ends - x0) * (y1 - y0) / (x1 - x0)
+        lower = edge.mean(axis=0) - mean_above(edge - start[:, 1] - (ends - start[:, 0]) * slope)
         area += np.sign(x1 - x0) * np.sum((ends[1] - ends[0]) * lower)
     return abs(area)
 

@@ -37,10 +37,10 @@ def tuning_rows(problem: str, n: int, rng: np.random.Generator) -> Rows:
         if "sized" in problem:
             unit = sized_by(of_group[:, -1], n, rng)
             of_new[:, -1] += SIZE_SLOPE
-        own = np.vstack([of_group[unit], of_new])
-        z = (z + own) / np.sqrt(2)
+        effects = np.vstack([of_group[unit], of_new])
+        z = (z + effects) / np.sqrt(2)
         if problem.endswith("one class each"):
-            return Rows(_features(z), 1 * (_signal(own) + 1.5 * own[:, -1] > 0), unit)
+            return Rows(_features(z), 1 * (_signal(effects) + 1.5 * effects[:, -1] > 0), unit)
     return Rows(_features(z), _target(problem, z, n, rng), unit)
 
 

@@ -3,18 +3,18 @@
 Each is ranked twice: as `compare` does a study's trials, and as if all had been fixed beforehand.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from foldwise.assessment.choice import Chosen
 from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import ranking
 from foldwise.data.dataset import Dataset
-from foldwise.experiments.procedure import Columns
 from foldwise.experiments.samples import as_frame
 from foldwise.intervals.table import METHODS
 from foldwise.intervals.values import RowValues
@@ -26,35 +26,32 @@ from foldwise.splits.dealt import dealt
 from foldwise.splits.dependence import FOLDS, Dependence
 from foldwise.splits.schemes import Runs
 from foldwise.splits.split import Split
-from foldwise.studies.coverage.winners import Centroids, Scores, one_row_each, runs_of_each, seed_of
+from foldwise.studies.coverage.design import Search
+from foldwise.studies.coverage.winners import Centroids, Scores, runs_of_each
 
 _BLIND, _KNOBS = 10, 3
 # Of the features, the share that tell the classes apart, and half the distance of their means.
 _SIGNALS = {"none": (1, 0), "weak": (1, 0.6), "sparse": (0.1, 1.1), "strong": (0.2, 1.6)}
 
 
-def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
-    field = Tuned(settings["case"], generator(seed_of(settings, index)))
+def sample(case: Search, level: float, seed: int) -> pd.DataFrame:
+    field = Tuned(case, generator(seed))
     return as_frame(field.x.T, field.y)
 
 
-def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
-    return one_row_each(_trial, settings, chunks)
-
-
-def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
-    rng, metric = generator(seed), named_metric(case["metric"], 2, 1)
+def measure(case: Search, level: float, seed: int) -> Iterator[dict[str, Any]]:
+    rng, metric = generator(seed), named_metric(case.metric, 2, 1)
     field = Tuned(case, rng)
-    field.points = search(field.objective(case["metric"], rng), field.dimensions, case, rng)
+    field.points = search(field.objective(case.metric, rng), field.dimensions, case, rng)
     data = Dataset(None, field.y, target=field.y, labels=[0, 1], dependence=Dependence(field.unit))
     chosen, options = Chosen({metric.name: metric}, 1), Options(level=level, seed=seed)
     plain = _Remembering(data, METHODS["repeated"], chosen, options, {})
-    all_runs = {str(at): runs for at, runs in enumerate(runs_of_each(field, plain, rng))}
-    steering = Steering(list(all_runs)[:_BLIND], case["trials"] - _BLIND)
+    all_runs = runs_of_each(field, plain, rng)
+    steering = Steering(list(all_runs)[:_BLIND], case.trials - _BLIND)
     mended = replace(plain, options=replace(options, steering=steering))
     truths = field.truths(field.unit, metric.name)
     unmended = {f"plain_{key}": x for key, x in _judged(plain, all_runs, truths).items()}
-    return _judged(mended, all_runs, truths) | unmended
+    yield _judged(mended, all_runs, truths) | unmended
 
 
 @dataclass(frozen=True)
@@ -89,18 +86,15 @@ def _judged(question: Question, all_runs: Mapping[str, Runs], truths: np.ndarray
 
 
 def search(
-    objective: Callable[[np.ndarray], float],
-    dimensions: int,
-    case: Mapping[str, Any],
-    rng: np.random.Generator,
+    objective: Callable[[np.ndarray], float], dimensions: int, case: Search, rng: Generator
 ) -> np.ndarray:
     """The points of the unit cube that it tries, for the largest objective."""
     points = list(rng.random((_BLIND, dimensions)))
     scores = list(map(objective, points))
-    while len(points) < case["trials"]:
+    while len(points) < case.trials:
         # Of equal scores the latest leads, so that the search moves on.
         leaders = np.array(points)[np.argsort(np.round(scores, 10), kind="stable")[::-1]]
-        if case["sampler"] == "climb":  # The best so far, with a tenth of it drawn again.
+        if case.sampler == "climb":  # The best so far, with a tenth of it drawn again.
             point, redrawn = leaders[0], rng.permutation(dimensions)[: max(dimensions // 10, 1)]
             point[redrawn] = rng.random(len(redrawn))
         else:  # Each coordinate near that of one of the best five.
@@ -118,19 +112,17 @@ class Tuned(Centroids):
     the power of their weights, and the cut.
     """
 
-    def __init__(self, case: Mapping[str, Any], rng: np.random.Generator) -> None:
-        n, features, (share, reach) = case["n"], case["features"], _SIGNALS[case["signal"]]
+    def __init__(self, case: Search, rng: Generator) -> None:
+        n, features, (share, reach) = case.n, case.features, _SIGNALS[case.signal]
         useful = np.arange(features) < round(share * features)
-        self._means, self._has_knobs = (
-            reach * useful / np.sqrt(useful.sum()),
-            case["space"] == "knobs",
-        )
+        self._means = reach * useful / np.sqrt(useful.sum())
+        self._has_knobs = case.space == "knobs"
         self.unit, self.y = np.arange(n), rng.integers(2, size=n)
         self.x = rng.normal(size=(features, n)) + self._means[:, None] * (2 * self.y - 1)
         self.dimensions = _KNOBS if self._has_knobs else features
         self.points = np.empty((0, self.dimensions))
 
-    def objective(self, metric: str, rng: np.random.Generator) -> Callable[[np.ndarray], float]:
+    def objective(self, metric: str, rng: Generator) -> Callable[[np.ndarray], float]:
         """A point's mean accuracy or AUC, on folds of the search's own."""
         folds = [
             (self._class_means(train), self.x[:, test], self.y[test] == 1)
@@ -142,10 +134,10 @@ class Tuned(Centroids):
             for means, x, is_one in folds:
                 weights, offset = self._rules(point[None], *means)
                 said = weights[0] @ x + offset
-                right = (
-                    said[is_one, None] > said[~is_one] if metric == "auc" else (said > 0) == is_one
-                )
-                total += right.mean()
+                if metric == "auc":
+                    total += np.mean(said[is_one, None] > said[~is_one])
+                else:
+                    total += np.mean((said > 0) == is_one)
             return total / len(folds)
 
         return score
@@ -157,18 +149,15 @@ class Tuned(Centroids):
     def _rule(self, train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self._rules(self.points, *self._class_means(train))
 
-    def _class_means(self, train: np.ndarray) -> list[np.ndarray]:
-        return [self.x[:, train[self.y[train] == code]].mean(axis=1) for code in (0, 1)]
-
     def _rules(
-        self, points: np.ndarray, zero: np.ndarray, one: np.ndarray
+        self, points: np.ndarray, mean_0: np.ndarray, mean_1: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        gap = one - zero
+        gap = mean_1 - mean_0
         if not self._has_knobs:
             weights = gap * (points >= np.minimum(points.max(axis=1, keepdims=True), 0.5))
-            return weights, -weights @ (one + zero) / 2
+            return weights, -weights @ (mean_1 + mean_0) / 2
         kept, power, cut = points.T[..., None]
         is_kept = (-np.abs(gap)).argsort().argsort() < len(gap) ** kept
         weights = is_kept * np.sign(gap) * np.abs(gap) ** (2 * power)
         weights /= np.linalg.norm(weights, axis=1, keepdims=True)
-        return weights, -weights @ (one + zero) / 2 + 2 * cut[:, 0] - 1
+        return weights, -weights @ (mean_1 + mean_0) / 2 + 2 * cut[:, 0] - 1

@@ -4,7 +4,8 @@ The splits and the ranking are those of `compare` and `interval`. The learners a
 fit fifty at once, and the centroids' true error and AUC have a closed form.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -19,8 +20,7 @@ from foldwise.assessment.choice import Chosen
 from foldwise.assessment.question import Question
 from foldwise.assessment.ranking import ranking
 from foldwise.data.dataset import Dataset
-from foldwise.experiments.procedure import Columns
-from foldwise.experiments.samples import as_columns, as_frame
+from foldwise.experiments.samples import as_frame
 from foldwise.intervals.table import METHODS
 from foldwise.metrics.catalogue import named_metric
 from foldwise.options import Options
@@ -30,6 +30,7 @@ from foldwise.splits.dealt import dealt
 from foldwise.splits.dependence import Dependence, Times
 from foldwise.splits.schemes import Plan, Run, Runs, Stretches, run_schemes
 from foldwise.splits.split import Split
+from foldwise.studies.coverage.design import Contest
 from foldwise.studies.coverage.populations import new_rows
 
 # For each split, (candidates, test rows) scores, of which those above 0 predict class 1.
@@ -40,48 +41,22 @@ _SHARED, _OF_GROUP = 0.2, 0.5
 _LAG_ONE = 0.6
 
 
-def draw(settings: Mapping[str, Any], experiments: range) -> Iterator[Columns]:
-    """Only seeds, since the rows are quicker to draw than to store."""
-    for trial in experiments:
-        rng = generator(settings["seed"], "contests", *settings["case"].values(), trial)
-        yield {"experiment": np.array([trial]), "seed": rng.integers(2**62, size=1)}
-
-
-def seed_of(settings: Mapping[str, Any], index: int) -> int:
-    (drawn,) = draw(settings, range(index, index + 1))
-    return int(drawn["seed"][0])
-
-
-def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
+def sample(case: Contest, level: float, seed: int) -> pd.DataFrame:
     """Each candidate's features in turn, or the digits. Rows beyond ``n`` are the test set."""
-    case, rng = settings["case"], generator(seed_of(settings, index))
-    field = _FIELDS.get(case["field"], Centroids)(case, rng)
+    field = _FIELDS.get(case.field, Centroids)(case, generator(seed))
     x = field.x.reshape(-1, len(field.y)).T
-    return as_frame(x, field.y, **{"group": field.unit} if case["rows"] == "groups" else {})
+    return as_frame(x, field.y, **{"group": field.unit} if case.rows == "groups" else {})
 
 
-def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
-    return one_row_each(_trial, settings, chunks)
-
-
-def one_row_each(
-    measure: Callable[..., dict[str, Any]], settings: Mapping[str, Any], chunks: Iterable[Columns]
-) -> Iterator[Columns]:
-    for chunk in chunks:
-        (trial,), (seed,) = chunk.values()
-        row = measure(settings["case"], settings["level"], int(seed))
-        yield as_columns([{"experiment": trial} | row])
-
-
-def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
-    n, rng, metric = case["n"], generator(seed), named_metric(case["metric"], 2, 1)
-    field = _FIELDS.get(case["field"], Centroids)(case, rng)
+def measure(case: Contest, level: float, seed: int) -> Iterator[dict[str, Any]]:
+    n, rng, metric = case.n, generator(seed), named_metric(case.metric, 2, 1)
+    field = _FIELDS.get(case.field, Centroids)(case, rng)
     y, train = field.y[-n:], np.arange(n)
-    dependence = Times(field.unit) if case["rows"] == "series" else Dependence(field.unit)
+    dependence = Times(field.unit) if case.rows == "series" else Dependence(field.unit)
     data = Dataset(None, y, target=y, labels=[0, 1], dependence=dependence)
     chosen, options = Chosen({metric.name: metric}, 1), Options(level=level, seed=seed)
-    question = Question(data, METHODS[case["method"]], chosen, options)
-    all_runs = {str(at): runs for at, runs in enumerate(runs_of_each(field, question, rng))}
+    question = Question(data, METHODS[case.method], chosen, options)
+    all_runs = runs_of_each(field, question, rng)
     places, _, corrected = ranking(question, all_runs, [metric])
     truths, ours, winner = field.truths(train, metric.name), corrected(question, metric), places[0]
     # The naive interval takes the winner's rows as independent, and it as the only one tried.
@@ -93,7 +68,7 @@ def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
     tied = [place.candidate for place in places if place.tied]
     is_declared = any(place.difference_low * place.difference_high > 0 for place in places)
     assert ours.against_baseline
-    return {
+    yield {
         "truth": truths[int(winner.candidate)],
         "estimate": ours.estimate,
         "low": ours.interval[0],
@@ -108,8 +83,8 @@ def _trial(case: Mapping[str, Any], level: float, seed: int) -> dict[str, Any]:
     }
 
 
-def runs_of_each(field: Any, question: Question, rng: np.random.Generator) -> list[Runs]:
-    """For each candidate. A method that makes no fit gets a user's predictions, without folds."""
+def runs_of_each(field: Any, question: Question, rng: np.random.Generator) -> dict[str, Runs]:
+    """By candidate. A method that makes no fit gets a user's predictions, without folds."""
     plan, y, dependence = question.plan, question.data.target, question.data.dependence
     rows, schemes = np.arange(len(y)), question.method.schemes(plan)
     if schemes:
@@ -122,10 +97,12 @@ def runs_of_each(field: Any, question: Question, rng: np.random.Generator) -> li
         splits = dealt(_FOLDS, y, rows, None if dependence.is_independent else dependence.unit, rng)
     said = [np.stack([scores > 0, -scores, scores], axis=1) for scores in field.scores(splits)]
     if schemes:
-        each = zip(*said, strict=True)
-        return [run_schemes(schemes, plan, partial(_made_already, own)) for own in each]
-    in_order = np.concatenate([test for _, test in splits]).argsort()
-    return [{"given": [Run(rows, own[:, in_order])]} for own in np.concatenate(said, axis=2)]
+        by_candidate = zip(*said, strict=True)
+        runs = [run_schemes(schemes, plan, partial(_made_already, made)) for made in by_candidate]
+    else:
+        in_order = np.concatenate([test for _, test in splits]).argsort()
+        runs = [{"given": [Run(rows, made[:, in_order])]} for made in np.concatenate(said, axis=2)]
+    return {str(at): of_candidate for at, of_candidate in enumerate(runs)}
 
 
 def _made_already(predicted: Iterable[np.ndarray], _: Iterable[Split]) -> Iterable[np.ndarray]:
@@ -135,8 +112,8 @@ def _made_already(predicted: Iterable[np.ndarray], _: Iterable[Split]) -> Iterab
 class Centroids:
     """Each candidate has normal features of its own, and predicts the nearer class mean."""
 
-    def __init__(self, case: Mapping[str, Any], rng: np.random.Generator) -> None:
-        n, count = case["n"], case["candidates"]
+    def __init__(self, case: Contest, rng: np.random.Generator) -> None:
+        n, count = case.n, case.candidates
         # Half the distance between the classes' means. The least error possible is Φ(−that).
         reach = {
             "equal": np.full(count, 0.7),
@@ -145,19 +122,19 @@ class Centroids:
             "one far ahead": np.append(np.full(count - 1, 0.7), 0.7 + 7 / np.sqrt(n)),
             "spread": np.linspace(0, 1.2, count),
             "no signal": np.zeros(count),
-        }[case["field"]]
+        }[case.field]
         self._means = reach[:, None] * np.full(_FEATURES, _FEATURES**-0.5)
-        rows = n * (2 if case["method"] == "test_set" else 1)
+        rows = n * (2 if case.method == "test_set" else 1)
         self.unit, noise = np.arange(n), rng.normal(size=(count + 2, _FEATURES, rows))
-        if case["rows"] == "groups":
+        if case.rows == "groups":
             self.unit = uneven_groups(rng, n, _GROUPS)
             common = rng.normal(size=(count + 2, _FEATURES, _GROUPS))[..., self.unit]
             noise = np.sqrt(1 - _OF_GROUP) * noise + np.sqrt(_OF_GROUP) * common
-        if case["rows"] == "series":
+        if case.rows == "series":
             noise = in_time(noise.T, _LAG_ONE).T
         self.y = 1 * (noise[-1, 0] > 0)
-        own = np.sqrt(1 - _SHARED) * noise[:count] + np.sqrt(_SHARED) * noise[count]
-        self.x = own + self._means[..., None] * (2 * self.y - 1)
+        mixed = np.sqrt(1 - _SHARED) * noise[:count] + np.sqrt(_SHARED) * noise[count]
+        self.x = mixed + self._means[..., None] * (2 * self.y - 1)
 
     def scores(self, splits: Sequence[Split]) -> Scores:
         rules = ((*self._rule(train), test) for train, test in splits)
@@ -172,18 +149,36 @@ class Centroids:
         return (ndtr(-reach - offset) + ndtr(-reach + offset)) / 2
 
     def _rule(self, train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        zero, one = (self.x[..., train[self.y[train] == code]].mean(axis=2) for code in (0, 1))
-        return one - zero, -((one - zero) * (one + zero)).sum(axis=1) / 2
+        """Each candidate's weights and offset."""
+        mean_0, mean_1 = self._class_means(train)
+        return mean_1 - mean_0, -((mean_1 - mean_0) * (mean_1 + mean_0)).sum(axis=1) / 2
+
+    def _class_means(self, train: np.ndarray) -> list[np.ndarray]:
+        return [self.x[..., train[self.y[train] == code]].mean(axis=-1) for code in (0, 1)]
 
 
-class Neighbours:
+class _ScoredOnNewRows(ABC):
+    """Candidates whose true error is measured on the rows after the sample."""
+
+    _all: np.ndarray  # the labels of the sample, and then of those rows
+
+    @abstractmethod
+    def scores(self, splits: Sequence[Split]) -> Scores: ...
+
+    def truths(self, train: np.ndarray, metric: str) -> np.ndarray:
+        new = np.arange(len(train), len(self._all))
+        (scores,) = self.scores([Split(train, new)])
+        return ((scores > 0) != self._all[new]).mean(axis=1)
+
+
+class Neighbours(_ScoredOnNewRows):
     """A grid of k-NN, k = 1, 3, 5…, on a sample of real digits. The others give the true error."""
 
-    def __init__(self, case: Mapping[str, Any], rng: np.random.Generator) -> None:
+    def __init__(self, case: Contest, rng: np.random.Generator) -> None:
         distances, x, y = _digits()
-        order, n = rng.permutation(len(y)), case["n"]
+        order, n = rng.permutation(len(y)), case.n
         self._distances, self._all = distances[np.ix_(order, order[:n])], y[order]
-        self._sizes = np.arange(1, 2 * case["candidates"], 2)
+        self._sizes = np.arange(1, 2 * case.candidates, 2)
         self.x, self.y, self.unit = x[order[:n]].T, self._all[:n], np.arange(n)
 
     def scores(self, splits: Sequence[Split]) -> Scores:
@@ -192,19 +187,14 @@ class Neighbours:
             for train, test in splits
         )
         votes = (self.y[rows].cumsum(axis=1)[:, self._sizes - 1] for rows in nearest)
-        return [(one / self._sizes - 0.5).T for one in votes]
-
-    def truths(self, train: np.ndarray, metric: str) -> np.ndarray:
-        new = np.arange(len(train), len(self._all))
-        (scores,) = self.scores([Split(train, new)])
-        return ((scores > 0) != self._all[new]).mean(axis=1)
+        return [(count / self._sizes - 0.5).T for count in votes]
 
 
-class Depths:
+class Depths(_ScoredOnNewRows):
     """Trees of depth 1, 2, 3…, which are unstable, on the waveform's first class."""
 
-    def __init__(self, case: Mapping[str, Any], rng: np.random.Generator) -> None:
-        n, self._depths = case["n"], range(1, case["candidates"] + 1)
+    def __init__(self, case: Contest, rng: np.random.Generator) -> None:
+        n, self._depths = case.n, range(1, case.candidates + 1)
         self._x, classes, _ = waveform(21, rng, n + new_rows(n))
         self._all = 1 * (classes == 0)
         self.x, self.y, self.unit = self._x[:n].T, self._all[:n], np.arange(n)
@@ -213,10 +203,6 @@ class Depths:
         return [
             np.array([self._score(depth, *split) for depth in self._depths]) for split in splits
         ]
-
-    def truths(self, train: np.ndarray, metric: str) -> np.ndarray:
-        new = np.arange(len(train), len(self._all))
-        return ((self.scores([Split(train, new)])[0] > 0) != self._all[new]).mean(axis=1)
 
     def _score(self, depth: int, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         tree = DecisionTreeClassifier(max_depth=depth, random_state=0)

@@ -12,8 +12,8 @@ from foldwise.problems.standard import in_time
 from foldwise.seeds import generator
 from foldwise.splits.dependence import Dependence, NewUnits, SameUnits, Times
 from foldwise.studies.coverage.censored import draw_followed
-from foldwise.studies.coverage.metric_trials import draw_rows
-from foldwise.studies.coverage.study_designs import Applied
+from foldwise.studies.coverage.design import Applied
+from foldwise.studies.coverage.metrics import draw_rows
 
 _NEW_ROWS, _FEATURES, _COHORT = 6000, 4, 5
 
@@ -59,12 +59,11 @@ def _sites(sites: int, case: Applied, rng: np.random.Generator) -> tuple[Rows, D
     """Sites differ in their features, level and noise. The first new rows make one new site."""
     size = case.n // sites
     site = np.append(np.arange(case.n + size) // size, sites + 1 + np.arange(_NEW_ROWS))
-    own = 0.5 * rng.normal(size=(site.max() + 1, _FEATURES + 2))[site]
-    x = rng.normal(size=(len(site), _FEATURES)) + own[:, 2:]
-    y = _signal(x) + own[:, 0] + np.exp(own[:, 1] / 2) * rng.normal(size=len(site))
-    return Rows(x, 1 * (y > 0) if case.problem.endswith("classes") else y), Dependence(
-        site[: case.n]
-    )
+    effects = 0.5 * rng.normal(size=(site.max() + 1, _FEATURES + 2))[site]
+    x = rng.normal(size=(len(site), _FEATURES)) + effects[:, 2:]
+    y = _signal(x) + effects[:, 0] + np.exp(effects[:, 1] / 2) * rng.normal(size=len(site))
+    rows = Rows(x, 1 * (y > 0) if case.problem.endswith("classes") else y)
+    return rows, Dependence(site[: case.n])
 
 
 def _panel(waves: int, case: Applied, rng: np.random.Generator) -> tuple[Rows, Dependence]:
@@ -73,10 +72,10 @@ def _panel(waves: int, case: Applied, rng: np.random.Generator) -> tuple[Rows, D
     later = np.arange(_NEW_ROWS)
     unit = np.append(np.arange(case.n) % units, units + later if are_new else later % units)
     wave = np.append(np.arange(case.n) // units, waves + later)
-    own = rng.normal(size=(unit.max() + 1, 3))[unit]
-    x = np.column_stack([rng.normal(size=(len(unit), 3)), own[:, 1:]])
+    of_unit = rng.normal(size=(unit.max() + 1, 3))[unit]
+    x = np.column_stack([rng.normal(size=(len(unit), 3)), of_unit[:, 1:]])
     shocks = np.append(in_time(rng.normal(size=(waves, 1)), 0.3), rng.normal(size=_NEW_ROWS))
-    y = _signal(x) + own[:, 0] + 0.4 * shocks[wave] + rng.normal(size=len(unit))
+    y = _signal(x) + of_unit[:, 0] + 0.4 * shocks[wave] + rng.normal(size=len(unit))
     kind = NewUnits if are_new else SameUnits
     return Rows(x, y), kind(wave[: case.n], groups=Dependence(unit[: case.n]))
 

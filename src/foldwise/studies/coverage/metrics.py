@@ -4,19 +4,17 @@ Each data set is a `Trial`, as in any study of estimators. Its fits serve every 
 that a user may bring.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn import ensemble
-from threadpoolctl import threadpool_limits
 
 from foldwise.assessment.choice import choose
 from foldwise.data.dataset import Dataset
-from foldwise.experiments.procedure import Columns
-from foldwise.experiments.samples import as_columns, as_frame
+from foldwise.experiments.samples import as_frame
 from foldwise.experiments.trial import Trial, as_data
 from foldwise.learners.batched import BatchedNearest
 from foldwise.learners.evaluate import Fitter
@@ -28,7 +26,7 @@ from foldwise.problems.population import Rows
 from foldwise.seeds import generator
 from foldwise.studies.coverage.batched import Batched, booster, linear
 from foldwise.studies.coverage.confirming import CONFIRMING
-from foldwise.studies.coverage.design import Case
+from foldwise.studies.coverage.design import MetricCase
 from foldwise.studies.coverage.evidence import measured
 from foldwise.studies.coverage.populations import tuning_rows
 
@@ -37,15 +35,6 @@ _OF_CLASSES = (
 )
 _OF_NUMBERS = "mse mae r2"
 _TREES = 50
-
-
-def draw(settings: Mapping[str, Any], experiments: range) -> Iterator[Columns]:
-    """Only seeds: the new rows are many, and quicker to draw than to store."""
-    for index in experiments:
-        rng = generator(
-            settings["seed"], "metric coverage", settings["problem"], settings["n"], index
-        )
-        yield {"experiment": np.array([index]), "seed": rng.integers(2**62, size=1)}
 
 
 def draw_rows(problem: str, n: int, seed: int) -> Rows:
@@ -59,31 +48,19 @@ def draw_rows(problem: str, n: int, seed: int) -> Rows:
             return rows
 
 
-def sample(settings: Mapping[str, Any], index: int) -> pd.DataFrame:
-    (drawn,) = draw(settings, range(index, index + 1))
-    x, y, unit = draw_rows(settings["problem"], n := settings["n"], int(drawn["seed"][0]))
+def sample(case: MetricCase, level: float, seed: int) -> pd.DataFrame:
+    x, y, unit = draw_rows(case.problem, n := case.n, seed)
     return as_frame(x[:n], y[:n], group=np.arange(n) if unit is None else unit)
 
 
-def fit(settings: Mapping[str, Any], chunks: Iterable[Columns]) -> Iterator[Columns]:
-    """A row for each data set, kind of evidence and metric."""
-    case = Case(*(settings[key] for key in Case._fields))
-    for chunk in chunks:
-        (index,), (seed,) = chunk.values()
-        with threadpool_limits(1):
-            rows = list(_rows(case, int(seed), settings["level"]))
-        yield as_columns({"experiment": index} | row for row in rows)
-
-
-def _rows(case: Case, seed: int, level: float) -> Iterator[dict[str, Any]]:
+def measure(case: MetricCase, level: float, seed: int) -> Iterator[dict[str, Any]]:
+    """A row for each kind of evidence and metric."""
     drawn = draw_rows(case.problem, case.n, seed)
     everything = as_data(drawn, case.n, case.has_classes, case.in_time)
-    trial, rival = (
-        Trial(everything, case.n, named_learner(name, len(everything.labels or [])), seed)
-        for name in (case.learner, "linear")
-    )
-    other = None if case.learner == "linear" else rival
-    return measured(trial, other, _metrics(everything), case.drifts, level)
+    classes = len(everything.labels or [])
+    trial = Trial(everything, case.n, named_learner(case.learner, classes), seed)
+    rival = None if case.learner == "linear" else replace(trial, learner=Batched(linear, classes))
+    return measured(trial, rival, _metrics(everything), case.drifts, level)
 
 
 def named_learner(name: str, classes: int) -> Fitter:

@@ -9,10 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from foldwise.config.loading import load_config, merge
+from foldwise.experiments.parquet import save_experiments
+from foldwise.experiments.procedure import joined
 from foldwise.output.tables import load_table, save_table
-from foldwise.studies.bound_paper.fitting import fit
 from foldwise.studies.bound_paper.plan import BOUND_STUDIES, study_settings
-from foldwise.studies.bound_paper.trials import draw
+from foldwise.studies.bound_paper.trials import draw, fit
 from tests.workflow.project import CHECKOUT, SMALL
 
 
@@ -29,8 +30,10 @@ def fits_of(settings):
 def findings_of(study, **overlay):
     settings = settings_of(study, **overlay)
     module = import_module(f"foldwise.studies.bound_paper.{study}")
-    found = module.tabulate(fits_of(settings), settings)
     with tempfile.TemporaryDirectory() as folder:
+        chunks = fit(settings, draw(settings, range(settings["data_sets"])))
+        save_experiments(rows := Path(folder) / "rows.parquet", ([joined(chunks)], {}))
+        found = module.exhibit(rows, settings)
         save_table(found.numbers, path := Path(folder) / "table.csv")
         return replace(found, numbers=load_table(path))
 

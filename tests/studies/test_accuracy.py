@@ -10,8 +10,13 @@ CASE = {"problem": "$x_", "p": None, "n_train": 9, "n_test": None, "learner": "t
 LABELS = ["point", "interval", "constant"]
 
 
-def exhibits_of(rows, pairs):
-    return {"estimators": accuracy_exhibit(rows, 0.9), "pairs": pairs_exhibit(rows, pairs)}
+def study(count, labels=LABELS):
+    cases = [CASE | {"experiments": count}]
+    return {"estimates": None, "cases": cases, "estimators": labels, "metrics": 1}
+
+
+def exhibits_of(settings):
+    return {"estimators": accuracy_exhibit(0.9, **settings), "pairs": pairs_exhibit(**settings)}
 
 
 def compared(monkeypatch, count, seed=0, offset=0.0, withheld=0):
@@ -32,9 +37,7 @@ def compared(monkeypatch, count, seed=0, offset=0.0, withheld=0):
     monkeypatch.setattr(accuracy, "_EXPERIMENTS_AT_ONCE", 70)
     parts = [{k: v.to_numpy() for k, v in part.items()} for part in (rows[:31], rows[31:])]
     monkeypatch.setattr(accuracy, "stream_experiments", lambda *_: iter(parts))
-    return rows, *accuracy.compare(
-        [CASE | {"experiments": count, "file": None, "rows": rows}], LABELS
-    )
+    return rows, *accuracy.compare(**study(count))
 
 
 def test_withheld_intervals_count_in_neither_the_coverage_nor_the_width(monkeypatch):
@@ -70,8 +73,8 @@ def test_each_monte_carlo_error_is_the_spread_over_repeated_studies(monkeypatch)
 
 
 def test_the_exhibits_name_the_best_and_draw_any_label(monkeypatch):
-    _, found, pairs = compared(monkeypatch, 200)
-    exhibits = exhibits_of(found, pairs)
+    compared(monkeypatch, 200)
+    exhibits = exhibits_of(study(200))
     assert exhibits["estimators"].caption.startswith("The least RMSE is that of constant.")
     assert exhibits["estimators"].table["Coverage"].astype(bool).tolist() == [False, True, False]
     assert exhibits["pairs"].table["estimator"].tolist() == LABELS[1:]
@@ -86,10 +89,7 @@ def test_a_lone_or_perfect_estimator_gives_no_nan_to_read(monkeypatch, estimates
     rows = rows.assign(low=np.nan, high=np.nan, truth=0.0, truth_se=0.0, metric="error", fits=1)
     columns = {k: v.to_numpy() for k, v in rows.assign(warnings=0, first_warning="").items()}
     monkeypatch.setattr(accuracy, "stream_experiments", lambda *_: iter([columns]))
-    tables = accuracy.compare(
-        [CASE | {"experiments": 4, "file": None, "rows": rows}], LABELS[: len(estimates)]
-    )
-    exhibits = exhibits_of(*tables)
+    exhibits = exhibits_of(study(4, LABELS[: len(estimates)]))
     assert (
         exhibits["estimators"].table["RMSE"].tolist()
         == ["0 ± 0", "0.250 ± 0.000"][: len(estimates)]

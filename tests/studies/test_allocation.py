@@ -3,8 +3,7 @@ import pandas as pd
 import pytest
 
 from foldwise.output.style import render
-from foldwise.studies.allocation.figures import plot_least_totals, plot_surface
-from foldwise.studies.allocation.tables import allocation_tables, least_total
+from foldwise.studies.allocation.tables import findings, least_total, least_totals, surface
 
 DESIGN = {"ratios": [[1, 3], [3, 1], [1, 1]], "totals": [1600, 100, 400], "slopes": [0.6, 0.99]}
 
@@ -34,7 +33,7 @@ def test_its_error_matches_repeated_runs():
 
 
 @pytest.fixture(scope="module")
-def tables():
+def tables(saved):
     """A made-up world in which the slope is a tenth of the training size's logarithm."""
     n_train = np.array(
         [total * a // (a + b) for a, b in DESIGN["ratios"] for total in DESIGN["totals"]]
@@ -44,7 +43,9 @@ def tables():
     measures = {"slope": np.log(n_train) / 10, "risk": 1 / n_train, "test_rmse": n_test**-0.5}
     errors = {f"{name}_mcse": 0.001 for name in measures}
     sizes = {"n_train": n_train, "n_test": n_test, "cv_rmse": 0}
-    return allocation_tables(pd.DataFrame(sizes | shared | measures | errors), DESIGN)
+    file = saved(pd.DataFrame(sizes | shared | measures | errors))
+    surfaces = {which: surface(file, DESIGN, which) for which in ("slopes", "risks")}
+    return surfaces | {step.__name__: step(file, DESIGN) for step in (least_totals, findings)}
 
 
 def test_tables_put_each_setting_in_its_cell(tables):
@@ -64,8 +65,8 @@ def test_the_findings_follow_the_numbers(tables):
 
 
 def test_figures_draw_the_tables(tables):
-    surface = plot_surface(tables["risks"].numbers)
-    assert surface.axes[1].get_ylabel() == "Mean true risk"
-    totals = plot_least_totals(tables["least_totals"].numbers)
+    risks = tables["risks"].figure
+    assert risks.axes[1].get_ylabel() == "Mean true risk"
+    totals = tables["least_totals"].figure
     assert [text.get_text() for text in totals.legends[0].get_texts()] == ["0.6"]
-    assert all(render(figure, "pdf").startswith(b"%PDF") for figure in (surface, totals))
+    assert all(render(figure, "pdf").startswith(b"%PDF") for figure in (risks, totals))

@@ -6,11 +6,9 @@ from foldwise import CVTreeClassifier
 from foldwise.bound import Blocks, HistogramRule, KFold, PrunedTree, RandomSplits, risks
 from foldwise.output.style import render
 from foldwise.studies.bound_paper import estimands
-from foldwise.studies.bound_paper.claims import judge
-from foldwise.studies.bound_paper.errata import errata
-from foldwise.studies.bound_paper.figures import PLOTS
-from foldwise.studies.bound_paper.fitting import cross_validate
+from foldwise.studies.bound_paper.claims import errata, judge
 from foldwise.studies.bound_paper.plan import BOUND_STUDIES
+from foldwise.studies.bound_paper.trials import cross_validate
 from tests.bound.studies import findings_of, fits_of, settings_of, tables_of
 
 
@@ -169,10 +167,10 @@ def test_the_smallest_noiseless_config_gives_every_result():
     claims = judge({study: each.numbers for study, each in found.items()})
     for text in (*claims["evidence"], *(each.caption for each in found.values())):
         assert not {"nan", "inf"} & set(text.replace(".", " ").split())
-    for study, each in found.items():
-        assert render(PLOTS[study](each.numbers), "pdf").startswith(b"%PDF")
+    for each in found.values():
+        assert render(each.figure, "pdf").startswith(b"%PDF")
 
 
 def test_every_erratum_is_complete():
-    assert list(errata()) == ["where", "printed", "correction"]
-    assert errata().notna().all(axis=None)
+    assert list(errata().numbers) == ["where", "printed", "correction"]
+    assert errata().numbers.notna().all(axis=None)

@@ -5,11 +5,10 @@ import pytest
 from foldwise import simulate
 from foldwise.experiments.parquet import save_experiments
 from foldwise.output.style import render
-from foldwise.studies.grid.estimates import estimate_study, measures, sample_points
-from foldwise.studies.grid.figures import plot_formula, plot_regressions, plot_scatter
+from foldwise.studies.grid.estimates import estimate_study, measures
+from foldwise.studies.grid.regression_exhibits import formula, regressions, scatter
 from foldwise.studies.grid.table_layout import completed, located, longest_runs
-from foldwise.studies.grid.tables import regressions
-from foldwise.studies.law.claims import law_findings
+from foldwise.studies.law.claims import findings
 
 STUMP = {"name": "tree", "params": {"max_depth": 1}}
 ONE_SE = {"name": "tree", "params": {"rule": "1se"}}
@@ -66,20 +65,22 @@ def test_a_fixed_classifier_meets_the_formula(tmp_path):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(("problem", "p"), [("gaussians", 0.1), ("circle", 0), ("circle", 0.5)])
-def test_odd_studies_are_presented(tmp_path, problem, p):
+@pytest.mark.parametrize(("problem", "p"), [("gaussians", 0.1), ("circle", 0.0), ("circle", 0.5)])
+def test_odd_studies_are_presented(saved, tmp_path, problem, p):
     learners = {"_$a$": STUMP, "bayes": "sklearn.naive_bayes.GaussianNB"}
     cases = [case(tmp_path, *learner, problem, p, experiments=3) for learner in learners.items()]
-    estimates, points = pd.DataFrame(estimate_study(cases)), pd.DataFrame(sample_points(cases))
+    estimates, rows = pd.DataFrame(estimate_study(cases)), tmp_path / "study.parquet"
+    save_experiments(rows, *((measures(one), {}) for one in cases))
+    file = saved(estimates)
     assert list(estimates["risk_method"]) == ["exact", "estimated"]
     assert estimates["bias_mcse"].notna().all()
     assert estimates["formula"].isna().all() == (p != 0)
-    assert "the risk is estimated" in regressions(estimates).caption
-    assert "nan" not in " ".join(law_findings(estimates).numbers["finding"])
-    for figure in (plot_regressions(estimates), plot_formula(estimates)):
+    assert "the risk is estimated" in regressions(file).caption
+    assert "nan" not in " ".join(findings(file).numbers["finding"])
+    for figure in (regressions(file).figure, formula(file).figure):
         assert r"_\$a\$" in figure.legends[0].get_texts()[0].get_text()
         render(figure, "svg")
-    assert len(plot_scatter(estimates, points).axes) == 2
+    assert len(scatter(file, rows, cases).figure.axes) == 2
 
 
 def test_each_experiment_is_listed_once_and_found_again(tmp_path):
@@ -92,12 +93,12 @@ def test_each_experiment_is_listed_once_and_found_again(tmp_path):
         assert list(found["risk"]) == list(wanted["risk"][: alone["experiments"]])
 
 
-def test_the_findings_follow_the_numbers(tmp_path):
+def test_the_findings_follow_the_numbers(saved, tmp_path):
     estimates = pd.DataFrame(estimate_study([case(tmp_path, "a"), case(tmp_path, "b", STUMP)]))
 
-    def findings(**columns):
-        return " ".join(law_findings(estimates.assign(**columns)).numbers["finding"])
+    def found(**columns):
+        return " ".join(findings(saved(estimates.assign(**columns))).numbers["finding"])
 
-    assert "above 0 in 1 of 2" in findings(slope=[0.01, 0.9])
-    assert "agrees with 1 of 2 slopes, is too high for 1" in findings(formula_gap=[-0.5, 0])
-    assert "0 of 2 intercepts and 2 of 2 curvatures" in findings(intercept=1, curvature=0)
+    assert "above 0 in 1 of 2" in found(slope=[0.01, 0.9])
+    assert "agrees with 1 of 2 slopes, is too high for 1" in found(formula_gap=[-0.5, 0])
+    assert "0 of 2 intercepts and 2 of 2 curvatures" in found(intercept=1, curvature=0)

@@ -5,7 +5,6 @@ import pytest
 from foldwise.home import HOME
 from foldwise.output.tables import cell_texts
 from foldwise.studies.estimators.guide import guide, mean_ratios
-from foldwise.studies.grid.accuracy_exhibits import load_accuracy
 
 REFERENCE = HOME / "results/reference/estimators"
 
@@ -44,14 +43,14 @@ def test_ratios_are_geometric_means_of_independent_problems():
         ((0.4, 1.3), 0.01, "steady"),  # unsafe on one problem
     ],
 )
-def test_the_usual_estimator_gives_way_only_to_a_clear_and_safe_gain(small, error, advised):
-    found = guide(study(small, error), 0.95)
+def test_the_usual_estimator_gives_way_only_to_a_clear_and_safe_gain(saved, small, error, advised):
+    found = guide(saved(study(small, error)), 0.95)
     assert found.table["Use"].tolist() == [advised, "steady"]
     assert "use steady," in found.caption and "interval" not in found.caption
 
 
 def test_the_reference_guide_follows_from_the_reference_results():
-    found = guide(load_accuracy(REFERENCE / "estimators.csv"), 0.95)
+    found = guide(REFERENCE / "estimators.csv", 0.95)
     page = " ".join((REFERENCE / "guide.md").read_text(encoding="utf-8").split())
     assert " ".join(found.caption.split()) in page
     assert all(" ".join(" | ".join(row).split()) in page for row in cell_texts(found.table))

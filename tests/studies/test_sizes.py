@@ -9,7 +9,6 @@ from foldwise.studies.sizes.candidates import fitting, z_scores
 from foldwise.studies.sizes.design import Series, published_series
 from foldwise.studies.sizes.estimator import ScaleEstimator
 from foldwise.studies.tree_paper.design import Cell
-from foldwise.studies.tree_paper.printed import printed
 
 STATED = Setting("rectangle", 0.1, 30, 30)
 SERIES = Series("small", "noise", [Cell(str(at), "0.1", STATED, 0, 100) for at in range(4)])
@@ -71,5 +70,5 @@ def test_where_no_candidate_fits_the_nearest_is_named():
 
 
 def test_every_published_series_is_there():
-    tables = [series.tables for series in published_series(printed()["paper"])]
+    tables = [series.tables for series in published_series()]
     assert tables == ["1 and 3"] * 3 + ["4 and 5"] * 7 + ["6"] * 5

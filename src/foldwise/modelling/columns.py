@@ -129,7 +129,7 @@ class NewNumbers:
             self.notes = [f"{quote(self.name)} {note}" for note in said]
 
     def settle_spelling(self) -> bool:
-        """Let training settle what the whole file left open. Whether there was anything."""
+        """Let training settle what the whole file left open. Return whether there was any."""
         doubt, self._open = self._open, None
         if doubt is None:
             return False
@@ -143,7 +143,7 @@ class NewNumbers:
         return True
 
     def _likelier_mark(self, example: str) -> str | None:
-        """Training's, unless only the other reading of a cell like 1.250 is among its values."""
+        """Training's decimal mark, unless only the other reading of a cell like 1.250 suits it."""
         as_decimal = "point" if "." in example else "comma"
         usual = self.meaning.reading.get("decimal")
         is_shortest = self._separator == "," and not example.endswith("0")  # as programs write

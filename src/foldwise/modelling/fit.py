@@ -95,10 +95,8 @@ def fit_file(
             raise InputError(
                 f"the exposure {quote(name)} holds dates. Give each row's time at risk."
             )
-        exposure, options = (
-            table.column(name)[0],
-            replace(options, drop=[*listed(options.drop), name]),
-        )
+        exposure = table.column(name)[0]
+        options = replace(options, drop=[*listed(options.drop), name])
     data = settled_file(table, options, settings.implies_classes(options))
     # The engine takes seconds to load, so a bad file is refused first.
     from foldwise.modelling.trees import exposure_of, tree_for

@@ -20,7 +20,10 @@ _MOST_CELLS = 1_000_000  # in the engine's matrix, or in the output, at one time
 
 
 class Predictions:
-    """It first reads the whole file, so that all its evidence counts and any fault comes first."""
+    """A tree's predictions for a file.
+
+    It first reads the whole file, so that all its evidence counts and any fault comes first.
+    """
 
     def __init__(
         self, model: Any, file: IO[bytes], options: ReadOptions, at: float | None = None
@@ -51,15 +54,16 @@ class Predictions:
         return (table for table in self._tables() if len(table.lines))
 
     def _study(self) -> Table:
-        """Gives the last part, which has all the notes."""
+        """Show every part to each column, and return the last part, which has all the notes."""
         self.rows, filled = 0, set()
         for table in self._tables():
             if not self._columns:
                 for at, name in find_columns(self._meanings, list(table.columns)).items():
                     kind = NewLabels if self._meanings[at].kind == "label" else NewNumbers
                     self._columns[at] = kind(name, self._meanings[at])
-            for column in self._columns.values() if len(table.lines) else ():
-                column.study(table)
+            if len(table.lines):
+                for column in self._columns.values():
+                    column.study(table)
             self.rows += len(table.lines)
             filled |= set(table.names)
         if not self.rows:

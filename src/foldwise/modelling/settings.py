@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from foldwise.checks import count
 from foldwise.errors import InputError
 from foldwise.options import Options
+from foldwise.wording import listing
 
 OF_CLASSES = ("gini", "entropy")
 CRITERIA = (*OF_CLASSES, "squared_error", "poisson")
@@ -45,9 +46,7 @@ class TreeSettings:
         if options.positive is not None and options.follow_up is None:
             for_classes.append("--positive")
         for_times = [] if options.follow_up is None else ["--follow-up"]
-        first, *others = [side[0] for side in (for_classes, for_numbers, for_times) if side] or [""]
-        if others:
-            raise InputError(
-                f"{first} and {others[0]} are for different kinds of target. Drop one."
-            )
+        at_odds = [side[0] for side in (for_classes, for_numbers, for_times) if side][:2]
+        if len(at_odds) == 2:
+            raise InputError(f"{listing(at_odds)} are for different kinds of target. Drop one.")
         return bool(for_classes) if for_classes or for_numbers else None

@@ -40,7 +40,7 @@ def tree_for(data: Dataset, options: Options, settings: TreeSettings) -> Any:
 
 
 def exposure_of(column: pd.Series, data: Dataset) -> np.ndarray:
-    """In the rows that have a target. A fault is placed by its line."""
+    """The exposure of the rows that have a target. A fault is placed by its line."""
     column = column.iloc[data.places]
     exposure = pd.to_numeric(column.astype(object), errors="coerce").to_numpy(float)
     if (is_bad := ~((exposure > 0) | ((exposure == 0) & (data.target == 0)))).any():
@@ -52,7 +52,7 @@ def exposure_of(column: pd.Series, data: Dataset) -> np.ndarray:
 
 
 def _priors(text: str | None, labels: list[Any]) -> list[float] | None:
-    """From shares in the order of the classes, or each after its class and an equals sign."""
+    """The priors, from shares in the order of the classes, or each written as CLASS=SHARE."""
     if text is None:
         return None
     parts = [part.rpartition("=") for part in text.split(",")]

@@ -63,7 +63,7 @@ class OwnProblem:
         return labels.astype(float)
 
     def rows(self, rng: np.random.Generator, size: int) -> Rows:
-        """In the file's own order."""
+        """The checked rows of one call of ``sample``, in the order in which it gave them."""
         drawn = self._call("sample", self._sample, rng, size)
         try:
             x, y, groups = drawn if len(drawn) == 3 else (*drawn, None)

@@ -37,10 +37,10 @@ class Distribution:
     fresh: Callable[[np.random.Generator, int], Rows] | None = None
 
     def draw(self, rng: np.random.Generator, n: int) -> Rows:
-        own, new = self.sample(rng, n), (self.fresh or self.sample)(rng, new_rows(n))
-        return Rows(np.vstack([own.x, new.x]), np.concatenate([own.y, new.y]), own.groups)
+        drawn, new = self.sample(rng, n), (self.fresh or self.sample)(rng, new_rows(n))
+        return Rows(np.vstack([drawn.x, new.x]), np.concatenate([drawn.y, new.y]), drawn.groups)
 
 
 def new_rows(n: int) -> int:
-    """So many that their noise is small beside that of any estimate from ``n`` rows."""
+    """So many new rows that their noise is small beside that of any estimate from ``n`` rows."""
     return min(max(10 * n, _FEWEST_NEW), _MOST_NEW)

@@ -82,7 +82,7 @@ class NoisyShape:
 
 
 def is_binary(problem: Any) -> bool:
-    """Whether its labels are 0 and 1, as those of every built-in problem with an oracle are."""
+    """Whether the labels are 0 and 1, as those of every built-in problem with an oracle are."""
     return getattr(problem, "binary", True)
 
 

@@ -88,12 +88,12 @@ class ProblemSpec:
 
     @property
     def may_have_oracle(self) -> bool:
-        """Of a Python file, only running it tells."""
+        """Whether it can have an oracle. Of a Python file, only running it tells."""
         return self.name in _OPTIONS or self.is_code
 
     @property
     def features(self) -> int:
-        """How many a built-in problem has, noise included. For a file it is a guess."""
+        """How many features a built-in problem has, noise included. For a file it is a guess."""
         if self.is_file:
             return _FEATURES_OF_A_FILE
         informative = self.options.get("features", _FEATURES[self.name])
@@ -111,15 +111,15 @@ class ProblemSpec:
 
     @property
     def key(self) -> str:
-        """It seeds the data, so it leaves out a file's folder."""
+        """A name for files. It also seeds the data, so it leaves out a file's folder."""
         return file_name(PurePath(self.name).name, self.options)
 
 
 def read_problem(entry: Any) -> ProblemSpec:
-    """From a name, the path of a Python file or a table, or a mapping with a name and options."""
+    """The problem of a name, a Python file, a table, or a mapping with a name and options."""
     if isinstance(entry, str) and entry.startswith('{"'):
         # JSON has made all keys text, the numbers among them too.
-        entry = json.loads(entry, object_hook=lambda one: {typed(k): v for k, v in one.items()})
+        entry = json.loads(entry, object_hook=lambda raw: {typed(k): v for k, v in raw.items()})
     if not isinstance(entry, Mapping):
         entry = {"name": entry}
     name = entry.get("name")
@@ -139,9 +139,8 @@ def read_problem(entry: Any) -> ProblemSpec:
         options = {key: entry.get(key) for key in known} | {"params": mapping(entry, "params")}
         for key, allowed in _CHOICES.items():
             if options.get(key) not in (None, *allowed):
-                raise InputError(
-                    f"{key} is {options[key]!r}: give {' or '.join(map(str, allowed))}."
-                )
+                choices = " or ".join(map(str, allowed))
+                raise InputError(f"{key} is {options[key]!r}: give {choices}.")
     defaults = _DEFAULTS | {"features": _FEATURES.get(name)}
     return ProblemSpec(name, {k: v for k, v in options.items() if v != defaults.get(k)})
 
@@ -172,10 +171,10 @@ def _corners(value: Any) -> list[Point]:
     edges = list(zip(corners, corners[1:] + corners[:1], strict=True))
     if not any(_side(*edges[0], corner) for corner in corners):
         raise InputError("The corners lie on one line: give a polygon that has an area.")
-    for (i, one), (j, other) in combinations(enumerate(edges), 2):
-        if j - i not in (1, len(edges) - 1) and _meet(*one, *other):
+    for (i, edge), (j, other) in combinations(enumerate(edges), 2):
+        if j - i not in (1, len(edges) - 1) and _meet(*edge, *other):
             raise InputError(
-                f"The polygon's edges from {one[0]} and from {other[0]} meet: "
+                f"The polygon's edges from {edge[0]} and from {other[0]} meet: "
                 "list the corners in their order around the outline."
             )
     return corners

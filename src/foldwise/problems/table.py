@@ -28,7 +28,7 @@ class TablePopulation:
 
     @property
     def usable_rows(self) -> int:
-        """The rest of the last unit that is drawn is lost."""
+        """How many rows can be drawn or scored on: the rest of the last unit drawn is lost."""
         return int(len(self.y) - np.bincount(self.unit).max() + 1)
 
     def draw(self, rng: np.random.Generator, n: int) -> Rows:

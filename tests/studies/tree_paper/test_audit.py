@@ -10,7 +10,7 @@ from foldwise.studies.tree_paper.audit import agreement, audit_cells
 from foldwise.studies.tree_paper.claims import judge_claims
 from foldwise.studies.tree_paper.design import DESIGNS, READINGS, Cell
 from foldwise.studies.tree_paper.deviation import implied_deviations, published_deviations
-from foldwise.studies.tree_paper.errata import list_errata
+from foldwise.studies.tree_paper.errata import errata
 from foldwise.studies.tree_paper.misses import (
     ALONE,
     CHANCE,
@@ -48,24 +48,26 @@ def exact():
     return cells.assign(**bands)
 
 
-def test_a_row_for_each_published_value(exact):
+def test_a_row_for_each_published_value(saved, exact):
     exact.loc[0, "slope_high"] -= 2e-4
-    audit = audit_cells(exact)
+    audit = audit_cells([saved(exact)])
     assert ",".join(audit) == (
         "reading,table,row,column,statistic,published,regenerated,estimate,mcse,low,high,agrees"
     )
     assert audit[~audit["agrees"]].iloc[:, :6].to_numpy().tolist() == [
         ["fold-trees", 1, "Rectangle", "20", "slope", 0.852]
     ]
-    assert list(agreement(audit)["All"]) == ["238 of 239", "239 of 239", "239 of 239"]
+    assert list(agreement(saved(audit)).table["All"]) == ["238 of 239", "239 of 239", "239 of 239"]
 
 
 @pytest.mark.parametrize("change", [{"p": 0.15}, {"n_train": 7}, {"folds": 5}])
-def test_another_design_is_not_compared(tmp_path, rows, exact, change):
-    audit = audit_cells(exact.assign(**change))
-    assert audit.empty and misses_exhibit(audit, "fold-trees").numbers.empty
+def test_another_design_is_not_compared(saved, tmp_path, rows, exact, change):
+    audit = audit_cells([saved(exact.assign(**change))])
+    assert audit.empty and misses_exhibit(saved(audit), "fold-trees").numbers.empty
     summaries = regressed(tmp_path, rows, 1, 10)[1].assign(design="noise", reading="", folds=5)
-    assert not list_errata(audit, summaries)["correction"].str.contains("Under|give ").any()
+    assert set(agreement(saved(audit)).table["All"]) == {"0 of 0"}
+    slips = errata(saved(audit), [saved(summaries)]).table
+    assert not slips["correction"].str.contains("Under|give ").any()
 
 
 def test_cells_use_their_own_rows_and_fall_in_their_bands(tmp_path, rows):
@@ -84,8 +86,8 @@ def test_a_reading_picks_its_test_error(tmp_path, rows):
     assert [cells["slope"][0], summary["slope"][0]] == pytest.approx([d1.cov(d2) / d2.var()] * 2)
 
 
-def test_each_miss_gets_its_cause(exact):
-    audit = audit_cells(exact).query("reading == 'fold-trees'").assign(mcse=0.0)
+def test_each_miss_gets_its_cause(saved, exact):
+    audit = audit_cells([saved(exact)]).query("reading == 'fold-trees'").assign(mcse=0.0)
     slopes = (audit["statistic"] == "slope") & (audit["table"] == 1)
     circle = audit.index[slopes & (audit["row"] == "Circle")]
     near, far = audit.index[(audit["statistic"] == "r2") & (audit["table"] == 5)][:2]

@@ -3,8 +3,7 @@ import pytest
 
 from foldwise.output.claims import verdict
 from foldwise.studies.tree_paper.conclusions import judge_conclusions
-from foldwise.studies.tree_paper.design import READINGS, settings, with_geometry
-from foldwise.studies.tree_paper.printed import printed
+from foldwise.studies.tree_paper.design import READINGS, printed, settings, with_geometry
 
 BY_NOISE = {0.05: 0.6, 0.1: 0.7, 0.2: 0.7, 0.3: 0.5}
 GROWN = next(

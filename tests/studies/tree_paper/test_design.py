@@ -10,11 +10,11 @@ from foldwise.studies.tree_paper.design import (
     READINGS,
     cells,
     experiments_needed,
+    printed,
     settings,
     shape_of,
     with_geometry,
 )
-from foldwise.studies.tree_paper.published import printed
 
 PAPER = printed()["paper"]
 

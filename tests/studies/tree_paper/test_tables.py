@@ -3,12 +3,7 @@ import pytest
 
 from foldwise.studies.tree_paper.design import TABLE_DESIGNS
 from foldwise.studies.tree_paper.published import published_cells
-from foldwise.studies.tree_paper.tables import caption, make_table
-
-
-def table(number):
-    made = make_table(number, published_cells(TABLE_DESIGNS[number], "reconciled"))
-    return made.set_index(made.columns[0])
+from foldwise.studies.tree_paper.tables import describe, table
 
 
 @pytest.mark.parametrize(
@@ -25,19 +20,21 @@ def table(number):
         (6, (7, 7), "S.D.", "100", "0.156 (0.161)"),
     ],
 )
-def test_the_published_cells_give_the_published_table(number, shape, row, column, text):
-    assert table(number).shape == shape
-    assert table(number).loc[row, column] == text
+def test_the_published_cells_give_the_published_table(saved, number, shape, row, column, text):
+    made = table(saved(published_cells(TABLE_DESIGNS[number], "reconciled")), number).table
+    made = made.set_index(made.columns[0])
+    assert made.shape == shape
+    assert made.loc[row, column] == text
 
 
-def test_an_undefined_value_is_named_and_left_out_of_the_mean():
+def test_an_undefined_value_is_named_and_left_out_of_the_mean(saved):
     cells = published_cells("noise", "reconciled")
     cells.loc[0, "r2"] = np.nan
-    column = make_table(5, cells)["0.01"]
+    column = table(saved(cells), 5).table["0.01"]
     assert column[0] == "n/a"
     assert float(column[5]) == pytest.approx(np.mean([0.390, 0.241, 0.309, 0.342]), abs=6e-4)
 
 
 def test_captions_state_true_sizes():
-    assert "200 training + 200 test" in caption(1, published_cells("shapes", "reconciled"))
-    assert "totals of 100 to 500" in caption(6, published_cells("sizes", "as-stated"))
+    assert "200 training + 200 test" in describe(published_cells("shapes", "reconciled"))
+    assert "totals of 100 to 500" in describe(published_cells("sizes", "as-stated"))

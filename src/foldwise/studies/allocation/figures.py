@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, ScalarFormatter
 
 from foldwise.output.style import COLOUR_MAP, MARKERS, new_figure, styled
-from foldwise.studies.grid.figures import SLOPE
+from foldwise.studies.grid.regression_exhibits import SLOPE
 from foldwise.studies.grid.tables import Z95
 
 _TOTAL = "Training + test points"
@@ -16,9 +16,8 @@ _MEASURES = {"slope": SLOPE, "risk": "Mean true risk", "test_rmse": "RMS of test
 
 
 @styled()
-def plot_surface(cells: pd.DataFrame) -> Figure:
-    """Contours of whichever measure the table holds. Dots are the settings that were run."""
-    (name,) = _MEASURES.keys() & set(cells)
+def plot_surface(cells: pd.DataFrame, name: str) -> Figure:
+    """Contours of the measure with this name. Dots are the settings that were run."""
     values = cells.groupby(["test_per_train", "total"])[name].mean().unstack()
     figure = new_figure(3.8)
     ax = figure.add_subplot(xlabel=_TOTAL, ylabel="Training : test", xscale="log", yscale="log")
@@ -30,9 +29,7 @@ def plot_surface(cells: pd.DataFrame) -> Figure:
         lines = ax.contour(*surface, levels, colors="white", linewidths=0.6)
         for text in ax.clabel(lines, fmt="%g", fontsize=7, colors="black", inline=False):
             text.set_bbox({"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0})
-        ax.plot(
-            cells["total"], cells["test_per_train"], "o", ms=2, mfc="white", mec="black", mew=0.3
-        )
+        ax.plot("total", "test_per_train", "o", data=cells, ms=2, mfc="white", mec="black", mew=0.3)
         ax.use_sticky_edges = False
         ax.margins(0.015, 0.025)
     else:
@@ -56,9 +53,8 @@ def plot_least_totals(totals: pd.DataFrame) -> Figure:
         found = rows["total"].where(rows["found"] == "interpolated")
         if found.notna().any():
             look = {"color": colours[index], "marker": MARKERS[index % len(MARKERS)]}
-            ax.errorbar(
-                range(len(rows)), found, Z95 * rows["total_mcse"], label=f"{slope:g}", **look
-            )
+            bars = Z95 * rows["total_mcse"]
+            ax.errorbar(range(len(rows)), found, bars, label=f"{slope:g}", **look)
     ratios = totals["ratio"].unique()
     ax.set_xticks(range(len(ratios)), ratios)
     if ax.has_data():

@@ -8,7 +8,6 @@ from foldwise.studies.grid.design import GridPoint, read_study
 from foldwise.studies.grid.plan import estimates_file, regression_steps
 from foldwise.studies.study import Config, Step, Study
 
-_STEPS = "foldwise.studies.allocation.steps"
 _QUESTION = "How should the points be split?"
 
 
@@ -16,20 +15,20 @@ def studies(config: Config) -> list[Study]:
     design = config["allocation"]
     steps = regression_steps("allocation", _points(design), config["seed"])
     inputs = {"estimates": estimates_file("allocation")}
-    settings = {key: design[key] for key in ("ratios", "totals", "slopes")}
-    steps += [
-        Step("regress", "allocation/regressions", f"{_STEPS}:regressions", inputs, settings),
-        Step("summarise", "allocation/findings", f"{_STEPS}:findings", inputs, settings),
-        *(
-            Step("plot", f"allocation/{name}", f"{_STEPS}:plot", inputs, settings | {"name": name})
-            for name in ("slopes", "risks", "precision", "least_totals")
-        ),
-    ]
+    settings = {"design": {key: design[key] for key in ("ratios", "totals", "slopes")}}
+    for rule, name, function, more in (
+        ("regress", "regressions", "regressions", {}),
+        ("summarise", "findings", "findings", {}),
+        *(("plot", name, "surface", {"which": name}) for name in ("slopes", "risks", "precision")),
+        ("plot", "least_totals", "least_totals", {}),
+    ):
+        function = f"foldwise.studies.allocation.tables:{function}"
+        steps.append(Step(rule, f"allocation/{name}", function, inputs, settings | more))
     return [Study("allocation", steps, "allocation", _QUESTION, heading=_QUESTION)]
 
 
 def _points(design: Config) -> list[GridPoint]:
-    """One for each ratio and total, totals innermost."""
+    """A point for each ratio and total, totals innermost."""
     shared = {key: design[key] for key in ("problem", "p", "learner", "folds", "experiments")}
     first, *others = read_study("allocation", shared | {"n_train": design["folds"]})
     if others:

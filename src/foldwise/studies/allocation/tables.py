@@ -1,14 +1,18 @@
 """How the split of a sample decides the slope, the risk and the test error's precision."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
-from typing import Any
+from pathlib import Path
+from statistics import median_low
 
 import numpy as np
 import pandas as pd
 
 from foldwise.output.exhibit import Exhibit
-from foldwise.studies.grid.tables import findings_table, in_common
+from foldwise.output.tables import extremes
+from foldwise.studies.allocation.figures import plot_least_totals, plot_surface
+from foldwise.studies.grid.tables import findings_table, in_common, load_estimates
+from foldwise.studies.study import Config
 from foldwise.wording import plus_minus
 
 _SHARED = ("problem", "p", "learner", "folds", "experiments")
@@ -20,21 +24,14 @@ _SURFACES = {
 }
 
 
-def allocation_tables(estimates: pd.DataFrame, design: Mapping[str, Any]) -> dict[str, Exhibit]:
+def regressions(estimates: Path, design: Config) -> pd.DataFrame:
     """``estimates`` has a row for each of the design's ratios and totals, totals innermost."""
     cells = pd.DataFrame(
         (f"{train}:{test}", test / train, total)
         for (train, test), total in product(design["ratios"], design["totals"])
     ).set_axis(["ratio", "test_per_train", "total"], axis=1)
-    cells = cells.join(estimates).sort_values(["test_per_train", "total"], kind="stable")
-    tables = {stem: _surface(cells, *described) for stem, described in _SURFACES.items()}
-    totals = _least_totals(cells, sorted(design["slopes"]))
-    findings = _findings(cells, totals.numbers)
-    return tables | {
-        "least_totals": totals,
-        "findings": findings,
-        "regressions": Exhibit(cells),
-    }
+    cells = cells.join(load_estimates(estimates))
+    return cells.sort_values(["test_per_train", "total"], kind="stable")
 
 
 def least_total(rows: pd.DataFrame, wanted: float) -> tuple[float, float, str]:
@@ -57,13 +54,13 @@ def least_total(rows: pd.DataFrame, wanted: float) -> tuple[float, float, str]:
     return total, total * span * error, "interpolated"
 
 
-def _surface(cells: pd.DataFrame, name: str, decimals: int, what: str) -> Exhibit:
+def surface(estimates: Path, design: Config, which: str) -> Exhibit:
+    cells, (name, decimals, what) = regressions(estimates, design), _SURFACES[which]
     texts = ["" if pd.isna(value) else f"{value:z.{decimals}f}" for value in cells[name]]
-    readable = _wide(cells.assign(text=texts), "ratio", "total", "Training:test")
-    known = cells.dropna(subset=name).sort_values(name, kind="stable")
+    readable = _wide(cells.assign(text=texts), "total")
     ends = (
         f"{row[name]:z.{decimals}f} ({row['total']} points at {row['ratio']})"
-        for _, row in known.iloc[[0, -1] * bool(len(known))].iterrows()
+        for row in extremes(cells, name)
     )
     caption = (
         f"{what} runs from {' to '.join(ends) or 'nothing defined'}, over each split (rows) "
@@ -71,27 +68,28 @@ def _surface(cells: pd.DataFrame, name: str, decimals: int, what: str) -> Exhibi
         f"The largest Monte Carlo standard error is {cells[f'{name}_mcse'].max():.{decimals}f}."
     )
     columns = ["ratio", "test_per_train", "total", "n_train", "n_test", name, f"{name}_mcse"]
-    return Exhibit(cells[columns], readable, caption, title=what)
+    return Exhibit(cells[columns], readable, caption, plot_surface(cells, name), what)
 
 
-def _least_totals(cells: pd.DataFrame, wanted: Sequence[float]) -> Exhibit:
-    numbers = pd.DataFrame(
+def _least_totals(cells: pd.DataFrame, wanted: Sequence[float]) -> pd.DataFrame:
+    return pd.DataFrame(
         (ratio, slope, *least_total(rows, slope))
         for ratio, rows in cells.groupby("ratio", sort=False)
-        for slope in wanted
+        for slope in sorted(wanted)
     ).set_axis(["ratio", "wanted_slope", "total", "total_mcse", "found"], axis=1)
+
+
+def least_totals(estimates: Path, design: Config) -> Exhibit:
+    cells = regressions(estimates, design)
+    numbers = _least_totals(cells, design["slopes"])
     texts = numbers.assign(text=[_total_text(row) for _, row in numbers.iterrows()])
     caption = (
         "The least total size that reaches a wanted slope (columns) at each split (rows), "
         f"interpolated between the totals tried. {in_common(cells, _SHARED)} "
         f"Each ± is a Monte Carlo standard error. The cheapest for each slope: {_cheapest(numbers)}"
     )
-    return Exhibit(
-        numbers,
-        _wide(texts, "ratio", "wanted_slope", "Training:test"),
-        caption,
-        title="The points that a slope needs",
-    )
+    table, figure = _wide(texts, "wanted_slope"), plot_least_totals(numbers)
+    return Exhibit(numbers, table, caption, figure, "The points that a slope needs")
 
 
 def _total_text(row: pd.Series) -> str:
@@ -100,18 +98,18 @@ def _total_text(row: pd.Series) -> str:
     return f"{row['found']} {row['total']:.0f}"
 
 
-def _wide(cells: pd.DataFrame, rows: str, columns: str, corner: str) -> pd.DataFrame:
-    table = cells.pivot(index=rows, columns=columns, values="text").loc[cells[rows].unique()]
-    return table.rename(columns=str).rename_axis(index=corner, columns=None).reset_index()
+def _wide(cells: pd.DataFrame, columns: str) -> pd.DataFrame:
+    table = cells.pivot(index="ratio", columns=columns, values="text").loc[cells["ratio"].unique()]
+    return table.rename(columns=str).rename_axis(index="Training:test", columns=None).reset_index()
 
 
-def _findings(cells: pd.DataFrame, totals: pd.DataFrame) -> Exhibit:
-    sizes = cells["total"].unique()
-    middle = cells[cells["total"] == sizes[(len(sizes) - 1) // 2]]
+def findings(estimates: Path, design: Config) -> Exhibit:
+    cells = regressions(estimates, design)
+    totals = _least_totals(cells, design["slopes"])
     answers = {
-        "Which split gives the steepest slope?": _best(cells, middle, "slope", -1, 3),
-        "Which gives the least risk?": _best(cells, middle, "risk", 1, 4),
-        "Which gives the most precise test error?": _best(cells, middle, "test_rmse", 1, 4),
+        "Which split gives the steepest slope?": _best(cells, "slope", 3),
+        "Which gives the least risk?": _best(cells, "risk", 4),
+        "Which gives the most precise test error?": _best(cells, "test_rmse", 4),
         "Which of the two sizes sets the slope?": _driver(cells),
         "How precise is a test error?": _precision(cells),
         "What is the least total for a wanted slope?": _cheapest(totals),
@@ -119,10 +117,11 @@ def _findings(cells: pd.DataFrame, totals: pd.DataFrame) -> Exhibit:
     return findings_table(answers, "How should a sample be split?", cells)
 
 
-def _best(cells: pd.DataFrame, middle: pd.DataFrame, name: str, sign: int, decimals: int) -> str:
-    """The split with the least ``sign`` times the measure, and what the choice is worth."""
-    known = cells.dropna(subset=name).sort_values(name, key=lambda v: sign * v, kind="stable")
-    here = known[known["total"] == middle["total"].iloc[0]]
+def _best(cells: pd.DataFrame, name: str, decimals: int) -> str:
+    """The split with the steepest slope or least error, and its worth at the middle total."""
+    known = cells.dropna(subset=name).sort_values(name, ascending=name != "slope", kind="stable")
+    middle = median_low(cells["total"].unique())
+    here = known[known["total"] == middle]
     if here.empty:
         return ""
     wins = known.drop_duplicates("total")["ratio"].value_counts()
@@ -132,7 +131,7 @@ def _best(cells: pd.DataFrame, middle: pd.DataFrame, name: str, sign: int, decim
         for row in (here.iloc[0], here.iloc[-1])
     )
     return (
-        f"{counts} of the {wins.sum()} totals. With {middle['total'].iloc[0]} points in all it "
+        f"{counts} of the {wins.sum()} totals. With {middle} points in all it "
         f"runs from {best} to {worst}."
     )
 
@@ -163,13 +162,7 @@ def _precision(cells: pd.DataFrame) -> str:
 
 def _cheapest(totals: pd.DataFrame) -> str:
     reached = totals[totals["found"] != "more than"].sort_values("total", kind="stable")
-    best = {row["wanted_slope"]: row for _, row in reached[::-1].iterrows()}
-    return (
-        "; ".join(
-            f"{slope:g}: {_total_text(best[slope])} points, at {best[slope]['ratio']}"
-            if slope in best
-            else f"{slope:g}: not reached"
-            for slope in totals["wanted_slope"].unique()
-        )
-        + "."
-    )
+    answers = dict.fromkeys(totals["wanted_slope"], "not reached")
+    for _, row in reached.drop_duplicates("wanted_slope").iterrows():
+        answers[row["wanted_slope"]] = f"{_total_text(row)} points, at {row['ratio']}"
+    return "; ".join(f"{slope:g}: {answer}" for slope, answer in answers.items()) + "."

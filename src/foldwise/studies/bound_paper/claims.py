@@ -1,13 +1,16 @@
 """Verdicts on the paper's claims, and on the valid bounds, computed from the studies' tables."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
 from foldwise.bound.binomial import more_than
-from foldwise.output.claims import Ruling, claims_table, verdict
+from foldwise.output.claims import Ruling, claims_exhibit, claims_table, verdict
+from foldwise.output.exhibit import Exhibit
+from foldwise.output.tables import load_table
 
 Tables = Mapping[str, pd.DataFrame]
 # A verdict, and the evidence for it.
@@ -19,6 +22,16 @@ OWN_CLAIM = "Valid bounds"
 _FALSE_ALARM = 0.001
 # Saved tables have ten digits.
 _ROUNDING = 1e-8
+
+
+def claims(tables: list[Path]) -> Exhibit:
+    judged = judge({path.stem: load_table(path) for path in tables})
+    return claims_exhibit(judged, "The claims of the bound paper, and the valid bounds.")
+
+
+def errata() -> Exhibit:
+    slips = load_table(Path(__file__).with_name("errata.csv"), text=True)
+    return Exhibit(slips, caption="Slips in the bound paper.")
 
 
 def judge(tables: Tables) -> pd.DataFrame:
@@ -33,7 +46,7 @@ def judge(tables: Tables) -> pd.DataFrame:
         "bound that uses R(n) itself, the kl form. Neither is in the paper.",
         *_valid_bounds(tails),
     )
-    claims = {
+    rulings = {
         "Unbiasedness": (
             Ruling(
                 "The CV error is unbiased for R(n), the mean risk on n points.", *_unbiased(assumed)
@@ -104,7 +117,7 @@ def judge(tables: Tables) -> pd.DataFrame:
             ),
         ),
     }
-    return claims_table(claims)
+    return claims_table(rulings)
 
 
 def _for_every_learner(found: Finding) -> Ruling:

@@ -2,22 +2,29 @@
 
 import math
 from collections.abc import Iterator
+from pathlib import Path
 
 import pandas as pd
 
 from foldwise.bound.guarantees import guarantee
 from foldwise.bound.laws import Law, leader_law, sampled_law
+from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
 from foldwise.splits.designs import Design, layout_of
-from foldwise.studies.bound_paper import findings
-from foldwise.studies.bound_paper.findings import rows_of
+from foldwise.studies.bound_paper.figures import plot_consistency
+from foldwise.studies.bound_paper.tabulating import (
+    LEADER_IN_WORDS,
+    rows_of,
+    trees_in_words,
+)
 from foldwise.studies.bound_paper.trials import Settings, rival_designs, trials
 
 # Exact values cost nothing, so the leader goes far enough to show its limit at any allowed ε.
 _LEADER_SIZES = [25 * 4**power for power in range(8)]
 
 
-def tabulate(fits: pd.DataFrame, settings: Settings) -> Exhibit:
+def exhibit(experiments: Path, settings: Settings) -> Exhibit:
+    fits = load_experiments(experiments)
     table = pd.DataFrame(
         _row(learner, n, name, design, law, epsilon)
         for learner, n, name, design, law in _laws(fits, settings)
@@ -29,16 +36,17 @@ def tabulate(fits: pd.DataFrame, settings: Settings) -> Exhibit:
     epsilon, n = table["epsilon"].max(), _LEADER_SIZES[4]
     leader = wide.loc["leader", epsilon, n]
     caption = (
-        f"More data need not help. For {findings.LEADER_IN_WORDS}, the probability of missing its "
+        f"More data need not help. For {LEADER_IN_WORDS}, the probability of missing its "
         f"mean risk by {epsilon:g} or more at N = {n:,} is {leader['blocks']:.2g} with disjoint "
         f"training blocks, {leader['single']:.2g} with a single split, {leader['kfold']:.2g} with "
         f"{settings['folds']} folds, {leader['loo']:.2g} with leave-one-out and "
         f"{leader['resubstitution']:.2g} with resubstitution. Blocks and the single split train on "
         "√N points, so both meet the paper's conditions for convergence. Those values are exact. "
-        f"The others are measured, for {findings.trees_in_words(settings)}, with bars of one Monte "
+        f"The others are measured, for {trees_in_words(settings)}, with bars of one Monte "
         f"Carlo error and leave-one-out up to N = {settings['leave_one_out_up_to']:,}."
     )
-    return Exhibit(table, digest, caption, title="Which estimates converge")
+    title = "Which estimates converge"
+    return Exhibit(table, digest, caption, plot_consistency(table), title)
 
 
 def _laws(

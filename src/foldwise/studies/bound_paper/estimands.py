@@ -1,12 +1,17 @@
 """The two papers joined: is a CV error closer to this tree's risk, or to the learner's mean?"""
 
 import math
+from pathlib import Path
 
 import pandas as pd
 
+from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
-from foldwise.studies.bound_paper import findings
-from foldwise.studies.bound_paper.findings import rows_of
+from foldwise.output.tables import headed
+from foldwise.studies.bound_paper.figures import plot_estimands
+from foldwise.studies.bound_paper.tabulating import (
+    rows_of,
+)
 from foldwise.studies.bound_paper.trials import Settings, trials
 
 _HEADINGS = {
@@ -23,7 +28,8 @@ _HEADINGS = {
 }
 
 
-def tabulate(fits: pd.DataFrame, settings: Settings) -> Exhibit:
+def exhibit(experiments: Path, settings: Settings) -> Exhibit:
+    fits = load_experiments(experiments)
     rows = []
     for shape, n, _ in trials(settings):
         whole = rows_of(fits, learner=shape, n=n, design="resubstitution")
@@ -44,9 +50,8 @@ def tabulate(fits: pd.DataFrame, settings: Settings) -> Exhibit:
         f"{table['correlation'].max():.2f}. The bias is the same for both risks. Bars are one "
         "Monte Carlo error."
     )
-    return Exhibit(
-        table, findings.digest(table, _HEADINGS), caption, title="What a CV error estimates"
-    )
+    title = "What a CV error estimates"
+    return Exhibit(table, headed(table, _HEADINGS), caption, plot_estimands(table), title)
 
 
 def _compare(estimates: pd.Series, risks: pd.Series) -> dict[str, float]:

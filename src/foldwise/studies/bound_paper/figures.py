@@ -153,15 +153,6 @@ def plot_estimands(table: pd.DataFrame) -> Figure:
     return figure
 
 
-PLOTS = {
-    "risks": plot_risks,
-    "tails": plot_tails,
-    "consistency": plot_consistency,
-    "tradeoff": plot_tradeoff,
-    "estimands": plot_estimands,
-}
-
-
 def _grid(
     rows: int, columns: int, height: float, above: float = 0.2, beside: float = 0.2, **shared: Any
 ) -> tuple[Figure, np.ndarray]:
@@ -215,12 +206,8 @@ def _tail(axes: Axes, exact: pd.DataFrame, measured: pd.DataFrame) -> None:
     axes.plot(epsilon, exact["kl"], ":", color=BLUE, label="Valid bound, kl form")
     step = epsilon.diff().min()
     spans = [(at - step / 2, step) for at in epsilon[exact["exceeds_printed"]]]
-    shade: dict[str, Any] = {
-        "facecolor": "#F7DFCC",
-        "antialiased": False,
-        "label": "Printed bound exceeded",
-    }
-    axes.broken_barh(spans, (floor, 10 / floor), zorder=0, **shade)
+    label, height = "Printed bound exceeded", (floor, 10 / floor)
+    axes.broken_barh(spans, height, zorder=0, facecolor="#F7DFCC", antialiased=False, label=label)
     axes.plot(marked["epsilon"], marked["probability"], "o", color=INK, mfc="white", zorder=4)
 
 

@@ -19,13 +19,16 @@ BOUND_STUDIES = {
 
 def studies(config: Config) -> list[Study]:
     tables = {"tables": [f"bound/{study}.csv" for study in BOUND_STUDIES]}
-    estimands = {"table": "bound/estimands.csv", "fits": "bound/experiments/estimands.parquet"}
+    trust = {
+        "estimands": "bound/estimands.csv",
+        "experiments": "bound/experiments/estimands.parquet",
+    }
     folds = {"folds": config["folds"]}
     steps = [
         *(step for study in BOUND_STUDIES for step in _steps(config, study)),
-        Step("summarise", "bound/claims", f"{_HOME}.steps:claims", tables),
-        Step("summarise", "bound/errata", f"{_HOME}.steps:slips"),
-        Step("draw_figure", "bound/trust", f"{_HOME}.steps:trust_figure", estimands, folds),
+        Step("summarise", "bound/claims", f"{_HOME}.claims:claims", tables),
+        Step("summarise", "bound/errata", f"{_HOME}.claims:errata"),
+        Step("draw_figure", "bound/trust", f"{_HOME}.trust:exhibit", trust, folds),
     ]
     return [Study("bound", steps, "bound", "The bound paper's studies.", is_default=True)]
 
@@ -44,7 +47,7 @@ def _steps(config: Config, study: str) -> Iterator[Step]:
     points = sum(settings.get("sizes") or [settings["n"]])
     procedure = Procedure(
         f"{_HOME}.trials:draw",
-        f"{_HOME}.fitting:fit",
+        f"{_HOME}.trials:fit",
         f"{_HOME}.trials:sample",
         drawn,
         values=6 * points,
@@ -52,8 +55,6 @@ def _steps(config: Config, study: str) -> Iterator[Step]:
         fits_trees=True,
     )
     case = Case(study, procedure, settings["data_sets"], {"study": study})
-    rows = tabulated(f"bound/experiments/{study}", [case], is_listed=False)
-    yield rows
-    yield Step(
-        "plot", f"bound/{study}", f"{_HOME}.steps:study", {"fits": rows.outputs[0]}, settings
-    )
+    yield tabulated(f"bound/experiments/{study}", [case], is_listed=False)
+    rows = {"experiments": f"bound/experiments/{study}.parquet"}
+    yield Step("plot", f"bound/{study}", f"{_HOME}.{study}:exhibit", rows, {"settings": settings})

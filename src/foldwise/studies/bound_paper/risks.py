@@ -1,12 +1,21 @@
 """The risk levels, and the terms of decompositions (6) and (7), against N."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from foldwise.bound.histogram import HistogramRule
 from foldwise.bound.risks import Risks
+from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
-from foldwise.studies.bound_paper import findings
-from foldwise.studies.bound_paper.findings import mean_risk, rows_of
+from foldwise.output.tables import headed
+from foldwise.studies.bound_paper.figures import plot_risks
+from foldwise.studies.bound_paper.tabulating import (
+    histogram_in_words,
+    mean_risk,
+    rows_of,
+    trees_in_words,
+)
 from foldwise.studies.bound_paper.trials import Settings, Trial, make_problem, trials
 
 _HEADINGS = {
@@ -25,7 +34,8 @@ _HEADINGS = {
 }
 
 
-def tabulate(fits: pd.DataFrame, settings: Settings) -> Exhibit:
+def exhibit(experiments: Path, settings: Settings) -> Exhibit:
+    fits = load_experiments(experiments)
     table = pd.DataFrame(_row(fits, trial, settings) for trial in trials(settings))
     optimism = (table["learner_risk"] - table["empirical_risk"]).groupby(table["n"]).max()
     caption = (
@@ -33,17 +43,16 @@ def tabulate(fits: pd.DataFrame, settings: Settings) -> Exhibit:
         f"at N = {optimism.index[0]}, and up to {optimism.iloc[-1]:z.2f} at N = "
         f"{optimism.index[-1]}. Shown are the risks (top), and the two ways in which the paper "
         "splits an estimate's excess risk, its equations (6) and (7), for majority vote "
-        f"(P(y = 1) = {settings['majority']['p']:g}), {findings.histogram_in_words(settings)} "
-        f"and {findings.trees_in_words(settings)}. Lines are means over training sets: exact for "
+        f"(P(y = 1) = {settings['majority']['p']:g}), {histogram_in_words(settings)} "
+        f"and {trees_in_words(settings)}. Lines are means over training sets: exact for "
         "the first two learners, and simulated for the tree, where the Monte Carlo error of R(N) "
         f"is at most {table['learner_risk_mcse'].max():.2g}. Bands hold 90% of the simulated data "
         f"sets. R(x, N) is taken at x = {tuple(settings['point'])}, or at its first coordinate. "
         f"The estimate is the {settings['folds']}-fold CV error in (6), and the empirical risk "
         "in (7)."
     )
-    return Exhibit(
-        table, findings.digest(table, _HEADINGS), caption, title="Five risks of three learners"
-    )
+    title = "Five risks of three learners"
+    return Exhibit(table, headed(table, _HEADINGS), caption, plot_risks(table), title)
 
 
 def _row(fits: pd.DataFrame, trial: Trial, settings: Settings) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """P(|R_cv − R| > ε) against the printed and the valid bounds, by design."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,21 @@ import pandas as pd
 
 from foldwise.bound import laws
 from foldwise.bound.guarantees import guarantee, invalid_printed_bound
+from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
+from foldwise.output.tables import headed
 from foldwise.splits.designs import AllSplits, Design, KFold, SingleSplit, layout_of
-from foldwise.studies.bound_paper import findings
-from foldwise.studies.bound_paper.findings import rows_of
+from foldwise.studies.bound_paper.figures import plot_tails
+from foldwise.studies.bound_paper.tabulating import (
+    LEADER_IN_WORDS,
+    rows_of,
+    trees_in_words,
+)
 from foldwise.studies.bound_paper.trials import Settings, trials
 
 _EPSILONS = np.arange(1, 61) / 100
 _DIGEST_EPSILON = 0.3
+_LAYOUT = ["design", "n", "n_train", "splits"]
 _HEADINGS = {
     "design": "Design",
     "learner": "Learner",
@@ -42,12 +50,13 @@ class _Case(NamedTuple):
     data_sets: int = 0
 
 
-def tabulate(fits: pd.DataFrame, settings: Settings) -> Exhibit:
+def exhibit(experiments: Path, settings: Settings) -> Exhibit:
+    fits = load_experiments(experiments)
     table = pd.concat(map(_curve, [*_counterexamples(), *_by_design(fits, settings)]))
     # The default design repeats a counterexample.
-    table = table.drop_duplicates(["design", "n", "n_train", "splits", "learner", "epsilon"])
+    table = table.drop_duplicates([*_LAYOUT, "learner", "epsilon"], ignore_index=True)
     exact, shown = table[table["method"] == "exact"], table[table["shown"]]
-    broken = exact[exact["exceeds_printed"]].drop_duplicates(["design", "n", "n_train", "splits"])
+    broken = exact[exact["exceeds_printed"]].drop_duplicates(_LAYOUT)
     marked = exact[exact["shown"] & exact["exceeds_printed"]]
     worst = (marked["probability"] / marked["printed_not_valid"]).max()
     caption = (
@@ -55,21 +64,15 @@ def tabulate(fits: pd.DataFrame, settings: Settings) -> Exhibit:
         f"the designs (shaded), and at the marked points by a factor of up to {worst:,.0f}. "
         "Each panel has the probability that the CV error misses R(n), the learner's mean risk on "
         "n points, by more than ε, for l splits of N points. It is exact for the votes and for "
-        f"{findings.LEADER_IN_WORDS}, and measured, wherever it is above 0, for "
-        f"{findings.trees_in_words(settings)}. Of the two valid bounds, Hoeffding's form holds "
+        f"{LEADER_IN_WORDS}, and measured, wherever it is above 0, for "
+        f"{trees_in_words(settings)}. Of the two valid bounds, Hoeffding's form holds "
         "whatever R(n) is, and a sharper one, the kl form, uses the exact learner's R(n). They "
         f"are exceeded at {(exact['probability'] > exact['kl'] * (1 + 1e-9)).sum()} of "
         f"{len(exact)} exact points."
     )
-    digest = findings.digest(shown, _HEADINGS).replace(
-        {"Exceeds printed": {True: "yes", False: "no"}}
-    )
-    return Exhibit(
-        table.reset_index(drop=True),
-        digest,
-        caption,
-        title="The printed bound against true probabilities",
-    )
+    digest = headed(shown, _HEADINGS).replace({"Exceeds printed": {True: "yes", False: "no"}})
+    title = "The printed bound against true probabilities"
+    return Exhibit(table, digest, caption, plot_tails(table), title)
 
 
 def _counterexamples() -> Iterator[_Case]:

@@ -1,15 +1,23 @@
 """The price of the guarantee: small blocks give a narrow interval, but for a worse learner."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from foldwise.bound.guarantees import guarantee
+from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
+from foldwise.output.tables import headed
 from foldwise.splits.designs import layout_of
-from foldwise.studies.bound_paper import findings
-from foldwise.studies.bound_paper.findings import mean_risk, rows_of
+from foldwise.studies.bound_paper.figures import plot_tradeoff
+from foldwise.studies.bound_paper.tabulating import (
+    histogram_in_words,
+    mean_risk,
+    rows_of,
+    trees_in_words,
+)
 from foldwise.studies.bound_paper.trials import Settings, Trial, make_problem, trials
 
 _HEADINGS = {
@@ -27,24 +35,24 @@ _HEADINGS = {
 }
 
 
-def tabulate(fits: pd.DataFrame, settings: Settings) -> Exhibit:
+def exhibit(experiments: Path, settings: Settings) -> Exhibit:
+    fits = load_experiments(experiments)
     table = pd.DataFrame(row for trial in trials(settings) for row in _rows(fits, trial, settings))
     tree = table[table["learner"] == settings["shape"]]
     small, large = tree.iloc[0], tree.iloc[-1]
     caption = (
         "Small training blocks give a narrow guarantee, but for a worse learner. Shown are "
         "disjoint blocks of n among N = "
-        f"{settings['n']:,} points, with {findings.histogram_in_words(settings)}, whose risks are "
-        f"exact, and {findings.trees_in_words(settings)}. The interval is the guaranteed 95% one, "
+        f"{settings['n']:,} points, with {histogram_in_words(settings)}, whose risks are "
+        f"exact, and {trees_in_words(settings)}. The interval is the guaranteed 95% one, "
         "with its ends averaged over the data sets; the actual spread is the range that holds 95% "
         f"of their CV errors. For the tree, blocks of {small['n_train']} give a width of "
         f"{small['width']:.2f} and a bias of {small['bias']:.3f}; blocks of {large['n_train']:,} "
         f"give {large['width']:.2f} and {large['bias']:.3f}. The interval held R(n) in "
         f"{table['coverage'].mean():.1%} of all cases."
     )
-    return Exhibit(
-        table, findings.digest(table, _HEADINGS), caption, title="The price of a guarantee"
-    )
+    title = "The price of a guarantee"
+    return Exhibit(table, headed(table, _HEADINGS), caption, plot_tradeoff(table), title)
 
 
 def _rows(fits: pd.DataFrame, trial: Trial, settings: Settings) -> Iterator[dict[str, object]]:

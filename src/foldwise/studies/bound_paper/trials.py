@@ -1,16 +1,33 @@
-"""What each study simulates: a learner, a number of points, and ways to estimate its risk."""
+"""What each study simulates: a learner, a number of points, and ways to estimate its risk.
+
+Many data sets are drawn and cross-validated at once, with a row for each data set and design.
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from foldwise.bound.histogram import HistogramRule, MajorityVote
 from foldwise.bound.pruned_tree import PrunedTree
-from foldwise.bound.risks import Pairing
+from foldwise.bound.risks import Fits, Pairing
+from foldwise.data.dataset import Data
+from foldwise.experiments.procedure import Columns
 from foldwise.experiments.samples import as_frame
-from foldwise.splits.designs import Blocks, Design, KFold, LeaveOneOut, RandomSplits, SingleSplit
+from foldwise.learners.stacks import pick
+from foldwise.metrics.metric import ZERO_ONE
+from foldwise.splits.designs import (
+    Blocks,
+    Design,
+    KFold,
+    LeaveOneOut,
+    RandomSplits,
+    SingleSplit,
+    layout_of,
+)
+from foldwise.splits.split import Split
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,6 +68,42 @@ def draw(settings: Settings, experiments: range) -> Iterator[dict[str, np.ndarra
             yield {"trial": np.array(index), "experiment": experiment, "x": x, "y": y}
 
 
+def fit(settings: Settings, chunks: Iterable[Columns]) -> Iterator[Columns]:
+    """``error`` is the estimate, and ``risk`` the mean exact risk of the models behind it."""
+    planned = trials(settings)
+    for chunk in chunks:
+        learner, n, designs = planned[chunk["trial"]]
+        problem, x, y = make_problem(learner, settings), chunk["x"], chunk["y"]
+        seeds = [(settings["seed"] << 32) + int(index) for index in chunk["experiment"]]
+        for name, design in designs:
+            if design:
+                fits = cross_validate(problem, design, x, y, seeds)
+            elif name == "point":
+                fits = problem.fit_at(x, y, problem.point(settings["point"][: problem.features]))
+            else:
+                fits = problem.fit(x, y, x, y)
+            n_train = layout_of(design, n).n_train if design else n
+            keys = {"learner": learner, "n": n, "design": name, "n_train": n_train}
+            labels = {key: np.full(len(x), value) for key, value in keys.items()}
+            yield labels | {"experiment": chunk["experiment"]} | fits._asdict()
+
+
+def cross_validate(
+    problem: Pairing, design: Design, x: np.ndarray, y: np.ndarray, seeds: list[int]
+) -> Fits:
+    """The means over the design's splits. Random splits are drawn anew from each seed."""
+    rows = range(y.shape[1])
+    splits = design.split(rows)
+    if isinstance(design, RandomSplits):
+        draws = zip(*(replace(design, seed=seed).split(rows) for seed in seeds), strict=True)
+        splits = (Split(*map(np.stack, zip(*draw, strict=True))) for draw in draws)
+    total = np.zeros((len(Fits._fields), len(x)))
+    for fitted in problem.learner.stream(Data(x, y), splits):
+        errors = ZERO_ONE.loss(pick(y, fitted.split.test), fitted.predicted).mean(axis=1)
+        total += errors, fitted.risk, fitted.least_cv
+    return Fits(*total / design.get_n_splits(rows))
+
+
 def sample(settings: Settings, index: int) -> "pd.DataFrame":
     """One data set of each trial."""
     import pandas as pd  # Here, since a job that draws needs none.
@@ -88,14 +141,15 @@ def _risks(settings: Settings) -> Iterator[Trial]:
 
 def _tails(settings: Settings) -> Iterator[Trial]:
     n, root = settings["n"], math.isqrt(settings["n"])
-    designs = [each for each in rival_designs(n, settings["folds"]) if each[1]]
+    designs = [(name, design) for name, design in rival_designs(n, settings["folds"]) if design]
     yield Trial(settings["shape"], n, [("random", RandomSplits(root, n // root)), *designs])
 
 
 def _consistency(settings: Settings) -> Iterator[Trial]:
     for n in sorted(settings["sizes"]):
-        too_slow = "loo" if n > settings["leave_one_out_up_to"] else None
-        designs = [each for each in rival_designs(n, settings["folds"]) if each[0] != too_slow]
+        designs = rival_designs(n, settings["folds"])
+        if n > settings["leave_one_out_up_to"]:
+            designs = [(name, design) for name, design in designs if name != "loo"]
         yield Trial(settings["shape"], n, designs)
 
 

@@ -1,28 +1,27 @@
 """The project's answer in one picture: how far the tree's CV error falls from its true error."""
 
+from pathlib import Path
+
 import numpy as np
-import pandas as pd
 from matplotlib.ticker import MultipleLocator, NullLocator, PercentFormatter
 
+from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
 from foldwise.output.style import GREY, INK, new_figure, series, styled
-from foldwise.studies.bound_paper.findings import rows_of
-
-
-def outer_errors(estimands: pd.DataFrame) -> pd.DataFrame:
-    """CV of the whole learner, beside the miss of a fresh test set of as many rows."""
-    rows = estimands[estimands["estimate"] == "outer"]
-    fresh = np.sqrt(rows["learner_risk"] * (1 - rows["learner_risk"]) / rows["n"])
-    return rows.assign(rmse_test_set=fresh)
+from foldwise.output.tables import load_table
+from foldwise.studies.bound_paper.tabulating import rows_of
 
 
 @styled()
-def trust(estimands: pd.DataFrame, fits: pd.DataFrame, folds: int) -> Exhibit:
-    rows = outer_errors(estimands)
+def exhibit(estimands: Path, experiments: Path, folds: int) -> Exhibit:
+    """CV of the whole learner, beside the miss of a fresh test set of as many rows."""
+    rows, fits = load_table(estimands).query("estimate == 'outer'"), load_experiments(experiments)
+    variance = rows["learner_risk"] * (1 - rows["learner_risk"]) / rows["n"]
+    rows = rows.assign(rmse_test_set=np.sqrt(variance))
     figure = new_figure(2.9)
     left, right = figure.subplots(1, 2)
-    for index, (shape, own) in enumerate(rows.groupby("shape", sort=False)):
-        left.plot(own["n"], own["rmse_hypothesis"], label=str(shape).capitalize(), **series(index))
+    for index, (shape, line) in enumerate(rows.groupby("shape", sort=False)):
+        left.plot("n", "rmse_hypothesis", data=line, label=str(shape).capitalize(), **series(index))
     fresh = rows.groupby("n")["rmse_test_set"].mean()
     left.plot(fresh, color=GREY, linewidth=2.5, alpha=0.6, label="A new test set as large")
     left.set(xscale="log", xlabel="Rows", ylabel="Typical miss of the CV error", ylim=(0, None))

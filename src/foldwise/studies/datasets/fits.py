@@ -40,20 +40,16 @@ class Fits:
         self._entries, self._digest = entries, cache(partial(of_data, self.data))
 
     def assess(self, used: Callable[[], Used]) -> tuple[Assessment, list[Used]]:
-        """With the records of the fits that earlier jobs made."""
-        shelves = {one["label"]: self.shelf(one, used) for one in self.members}
+        """The assessment, and the records of the fits that earlier jobs made."""
+        shelves = {member["label"]: self.shelf(member, used) for member in self.members}
         for member in self.members:
             shelves[member["label"]].is_closed = member["is_slow"]
             if FORCED in os.environ and not member["is_slow"]:
                 shelves[member["label"]].clear()
         learners = list(map(self._learner, self._entries))
+        ranked = len(learners) > 1
         result = assess_fits(
-            learners,
-            self.data,
-            self.options,
-            ranked=len(learners) > 1,
-            describe_all=True,
-            shelves=shelves,
+            learners, self.data, self.options, ranked=ranked, describe_all=True, shelves=shelves
         )
         return result, [record for shelf in shelves.values() for record in shelf.served.values()]
 
@@ -64,27 +60,31 @@ class Fits:
             ready(self._learner(entry), self.data, self.options)
 
     def splits(self) -> Iterator[tuple[str, Split, bool]]:
-        """Each with its key, and whether the headline needs it."""
+        """Each split's key, the split, and whether the headline needs it."""
         data, options = self.data, self.options
         first = method_for(data, options)
         plan = Plan(data.dependence, data.classes, options.seed, options.quick)
         others = other_methods(first, data, options)
-        for method in [first, *(one for one in others if data.labels or not one.guaranteed)]:
+        for method in [first, *(other for other in others if data.labels or not other.guaranteed)]:
             for scheme in method.schemes(plan).values():
                 for split in scheme.splits(plan):
                     yield split_key(split), split, method is first
 
     def shelf(self, member: Config, used: Callable[[], Used] = dict) -> Folder:
-        """Its name is a digest of all that the config and the data say of a fit."""
+        """The folder of a member's fits, named by a digest of all that config and data say."""
         learner, options = read_learner(member["entry"]), self.options
         told = [learner.key, member["inputs"], member["conda"], self._settings.get("inputs")]
         told += [self._software, options.seed, options.at]
-        told += [options.cost, options.positive] if learner.is_tree and options.cost else []
+        if learner.is_tree and options.cost:
+            told += [options.cost, options.positive]
         name = digest([self._digest(learner.is_command), canonical(told)])
         return Folder(self._folder / name, partial(_checkable, used, self._software))
 
     def job_settings(self, member: Config) -> dict[str, Any]:
-        """A fit's job loads no metric and no other learner, which may have decided the task."""
+        """The settings of a fit's job.
+
+        It loads no metric and no other learner, which may have decided the task, so it is told.
+        """
         task = "classification" if self.data.labels else "regression"
         return {
             **self._settings,
@@ -95,7 +95,7 @@ class Fits:
         }
 
     def fit_one(self, key: str, shelf: Path, used: Callable[[], Used], log: Path) -> None:
-        """The only learner's, for the split with this key."""
+        """Fit the only learner to the split with this key, and keep the fit on the shelf."""
         found = next((each for each in self.splits() if each[0] == key), None)
         if found is None:
             raise InputError(

@@ -63,8 +63,8 @@ def _member(entry: Any) -> Member:
     if not isinstance(entry, Mapping):
         read_learner(entry)
         return Member(entry, [])
-    own = ("command", "timeout") if "command" in entry else ("name", "params", "grid", "command")
-    check_keys(entry, (*own, "label", *_OF_JOBS), "A learner")
+    keys = ("command", "timeout") if "command" in entry else ("name", "params", "grid", "command")
+    check_keys(entry, (*keys, "label", *_OF_JOBS), "A learner")
     plain = {key: value for key, value in entry.items() if key not in _OF_JOBS}
     read_learner(plain)
     if not all(isinstance(path, str) for path in listed(entry.get("inputs", []))):
@@ -85,7 +85,7 @@ def _member(entry: Any) -> Member:
 
 
 def _environment(given: Any) -> str | None:
-    """A file that describes one, or the folder or name of one that exists."""
+    """A conda environment: the file that describes it, or its folder or name if it exists."""
     if given is None:
         return None
     if not isinstance(given, str) or not given:

@@ -51,7 +51,7 @@ def studies(config: Config) -> Iterator[Study]:
 
 
 def _described(member: Member) -> dict[str, Any]:
-    """For the jobs. Its resources change no result, and so are left out."""
+    """The member as its jobs are told of it. Its resources change no result, and are left out."""
     conda = member.conda and (checksum(Path(member.conda)) or member.conda)
     told = ("entry", "inputs", "label", "is_slow", "is_importable")
     return {key: getattr(member, key) for key in told} | {"conda": conda}
@@ -64,7 +64,8 @@ def _check(name: str, entry: Config, members: list[Member], seed: int) -> None:
         for member in here:
             if member.learner.is_command:
                 member.learner.name.check_program()
-        _check_learners([one.entry for one in here], from_keys(Options, {"seed": seed, **entry}))
+        options = from_keys(Options, {"seed": seed, **entry})
+        _check_learners([member.entry for member in here], options)
     try:
         user_path(entry["file"]).open("rb").close()
     except OSError as error:

@@ -8,11 +8,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
 
 from foldwise.output.exhibit import Exhibit
-from foldwise.studies.estimators.figure import plot_ratios
-from foldwise.studies.grid.accuracy_exhibits import load_accuracy
-from foldwise.studies.grid.tables import Z95
+from foldwise.output.style import (
+    GREY,
+    INK,
+    literal,
+    new_figure,
+    series,
+    shade_alternate_rows,
+    styled,
+)
+from foldwise.studies.grid.tables import Z95, load_estimates
 from foldwise.wording import count, listing, plus_minus
 
 _CELL = ["learner", "n_train"]
@@ -22,23 +31,20 @@ _WORTH = 0.05
 _MOST_LOSS = 0.2
 
 
-def guide_from(estimators: Path, level: float) -> Exhibit:
-    return guide(load_accuracy(estimators), level)
-
-
-def guide(rows: pd.DataFrame, level: float) -> Exhibit:
+def guide(estimators: Path, level: float) -> Exhibit:
     """RMSEs are compared with that of the study's first estimator, on the same data."""
+    rows = load_estimates(estimators)
     ratios = mean_ratios(rows)
     usual = _best_overall(ratios)
     advice = pd.DataFrame(
-        _advice(_choice(own, usual), rows.merge(own[_CELL].head(1)))
-        for _, own in ratios.groupby(_CELL, sort=False)
+        _advice(_choice(cell, usual), rows.merge(cell[_CELL].head(1)))
+        for _, cell in ratios.groupby(_CELL, sort=False)
     )
     found, trust = _findings(ratios, advice, usual), _trust(rows, advice, level)
     lines = found[:1] + trust[:1], [*found[1:], *trust[1:], *_method(rows, usual)]
     caption = "\n".join(map(" ".join, lines))
     title = "Which estimator to use, and how far to trust it"
-    return Exhibit(advice, _readable(advice), caption, plot_ratios(ratios, advice), title)
+    return Exhibit(advice, _readable(advice), caption, _plot(ratios, advice), title)
 
 
 def mean_ratios(rows: pd.DataFrame) -> pd.DataFrame:
@@ -72,8 +78,8 @@ def _choice(ratios: pd.DataFrame, usual: str) -> pd.Series:
 
 
 def _advice(chosen: pd.Series, rows: pd.DataFrame) -> dict[str, Any]:
-    own = rows[rows["estimator"] == chosen["estimator"]]
-    errors, others = own[own["metric"] == "error"], own[own["metric"] != "error"]
+    advised = rows[rows["estimator"] == chosen["estimator"]]
+    errors, others = advised[advised["metric"] == "error"], advised[advised["metric"] != "error"]
     shares = others["rmse"] / others["truth"]
     intervals = rows.dropna(subset="coverage")
     first = intervals[intervals["estimator"].isin(intervals["estimator"].head(1))]
@@ -81,7 +87,7 @@ def _advice(chosen: pd.Series, rows: pd.DataFrame) -> dict[str, Any]:
     return chosen.drop(["least", "most"]).to_dict() | {
         "baseline": rows["estimator"].iloc[0],
         "worst_ratio": chosen["most"],
-        "problems": len(own),
+        "problems": len(advised),
         "error_rmse_least": errors["rmse"].min(),
         "error_rmse_most": errors["rmse"].max(),
         "mse_relative_rmse_least": shares.min(),
@@ -94,17 +100,17 @@ def _advice(chosen: pd.Series, rows: pd.DataFrame) -> dict[str, Any]:
 
 
 def _readable(advice: pd.DataFrame) -> pd.DataFrame:
-    def cells(one: Any) -> dict[str, Any]:
-        ratio = plus_minus(one.ratio, one.ratio_mcse, 2)
+    def cells(row: Any) -> dict[str, Any]:
+        ratio = plus_minus(row.ratio, row.ratio_mcse, 2)
         return {
-            "Learner": one.learner,
-            "Rows": one.n_train,
-            "Use": one.estimator,
-            "Fits": round(one.fits),
-            f"RMSE ÷ {one.baseline}": "1" if one.estimator == one.baseline else ratio,
-            "Misses error by, points": _span(one.error_rmse_least, one.error_rmse_most, 1),
-            "Misses MSE by, %": _span(one.mse_relative_rmse_least, one.mse_relative_rmse_most, 0),
-            "Coverage, %": f"{100 * one.coverage:.0f} ({100 * one.least_coverage:.0f})",
+            "Learner": row.learner,
+            "Rows": row.n_train,
+            "Use": row.estimator,
+            "Fits": round(row.fits),
+            f"RMSE ÷ {row.baseline}": "1" if row.estimator == row.baseline else ratio,
+            "Misses error by, points": _span(row.error_rmse_least, row.error_rmse_most, 1),
+            "Misses MSE by, %": _span(row.mse_relative_rmse_least, row.mse_relative_rmse_most, 0),
+            "Coverage, %": f"{100 * row.coverage:.0f} ({100 * row.least_coverage:.0f})",
         }
 
     table = pd.DataFrame(map(cells, advice.itertuples()))
@@ -112,8 +118,8 @@ def _readable(advice: pd.DataFrame) -> pd.DataFrame:
 
 
 def _findings(ratios: pd.DataFrame, advice: pd.DataFrame, usual: str) -> list[str]:
-    own = ratios[ratios["estimator"] == usual].set_index(_CELL)["ratio"]
-    gain = 1 - (advice.set_index(_CELL)["ratio"] / own).min()
+    of_usual = ratios[ratios["estimator"] == usual].set_index(_CELL)["ratio"]
+    gain = 1 - (advice.set_index(_CELL)["ratio"] / of_usual).min()
     others = advice[advice["estimator"] != usual]
     said = [f"To estimate a model's error, use {usual}, unless the table names another way."]
     if len(others):
@@ -132,11 +138,10 @@ def _findings(ratios: pd.DataFrame, advice: pd.DataFrame, usual: str) -> list[st
 def _trust(rows: pd.DataFrame, advice: pd.DataFrame, level: float) -> list[str]:
     said = []
     if len(sizes := advice.dropna(subset="error_rmse_most").groupby("n_train")):
-        spans = (
-            f"{_span(own['error_rmse_least'].min(), own['error_rmse_most'].max(), 0)} "
-            f"{'points ' * (not at)}with {n:,}{' rows' * (not at)}"
-            for at, (n, own) in enumerate(sizes)
-        )
+        spans: list[str] = []
+        for n, cells in sizes:
+            span = _span(cells["error_rmse_least"].min(), cells["error_rmse_most"].max(), 0)
+            spans.append(f"{span} with {n:,}" if spans else f"{span} points with {n:,} rows")
         said.append(f"The advised estimator typically misses an error rate by {listing(spans)}.")
     if advice["coverage"].notna().any():
         least = advice.loc[advice["least_coverage"].idxmin()]
@@ -160,6 +165,41 @@ def _method(rows: pd.DataFrame, usual: str) -> list[str]:
 
 
 def _span(least: float, most: float, decimals: int) -> str:
-    """In per cent, or nothing for NaN."""
+    """The range in per cent, or nothing for NaN."""
     ends = dict.fromkeys(f"{100 * end:.{decimals}f}" for end in (least, most))
     return "" if np.isnan(least) else "–".join(ends)
+
+
+@styled()
+def _plot(ratios: pd.DataFrame, advice: pd.DataFrame) -> Figure:
+    """A point is the mean over the problems, and its line their range."""
+    order = list(ratios.groupby("estimator", sort=False)["ratio"].max().sort_values().index)
+    sizes = sorted(ratios["n_train"].unique())
+    shifts = dict(zip(sizes, np.linspace(-0.5, 0.5, len(sizes) + 2)[1:-1], strict=True))
+    ratios = ratios.assign(
+        place=ratios["estimator"].map(order.index) + ratios["n_train"].map(shifts)
+    )
+    learners = ratios.groupby("learner", sort=False)
+    figure, handles = new_figure(1.2 + 0.085 * len(order) * max(len(sizes), 2)), {}
+    axes = figure.subplots(1, len(learners), sharex=True, sharey=True, squeeze=False)[0]
+    for ax, (learner, rows) in zip(axes, learners, strict=True):
+        shade_alternate_rows(ax, len(order))
+        ax.axvline(1, color=GREY, linewidth=0.7)
+        for n, dots in rows.groupby("n_train"):
+            look = series(sizes.index(n)) | {"linestyle": "none", "markersize": 3.2}
+            ax.hlines(dots["place"], dots["least"], dots["most"], look["color"], linewidth=0.8)
+            (handles[f"{n:,} rows"],) = ax.plot(dots["ratio"], dots["place"], **look)
+        chosen = rows.merge(advice[["learner", "n_train", "estimator"]])
+        ring = {"color": INK, "fillstyle": "none", "markersize": 7, "markeredgewidth": 0.8}
+        (handles["Advised"],) = ax.plot(chosen["ratio"], chosen["place"], "o", **ring)
+        ax.set(title=literal(learner), xscale="log")
+    ends = np.log2([ratios["least"].min(), ratios["most"].max()])
+    ticks = 2.0 ** np.arange(np.ceil(ends[0]), np.floor(ends[1]) + 1)
+    axes[0].set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    axes[0].xaxis.set_minor_locator(NullLocator())
+    axes[0].set_yticks(range(len(order)), map(literal, order))
+    axes[0].set_ylim(len(order) - 0.5, -0.5)
+    baseline = literal(advice["baseline"].iloc[0])
+    figure.supxlabel(f"RMSE ÷ that of {baseline}: mean and range over the problems", fontsize=9)
+    figure.legend(handles.values(), handles, loc="outside upper center", ncols=min(len(handles), 6))
+    return figure

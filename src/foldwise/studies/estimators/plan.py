@@ -15,12 +15,7 @@ def studies(config: Config) -> list[Study]:
         for point in read_study(f"estimators.settings[{at}]", shared | entry)
     ]
     comparison = read_comparison("estimators", design, points, config["seed"])
-    guide = Step(
-        "plot",
-        "estimators/guide",
-        "foldwise.studies.estimators.guide:guide_from",
-        {"estimators": "estimators/estimators.csv"},
-        {"level": design["level"]},
-    )
+    table, level = {"estimators": "estimators/estimators.csv"}, {"level": design["level"]}
+    guide = Step("plot", "estimators/guide", f"{__package__}.guide:guide", table, level)
     steps = [guide, *comparison_steps("estimators", comparison)]
     return [Study("estimators", steps, "estimators", "Which estimator of the error to use.")]

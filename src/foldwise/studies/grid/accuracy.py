@@ -1,9 +1,9 @@
 """How far each estimator falls from the truth, with Monte Carlo errors, in bounded memory."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,36 +12,40 @@ import pandas as pd
 from foldwise.experiments.parquet import regroup, stream_experiments
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.summary import Moments, named
-from foldwise.studies.grid.table_layout import KEYS, Keys
+from foldwise.studies.grid.table_layout import KEYS, Keys, located
 
 _MEASURES = (
     *("bias", "sd", "rmse", "correlation", "fits", "coverage", "width"),
     *("estimate", "truth", "truth_se"),
 )
-DIFFERENCES = ("bias_difference", "rmse_difference", "rmse_ratio")
+_DIFFERENCES = ("bias_difference", "rmse_difference", "rmse_ratio")
 # An end of an interval may miss a truth of 0 or 1 by rounding alone.
 _ROUNDING = 1e-12
 _EXPERIMENTS_AT_ONCE = 1000
 
 
-def compare(cases: Sequence[Keys], estimators: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each located case, metric and estimator, and one for each pair of estimators."""
-    records, pairs = [], []
-    for case in cases:
-        tallies: dict[int, _Tally] = defaultdict(partial(_Tally, estimators))
-        rows_each = len(case["rows"]) // case["experiments"]
+def compare(
+    estimates: Path, cases: Sequence[Keys], estimators: Sequence[str], metrics: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each case, metric and estimator, and one for each pair of estimators."""
+    records, pairs, rows_each = [], [], metrics * len(estimators)
+    for case in located(cases, estimates, rows_each):
+        tallies = [_Tally(estimators) for _ in range(metrics)]
         stream = stream_experiments(case["file"], case["rows"])
         for rows in regroup(stream, rows_each * _EXPERIMENTS_AT_ONCE):
-            shape = -1, rows_each // len(estimators), len(estimators)
-            cubes = {name: column.reshape(shape) for name, column in rows.items()}
-            for at in range(cubes["metric"].shape[1]):
-                tallies[at].add({name: cube[:, at].T for name, cube in cubes.items()})
-        for tally in tallies.values():
+            cubes = {name: rows[name].reshape(-1, metrics, len(estimators)) for name in rows}
+            for at, tally in enumerate(tallies):
+                tally.add({name: cube[:, at].T for name, cube in cubes.items()})
+        for tally in tallies:
             keys = {key: np.nan if case[key] is None else case[key] for key in KEYS}
             keys["metric"] = tally.metric
             records += [keys | record for record in tally.records()]
             pairs += [keys | pair for pair in tally.pairs()]
-    paired = ["estimator", "baseline", *(f"{d}{end}" for d in DIFFERENCES for end in ("", "_mcse"))]
+    paired = [
+        "estimator",
+        "baseline",
+        *(f"{d}{end}" for d in _DIFFERENCES for end in ("", "_mcse")),
+    ]
     return pd.DataFrame(records), pd.DataFrame(pairs, columns=[*KEYS, "metric", *paired])
 
 
@@ -67,8 +71,8 @@ class _Tally:
         is_closed = np.isfinite(width)
         terms = [x, y, x * x, x * y, y * y, error, error**2, rows["fits"], covers & is_given]
         terms += [is_given, np.where(is_closed, width, 0), is_closed, rows["truth_se"]]
-        for moments, own in zip(self._each, np.stack(terms, axis=1), strict=True):
-            moments.add(own)
+        for moments, of_estimator in zip(self._each, np.stack(terms, axis=1), strict=True):
+            moments.add(of_estimator)
         self._joint.add(np.vstack([error, error**2]))
         self._warnings += int(rows["warnings"].sum())
         heard = filter(None, rows["first_warning"].T.flat)
@@ -96,11 +100,11 @@ class _Tally:
 
         def differences(means: np.ndarray) -> np.ndarray:
             bias, square = np.split(means, 2)
-            one, other = np.sqrt(square[[at, baseline]])
-            ratio = np.where(np.real(square[baseline]) > 0, one / other, np.nan)
-            return np.array([bias[at] - bias[baseline], one - other, ratio])
+            rmse, of_baseline = np.sqrt(square[[at, baseline]])
+            ratio = np.where(np.real(square[baseline]) > 0, rmse / of_baseline, np.nan)
+            return np.array([bias[at] - bias[baseline], rmse - of_baseline, ratio])
 
-        found = named(DIFFERENCES, *self._joint.estimate(differences))
+        found = named(_DIFFERENCES, *self._joint.estimate(differences))
         return {"baseline": self._labels[baseline]} | found
 
 

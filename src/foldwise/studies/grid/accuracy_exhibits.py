@@ -2,46 +2,52 @@
 
 from collections import Counter
 from math import ceil, floor, log10
-from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from foldwise.output.exhibit import Exhibit
-from foldwise.output.style import BLUE, GREY, INK, SKY, new_figure, styled
-from foldwise.output.tables import load_table
-from foldwise.studies.grid.figures import wrapped
+from foldwise.output.style import (
+    BLUE,
+    GREY,
+    INK,
+    SKY,
+    legend,
+    most_lines,
+    new_figure,
+    styled,
+    wrapped,
+)
+from foldwise.studies.grid.accuracy import compare
 from foldwise.studies.grid.table_layout import KEYS
-from foldwise.studies.grid.tables import ERRORS_NOTE, Z95, notes_by_learner
+from foldwise.studies.grid.tables import TEXTS, Z95, captioned, notes_by_learner, varying
 from foldwise.wording import plus_minus
 
-SETTING = [*KEYS, "metric"]
-_TEXTS = ("problem", "learner", "metric", "estimator", "baseline", "first_warning")
+_SETTING = [*KEYS, "metric"]
+# The test set plays no part here.
+_DESCRIBED = [key for key in _SETTING if key != "n_test"]
 _MOST_PANELS = 60
 
 
-def load_accuracy(path: Path) -> pd.DataFrame:
-    return load_table(path, _TEXTS)
-
-
-def accuracy_exhibit(rows: pd.DataFrame, level: float) -> Exhibit:
+def accuracy_exhibit(level: float, **study: Any) -> Exhibit:
+    rows, _ = compare(**study)
+    warned = notes_by_learner(rows[rows["warnings"] > 0].drop_duplicates(_SETTING))
     headings = {"bias": "Bias", "sd": "SD", "rmse": "RMSE", "correlation": "Correlation"}
     if rows["coverage"].notna().any():
         headings |= {"coverage": "Coverage", "width": "Width"}
     table = _readable(rows, rows, headings).assign(Fits=rows["fits"].round(1))
     title = "How far each estimator falls from the truth"
-    return Exhibit(rows, table, _caption(rows, level), _plot(rows), title, warning_notes(rows))
+    return Exhibit(rows, table, _caption(rows, level, warned), _plot(rows), title, warned)
 
 
-def warning_notes(rows: pd.DataFrame) -> list[str]:
-    return notes_by_learner(rows[rows["warnings"] > 0].drop_duplicates(SETTING))
-
-
-def _caption(rows: pd.DataFrame, level: float) -> str:
-    settings = rows.groupby(SETTING, sort=False, dropna=False)
-    ((best, wins),) = Counter(rows["estimator"][settings["rmse"].idxmin()]).most_common(1)
-    where = f" in {wins} of {len(settings)} settings" * (len(settings) > 1)
-    notes = [f"The least RMSE is that of {best}{where}."] * (rows["estimator"].nunique() > 1)
+def _caption(rows: pd.DataFrame, level: float, warned: list[str]) -> str:
+    settings = rows.groupby(_SETTING, sort=False, dropna=False)
+    notes = []
+    if rows["estimator"].nunique() > 1:
+        ((best, wins),) = Counter(rows["estimator"][settings["rmse"].idxmin()]).most_common(1)
+        where = f" in {wins} of {len(settings)} settings" if len(settings) > 1 else ""
+        notes.append(f"The least RMSE is that of {best}{where}.")
     notes.append(
         "Bias, SD and RMSE are those of the estimate minus the truth, which is the metric of the "
         "model fitted to the whole sample. The correlation is with that truth."
@@ -57,10 +63,11 @@ def _caption(rows: pd.DataFrame, level: float) -> str:
     notes.append("The figure's bars are 95% Monte Carlo intervals.")
     if len(settings) > _MOST_PANELS:
         notes.append(f"It shows the first {_MOST_PANELS} settings.")
-    return " ".join(filter(None, [*notes, *warning_notes(rows), _in_common(rows), ERRORS_NOTE]))
+    return captioned(" ".join(notes + warned), rows, _DESCRIBED)
 
 
-def pairs_exhibit(rows: pd.DataFrame, pairs: pd.DataFrame) -> Exhibit:
+def pairs_exhibit(**study: Any) -> Exhibit:
+    rows, pairs = compare(**study)
     first, title = rows["estimator"].iloc[0], "Differences between the estimators"
     shown = pairs[pairs["baseline"] == first]
     gap, margin = shown["rmse_difference"], Z95 * shown["rmse_difference_mcse"]
@@ -76,12 +83,12 @@ def pairs_exhibit(rows: pd.DataFrame, pairs: pd.DataFrame) -> Exhibit:
         "rmse_difference": "RMSE difference",
         "rmse_ratio": "RMSE ratio",
     }
-    caption = " ".join(filter(None, (caption, _in_common(rows), ERRORS_NOTE)))
+    caption = captioned(caption, rows, _DESCRIBED)
     return Exhibit(pairs, _readable(rows, shown, headings), caption, title=title)
 
 
 def _readable(study: pd.DataFrame, rows: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
-    table = rows[[*_varying(study), "estimator"]].copy()
+    table = rows[[*varying(study, _SETTING), "estimator"]].copy()
     for name, heading in headings.items():
         table[heading] = list(map(_with_error, rows[name], rows[f"{name}_mcse"]))
     return table
@@ -93,36 +100,28 @@ def _with_error(value: float, error: float) -> str:
     return plus_minus(value, error, max(1 - floor(log10(size)), 0) if size > 0 else 0)
 
 
-def _varying(rows: pd.DataFrame) -> list[str]:
-    return [key for key in SETTING if rows[key].nunique() > 1]
-
-
-def _in_common(rows: pd.DataFrame) -> str:
-    """The test set plays no part here."""
-    same = {key: rows[key].dropna().unique() for key in SETTING if key != "n_test"}
-    said = [f"{key} = {values[0]}" for key, values in same.items() if len(values) == 1]
-    return f"Throughout, {', '.join(said)}." if said else ""
-
-
 @styled()
 def _plot(rows: pd.DataFrame) -> Figure:
     """A panel for each setting and metric, with a line in it for each estimator."""
-    panels = [own for _, own in rows.groupby(SETTING, sort=False, dropna=False)][:_MOST_PANELS]
+    settings = rows.groupby(_SETTING, sort=False, dropna=False)
+    panels = [panel for _, panel in settings][:_MOST_PANELS]
     columns = min(len(panels), 2 if len(panels) == 4 or rows["learner"].nunique() == 2 else 3)
-    keys = [key for key in _varying(rows) if key != "experiments"] or ["problem", "learner"]
-    titles = [wrapped(_name(own.iloc[0], keys), 96 // columns) for own in panels]
+    keys = [key for key in varying(rows, _SETTING) if key != "experiments"] or [
+        "problem",
+        "learner",
+    ]
+    titles = [wrapped(_name(panel.iloc[0], keys), 96 // columns) for panel in panels]
     labels = [wrapped(label, 30) for label in panels[0]["estimator"]]
-    title_lines, label_lines = (max(t.count("\n") + 1 for t in texts) for texts in (titles, labels))
     tiers, places = ceil(len(panels) / columns), range(len(labels))
-    tier = 0.35 + 0.13 * title_lines + len(labels) * (0.02 + 0.12 * label_lines)
+    tier = 0.35 + 0.13 * most_lines(titles) + len(labels) * (0.02 + 0.12 * most_lines(labels))
     figure = new_figure(0.7 + tiers * tier)
     axes = figure.subplots(tiers, columns, sharey=True, squeeze=False).ravel()
-    for ax, own, title in zip(axes, panels, titles, strict=False):
-        bias, rmse = (Z95 * own[f"{name}_mcse"].fillna(0) for name in ("bias", "rmse"))
+    for ax, panel, title in zip(axes, panels, titles, strict=False):
+        bias, rmse = (Z95 * panel[f"{name}_mcse"].fillna(0) for name in ("bias", "rmse"))
         thin = {"elinewidth": 0.8, "ecolor": BLUE}
-        ax.barh(places, own["rmse"], 0.7, xerr=rmse, color=SKY, error_kw=thin, label="RMSE")
+        ax.barh(places, panel["rmse"], 0.7, xerr=rmse, color=SKY, error_kw=thin, label="RMSE")
         look = {"color": INK, "markersize": 3, "elinewidth": 0.8, "zorder": 3}
-        ax.errorbar(own["bias"], places, xerr=bias, fmt="o", label="Bias", **look)
+        ax.errorbar(panel["bias"], places, xerr=bias, fmt="o", label="Bias", **look)
         ax.axvline(0, color=GREY, linewidth=0.7)
         ax.set_title(title, fontsize=8)
         ax.use_sticky_edges = False
@@ -133,10 +132,10 @@ def _plot(rows: pd.DataFrame) -> Figure:
     axes[0].set_yticks(places, labels)
     axes[0].set_ylim(len(labels) - 0.4, -0.6)
     figure.supxlabel("Estimate − truth", fontsize=9)
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    legend(figure, "upper", 2)
     return figure
 
 
 def _name(row: pd.Series, keys: list[str]) -> str:
     known = (key for key in keys if pd.notna(row[key]))
-    return ", ".join(row[key] if key in _TEXTS else f"{key} {row[key]:g}" for key in known)
+    return ", ".join(row[key] if key in TEXTS else f"{key} {row[key]:g}" for key in known)

@@ -37,7 +37,7 @@ class Comparison:
             "folds": point.folds,
             "estimators": [estimator.described(point.folds) for estimator in estimators],
         }
-        named = [learner.name, *(each.name for each in estimators), *self.shared["metrics"]]
+        named = [learner.name, *(way.name for way in estimators), *self.shared["metrics"]]
         # Of the learners that fit many splits at once. Others are timed.
         fit_seconds = 3e-5 + setting.n_train * spec.features * (4e-7 if learner.is_tree else 3e-8)
         return Procedure(
@@ -56,7 +56,7 @@ class Comparison:
         return any(estimator.is_own for estimator in self.estimators.values())
 
     def fits(self, point: GridPoint) -> int:
-        """Roughly how many one experiment takes."""
+        """Roughly how many fits one experiment takes."""
         return 1 + sum(each.fits(point.setting.n_train) for each in self.estimators.values())
 
     def keys(self, point: GridPoint) -> dict[str, Any]:
@@ -76,7 +76,7 @@ class Comparison:
 def read_comparison(
     key: str, entry: Mapping[str, Any], points: Sequence[GridPoint], seed: int
 ) -> Comparison:
-    """``key`` is for messages."""
+    """The comparison that a study's entry asks for. ``key`` is for messages."""
     with under(f"{key}.estimator"):
         estimators = read_estimators(entry.get("estimator", "kfold"))
         if len(estimators) > _MOST_ESTIMATORS:
@@ -94,7 +94,8 @@ def read_comparison(
         with under(key):
             _check_size(setting, estimators)
         if not oracle:  # What it does not use must not change its seeds, or repeat it.
-            point = replace(point, setting=replace(setting, p=setting.p * uses_p, n_test=1))
+            p = setting.p if uses_p else 0.0
+            point = replace(point, setting=replace(setting, p=p, n_test=1))
         distinct[point.name, point.problem_label, point.learner_label, point.experiments] = point
     return Comparison(list(distinct.values()), estimators, shared, found)
 
@@ -112,15 +113,15 @@ def _check_size(setting: Setting, estimators: Mapping[str, EstimatorSpec]) -> No
 
 
 def with_oracle(key: str, points: Sequence[GridPoint]) -> list[GridPoint]:
-    """Those that the tree paper's experiment suits: independent rows, and an oracle."""
+    """The points that the tree paper's experiment suits: independent rows, and an oracle."""
     traits = _traits(key, points)
     return [point for point in points if traits[point.setting.problem][0]]
 
 
 def _traits(key: str, points: Sequence[GridPoint]) -> dict[str, tuple[bool, bool]]:
     with under(f"{key}.problem"):
-        one_each = {point.setting.problem: point for point in points}
-        return {problem: _traits_of(point) for problem, point in one_each.items()}
+        by_problem = {point.setting.problem: point for point in points}
+        return {problem: _traits_of(point) for problem, point in by_problem.items()}
 
 
 def _traits_of(point: GridPoint) -> tuple[bool, bool]:
@@ -129,5 +130,5 @@ def _traits_of(point: GridPoint) -> tuple[bool, bool]:
         return spec.may_have_oracle, spec.may_have_oracle
     from foldwise.problems.problem import make_problem
 
-    own = make_problem(spec, point.setting.p)
-    return own.has_oracle and "time" not in spec.options, own.uses_p
+    problem = make_problem(spec, point.setting.p)
+    return problem.has_oracle and "time" not in spec.options, problem.uses_p

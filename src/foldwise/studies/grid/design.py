@@ -85,11 +85,11 @@ def _labelled(
 
 def _learner_entries(entry: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """Only the tree's params are expanded: for other learners a list may be a single value."""
-    for one in _combinations(entry):
-        if one.get("name") == "tree" and isinstance(one.get("params"), Mapping):
-            yield from (one | {"params": params} for params in _combinations(one["params"]))
+    for single in _combinations(entry):
+        if single.get("name") == "tree" and isinstance(single.get("params"), Mapping):
+            yield from (single | {"params": params} for params in _combinations(single["params"]))
         else:
-            yield one
+            yield single
 
 
 def _combinations(entry: Mapping[str, Any]) -> Iterator[dict[str, Any]]:

@@ -1,25 +1,22 @@
 """What a study estimates for each setting, with Monte Carlo errors, in bounded memory."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from foldwise.experiments.parquet import stream_experiments
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.regression import differences, statistics, terms
 from foldwise.experiments.summary import Moments, fixed_classifier_slope, named, summarise
-from foldwise.studies.grid.table_layout import KEYS, Keys, identity
+from foldwise.studies.grid.table_layout import KEYS, Keys, identity, located
 
 _SUMMARY = ("slope", "intercept", "r2", "bias", "risk", "e2_train", "e2_test", "slope_origin")
 _FURTHER = (
-    "excess_risk",
-    "oracle_risk",
-    "formula",
-    "formula_gap",
-    "curvature",
-    "test_rmse",
-    "cv_rmse",
+    *("excess_risk", "oracle_risk", "formula", "formula_gap"),
+    *("curvature", "test_rmse", "cv_rmse"),
 )
 _PAIRED = ("slope_difference", "risk_difference", "bias_difference")
 _MOST_PANELS, _MOST_POINTS = 30, 500
@@ -31,13 +28,17 @@ def measures(case: Keys) -> Iterator[Columns]:
     return stream_experiments(case["file"], case["rows"])
 
 
-def sample_points(cases: Sequence[Keys]) -> Columns:
+def sample_points(cases: Sequence[Keys]) -> pd.DataFrame:
     """D2 and D1 of as many cases and experiments as one figure can show."""
     parts = []
     for at, case in enumerate(cases[:_MOST_PANELS]):
         x, y = differences(next(measures(case)))
         parts.append(np.array([np.full(len(x), at), x, y])[:, :_MOST_POINTS])
-    return dict(zip(("case", "d2", "d1"), np.hstack(parts), strict=True))
+    return pd.DataFrame(np.hstack(parts).T, columns=["case", "d2", "d1"])
+
+
+def regress(experiments: Path, cases: list[Keys]) -> pd.DataFrame:
+    return pd.DataFrame(estimate_study(located(cases, experiments)))
 
 
 def estimate_study(cases: Sequence[Keys]) -> list[dict[str, Any]]:
@@ -100,8 +101,8 @@ def _compare(case: Keys, baseline: Keys) -> dict[str, float]:
         moments.add(np.vstack([_paired_terms(rows) for rows in pair]))
 
     def difference(means: np.ndarray) -> np.ndarray:
-        one, other = (np.array([statistics(own[:5])[0], *own[5:]]) for own in np.split(means, 2))
-        return one - other
+        ours, theirs = np.split(means, 2)
+        return np.array([statistics(ours[:5])[0] - statistics(theirs[:5])[0], *(ours - theirs)[5:]])
 
     return named(_PAIRED, *moments.estimate(difference))
 

@@ -15,8 +15,7 @@ from foldwise.studies.grid.table_layout import KEYS, longest_runs
 from foldwise.studies.grid.timing import Stopwatch
 from foldwise.studies.study import Case, Config, Step, Study, tabulated
 
-_STEPS = "foldwise.studies.grid.steps"
-_ROWS = "foldwise.studies.grid.table_layout"
+_HOME = "foldwise.studies.grid"
 
 
 def studies(config: Config) -> Iterator[Study]:
@@ -58,13 +57,13 @@ def regression_steps(
     rows = tabulated(
         f"{folder}/experiments",
         _longest(cases),
-        function=f"{_ROWS}:completed",
+        function=f"{_HOME}.table_layout:completed",
         check=partial(preflight, key, points, seed),
     )
     estimates = Step(
         "regress",
         estimates_file(folder).removesuffix(".csv"),
-        f"{_STEPS}:regress",
+        f"{_HOME}.estimates:regress",
         {"experiments": rows.outputs[0]},
         {"cases": list(map(_described, points))},
         is_listed=False,
@@ -77,7 +76,7 @@ def law_steps(folder: str, points: Sequence[GridPoint]) -> list[Step]:
 
     def step(rule: str, name: str, **fields: Any) -> Step:
         fields.setdefault("inputs", estimates)
-        return Step(rule, f"{folder}/{name}", f"{_STEPS}:{name}", **fields)
+        return Step(rule, f"{folder}/{name}", f"{_HOME}.regression_exhibits:{name}", **fields)
 
     estimates = {"estimates": estimates_file(folder)}
     with_rows = estimates | {"experiments": f"{folder}/experiments.parquet"}
@@ -102,7 +101,7 @@ def comparison_steps(folder: str, comparison: Comparison, inputs: Sequence[str] 
     rows = tabulated(
         f"{folder}/estimates",
         _longest(cases),
-        function=f"{_ROWS}:labelled",
+        function=f"{_HOME}.table_layout:labelled",
         settings=labels,
         check=partial(preflight_comparison, folder.replace("/", "."), comparison),
     )
@@ -111,12 +110,13 @@ def comparison_steps(folder: str, comparison: Comparison, inputs: Sequence[str] 
         "cases": [comparison.keys(point) for point in comparison.points],
         "metrics": len(comparison.shared["metrics"]) or 1,
     }
-    pairs = Step("summarise", f"{folder}/pairs", f"{_STEPS}:pairs", estimates, settings)
+    exhibits = f"{_HOME}.accuracy_exhibits"
+    pairs = Step("summarise", f"{folder}/pairs", f"{exhibits}:pairs_exhibit", estimates, settings)
     has_pairs = len(comparison.estimators) > 1
     accuracy = Step(
         "plot",
         f"{folder}/estimators",
-        f"{_STEPS}:accuracy",
+        f"{exhibits}:accuracy_exhibit",
         estimates,
         settings | {"level": comparison.shared["level"]},
         companions=pairs.outputs if has_pairs else [],

@@ -29,9 +29,7 @@ def preflight(key: str, points: Sequence[GridPoint], seed: int) -> None:
     # Small training sets suit the fewest parameters, so each learner is tried on its smallest.
     by_size = sorted(points, key=lambda point: (point.setting.n_train, point.folds), reverse=True)
     with under(f"{key}.learner"):
-        for point in {
-            (point.setting.problem, point.learner.key): point for point in by_size
-        }.values():
+        for point in _last_of_each(by_size):
             # Reading the tree's options has checked them.
             if not (point.learner.is_plain or point.learner.is_tree):
                 _check_learner(point, seed)
@@ -51,11 +49,16 @@ def preflight_comparison(key: str, comparison: Comparison) -> None:
                 check_rows_left(point.setting.spec.name, table.usable_rows, point.setting.n_train)
             for note in table.notes:
                 print(f"{point.setting.spec.name}: {note}", file=sys.stderr)
-    for point in {(one.setting.problem, one.learner.key): one for one in by_size[::-1]}.values():
+    for point in _last_of_each(by_size[::-1]):
         with under(f"{key}, {point.learner_label} on {point.problem_label}"):
             experiments = Experiments(comparison.procedure(point).settings)
             small = point.setting.n_train <= _MOST_TRIAL_ROWS
             experiments.rehearse(split=small, fit=small and not point.learner.is_batched)
+
+
+def _last_of_each(points: Sequence[GridPoint]) -> list[GridPoint]:
+    """The last point of each pair of a problem and a learner."""
+    return list({(point.setting.problem, point.learner.key): point for point in points}.values())
 
 
 def _check_file(point: GridPoint, several_p: bool) -> None:

@@ -24,7 +24,7 @@ class Stopwatch:
     def __init__(self) -> None:
         self._timings: dict[tuple[Any, ...], tuple[int, float]] = {}
         # What a user's estimators ask of the learner, and the seconds that they take themselves.
-        self._own: dict[int, tuple[int, float]] = {}
+        self._asked: dict[int, tuple[int, float]] = {}
 
     def regression(self, point: GridPoint, seed: int) -> float:
         """The seconds of one of the tree paper's experiments."""
@@ -54,11 +54,12 @@ class Stopwatch:
         fit = self._scaled(point, time_fit)
         if not comparison.has_own_estimators:
             return fit * comparison.fits(point)
-        if (key := point.setting.n_train.bit_length()) not in self._own:
+        if (key := point.setting.n_train.bit_length()) not in self._asked:
             start = time.perf_counter()
             experiments = Experiments(comparison.procedure(point).settings)
-            self._own[key] = experiments.fits_of_own_estimators(), time.perf_counter() - start
-        fits, seconds = self._own[key]
+            fits = experiments.fits_of_own_estimators()
+            self._asked[key] = fits, time.perf_counter() - start
+        fits, seconds = self._asked[key]
         return fit * (comparison.fits(point) + fits) + seconds
 
     def _scaled(self, point: GridPoint, measure: Callable[[GridPoint], float]) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from foldwise.output.exhibit import Exhibit
+from foldwise.output.tables import extremes
 from foldwise.studies.grid.tables import (
     Z95,
     findings_table,
@@ -18,11 +19,7 @@ from foldwise.wording import plus_minus
 
 
 def findings(estimates: Path) -> Exhibit:
-    return law_findings(load_estimates(estimates))
-
-
-def law_findings(estimates: pd.DataFrame) -> Exhibit:
-    named = estimates.assign(name=setting_names(estimates))
+    named = load_estimates(estimates).assign(name=setting_names)
     answers = {
         "Does D1 follow D2?": _follows(named),
         "Along a line through the origin?": _straight(named),
@@ -32,7 +29,7 @@ def law_findings(estimates: pd.DataFrame) -> Exhibit:
         "Which learners fall short of the formula?": _by_learner(named, "formula_gap", 3),
         "Is the least CV error biased?": _by_learner(named, "bias", 4),
     }
-    return findings_table(answers, "Does the linear law hold for other learners?", estimates)
+    return findings_table(answers, "Does the linear law hold for other learners?", named)
 
 
 def _follows(rows: pd.DataFrame) -> str:
@@ -50,14 +47,11 @@ def _straight(rows: pd.DataFrame) -> str:
 
 
 def _extremes(rows: pd.DataFrame, name: str, subject: str) -> str:
-    known = rows.dropna(subset=name).sort_values(name, kind="stable")
-    if known.empty:
-        return ""
-    low, high = (
+    ends = " to ".join(
         f"{plus_minus(row[name], row[f'{name}_mcse'], 2)} ({row['name']})"
-        for row in (known.iloc[0], known.iloc[-1])
+        for row in extremes(rows, name)
     )
-    return f"{subject} runs from {low} to {high}."
+    return f"{subject} runs from {ends}." if ends else ""
 
 
 def _explained(rows: pd.DataFrame) -> str:
@@ -76,12 +70,10 @@ def _explained(rows: pd.DataFrame) -> str:
 
 
 def _by_learner(rows: pd.DataFrame, name: str, decimals: int) -> str:
-    """Settings draw their data independently, so their errors add in squares."""
-    independent = longest(rows[rows["folds"] == rows["folds"].iloc[0]]).dropna(subset=name)
-    means = [
-        f"{learner} "
-        + plus_minus(own[name].mean(), np.linalg.norm(own[f"{name}_mcse"]) / len(own), decimals)
-        for learner, own in independent.groupby("learner", sort=False)
-    ]
+    """Each learner's mean. Settings draw their data independently, so errors add in squares."""
+    independent, means = longest(rows[rows["folds"] == rows["folds"].iloc[0]]), []
+    for learner, known in independent.dropna(subset=name).groupby("learner", sort=False):
+        error = np.linalg.norm(known[f"{name}_mcse"]) / len(known)
+        means.append(f"{learner} {plus_minus(known[name].mean(), error, decimals)}")
     subject = {"formula_gap": "Slope minus formula", "bias": "Least CV error minus risk"}[name]
     return f"{subject}, averaged over the problems: {'; '.join(means)}." if means else ""

@@ -10,11 +10,10 @@ from foldwise.studies.bound_paper.claims import OWN_CLAIM
 from foldwise.studies.manuscript.results import Results
 from foldwise.studies.sizes.candidates import fitting, nearest
 from foldwise.studies.sizes.tables import MISFIT, holds_its_reading, interval_text
-from foldwise.studies.tree_paper.design import CLOSEST, DESIGNS, READINGS
+from foldwise.studies.tree_paper.design import CLOSEST, DESIGNS, READINGS, printed
 from foldwise.studies.tree_paper.deviation import published_deviations
 from foldwise.studies.tree_paper.evidence import span
 from foldwise.studies.tree_paper.misses import ALONE, CHANCE, SERIES, SIGN
-from foldwise.studies.tree_paper.printed import printed
 from foldwise.wording import listing
 
 Facts = dict[str, str]
@@ -106,9 +105,8 @@ def _verdicts(results: Results) -> Facts:
         for paper, claims in (("Tree", tree), ("Bound", bound[bound["claim"] != OWN_CLAIM])):
             found[f"{paper}Claims"] = str(len(claims))
             for name, verdict in (("Hold", "holds"), ("Partly", "partly"), ("Fail", "fails")):
-                found[f"{kind}{paper}Claims{name}"] = str(
-                    (claims[column] == verdict).sum() or "none"
-                )
+                count = (claims[column] == verdict).sum()
+                found[f"{kind}{paper}Claims{name}"] = str(count or "none")
     return {name: text.replace("partly", "holds in part") for name, text in found.items()}
 
 

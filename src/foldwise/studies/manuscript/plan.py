@@ -6,25 +6,13 @@ from foldwise.studies.study import Config, Step, Study
 from foldwise.studies.tree_paper.design import TABLE_DESIGNS
 from foldwise.studies.tree_paper.plan import regression_files
 
-_AUDIT = (
-    "cells",
-    "claims",
-    "decomposition",
-    "geometry",
-    "sizes",
-    "sizes_check",
-    "misses",
-    "candidates",
-)
-_BOUND = "claims", "tails", "tradeoff", "trust"
+_AUDIT = "cells claims decomposition geometry sizes sizes_check misses candidates"
+_BOUND = "claims tails tradeoff trust"
 _PARTS = "macros", *(f"table{number}" for number in TABLE_DESIGNS), "tree_claims", "bound_claims"
 _SHOWN = (
-    *(
-        f"audit/{name}.tex"
-        for name in ("agreement", "decomposition", "errata", "geometry", "sizes")
-    ),
-    *("audit/candidates.tex", "audit/misses.tex"),
-    *("bound/errata.tex", "audit/sizes.pdf", "bound/tails.pdf", "bound/trust.pdf"),
+    *("audit/agreement.tex", "audit/decomposition.tex", "audit/errata.tex", "audit/geometry.tex"),
+    *("audit/sizes.tex", "audit/candidates.tex", "audit/misses.tex", "bound/errata.tex"),
+    *("audit/sizes.pdf", "bound/tails.pdf", "bound/trust.pdf"),
     *("figures/figure6.pdf", "figures/figure7.pdf"),
 )
 
@@ -35,8 +23,8 @@ def studies(config: Config) -> list[Study]:
         "macros",
         "manuscript/macros",
         inputs={
-            "audit": [f"audit/{name}.csv" for name in _AUDIT],
-            "bound": [f"bound/{name}.csv" for name in _BOUND],
+            "audit": [f"audit/{name}.csv" for name in _AUDIT.split()],
+            "bound": [f"bound/{name}.csv" for name in _BOUND.split()],
             "cell_files": regressions["cells"],
             "summaries": regressions["summaries"],
         },

@@ -34,17 +34,15 @@ def load_results(
         len(published_cells(design, reading)) for design in DESIGNS for reading in READINGS
     )
     printed = cells[cells["design"].isin(DESIGNS)]
-    if (
-        not printed["slope_published"].count() == len(printed) == wanted
-        or config["reading"] != CLOSEST
-    ):
+    is_the_papers = printed["slope_published"].count() == len(printed) == wanted
+    if not is_the_papers or config["reading"] != CLOSEST:
         raise InputError(
             "the manuscript is about the tree paper's own design. Leave paper, folds and reading "
             "at their defaults; the seed and the numbers of experiments may change."
         )
     return Results(
-        {path.stem: load_table(path, text=("row", "column")) for path in audit},
+        {path.stem: load_cells(path) for path in audit},
         {path.stem: load_table(path) for path in bound},
         printed[printed["reading"] == CLOSEST],
-        pd.concat(map(load_table, summaries), ignore_index=True),
+        load_cells(*summaries),
     )

@@ -13,10 +13,10 @@ _NAMES = {"slope": "Slopes", "intercept": "Intercepts × 1000", "r2": "R²"}
 
 
 def tables(results: Results) -> dict[str, Exhibit]:
-    bound = results.bound["claims"]
+    bound = results.bound["claims"].loc[lambda claims: claims["claim"] != OWN_CLAIM]
     return {f"table{number}": _comparison(number, results.cells) for number in TABLE_DESIGNS} | {
-        "tree_claims": _verdicts(results.audit["claims"], "tree"),
-        "bound_claims": _verdicts(bound[bound["claim"] != OWN_CLAIM], "bound"),
+        "tree_claims": claims_exhibit(results.audit["claims"], "The tree paper's claims."),
+        "bound_claims": claims_exhibit(bound, "The bound paper's claims."),
     }
 
 
@@ -30,26 +30,18 @@ def _comparison(number: int, cells: pd.DataFrame) -> Exhibit:
 
     agrees = cells[f"{name}_published"].between(cells[f"{name}_low"], cells[f"{name}_high"])
     marks = grid(cells.assign(mark=agrees.map({True: "", False: "*"})), "mark")
-    table, estimates = (
-        text(f"{name}_published") + marks + " / " + text(name),
-        text(f"{name}_estimate"),
-    )
+    table = text(f"{name}_published") + marks + " / " + text(name)
+    estimates, key = text(f"{name}_estimate"), "published / regenerated"
     if design == "shapes":
         table["Estimate"] = estimates.iloc[:, 0]
     elif design == "noise":
         table.loc["Estimate"] = estimates.iloc[0]
     else:
-        table += " (" + estimates + ")"
+        table, key = table + " (" + estimates + ")", f"{key} (estimate)"
     caption = (
         f"{_NAMES[name]} of the tree paper's Table {number}, {layout.title.partition(', ')[2]}: "
-        f"published / regenerated{' (estimate)' * (design == 'sizes')}. A star marks a published "
-        "value outside the band around the estimate; the regenerated value plays no part in that. "
-        f"{describe(cells)}"
+        f"{key}. A star marks a published value outside the band around the estimate; the "
+        f"regenerated value plays no part in that. {describe(cells)}"
     )
-    return Exhibit(
-        table.rename_axis(index=layout.corner, columns=None).reset_index(), None, caption
-    )
-
-
-def _verdicts(claims: pd.DataFrame, paper: str) -> Exhibit:
-    return claims_exhibit(claims, f"The {paper} paper's claims.")
+    table = table.rename_axis(index=layout.corner, columns=None).reset_index()
+    return Exhibit(table, caption=caption)

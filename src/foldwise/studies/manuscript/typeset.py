@@ -30,9 +30,9 @@ def typeset(parts: Mapping[Path, Path], pdf: Path, source: Path, references: Pat
         raise InputError(f"the PDF needs LaTeX, and {missing[0]} was not found. {_INSTALL}")
     for copy in (source, references):
         shutil.copyfile(Path(__file__).with_suffix(copy.suffix), copy)
-    own = {Path("manuscript", copy.name): copy for copy in (source, references)}
+    sources = {Path("manuscript", copy.name): copy for copy in (source, references)}
     with tempfile.TemporaryDirectory() as scratch:
-        for place, file in {**parts, **own}.items():
+        for place, file in {**parts, **sources}.items():
             Path(scratch, place).parent.mkdir(exist_ok=True)
             shutil.copyfile(file, Path(scratch, place))
         folder = Path(scratch, "manuscript")

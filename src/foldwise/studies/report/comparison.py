@@ -1,19 +1,20 @@
 """The tree paper's tables for the report: published beside regenerated, with band and mark."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
-from foldwise.experiments.regression import STATISTICS
 from foldwise.studies.tree_paper.design import TABLE_DESIGNS
-from foldwise.studies.tree_paper.tables import LAYOUTS, STATISTIC_NAMES, describe, number_text
+from foldwise.studies.tree_paper.tables import (
+    LAYOUTS,
+    STATISTIC_NAMES,
+    describe,
+    number_text,
+    of_design,
+)
 
-_CELL = ["reading", "row", "column"]
 
-
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     published: str
     estimate: str
     band: tuple[str, str]
@@ -24,8 +25,7 @@ class Entry:
     agrees: bool | None
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     reading: str
     setting: str
     corner: str
@@ -34,35 +34,29 @@ class Comparison:
     rows: list[tuple[str, str, list[Entry]]]
 
 
-def compare(number: int, reading: str, cells: pd.DataFrame, audit: pd.DataFrame) -> Comparison:
-    own = cells[(cells["reading"] == reading) & (cells["design"] == TABLE_DESIGNS[number])]
-    judged = audit[audit["table"] == number].set_index([*_CELL, "statistic"]).to_dict("index")
-
-    def entries(row: pd.DataFrame, statistic: str) -> Iterator[Entry]:
-        for cell in row.to_dict("records"):
-            verdict = judged.get((*(cell[key] for key in _CELL), statistic), {})
-            low, high = (_text(cell[f"{statistic}_{end}"], statistic) for end in ("low", "high"))
-            yield Entry(
-                _text(verdict["published"], statistic) if verdict else "–",
-                _text(cell[f"{statistic}_estimate"], statistic),
-                (low, high),
-                _text(cell[statistic], statistic),
-                not (
-                    cell[statistic] < cell[f"{statistic}_low"]
-                    or cell[statistic] > cell[f"{statistic}_high"]
-                ),
-                verdict.get("agrees"),
-            )
-
-    statistics = [name for name in LAYOUTS[number].statistics if name in STATISTICS]
+def compare(number: int, reading: str, cells: pd.DataFrame) -> Comparison:
+    """``cells`` has the published values too."""
+    layout, shown = LAYOUTS[number], of_design(cells, TABLE_DESIGNS[number], reading)
     rows = [
-        (str(label), STATISTIC_NAMES[statistic], list(entries(row, statistic)))
-        for label, row in own.groupby("row", sort=False)
-        for statistic in statistics
+        (str(label), STATISTIC_NAMES[name], [_entry(cell, name) for _, cell in row.iterrows()])
+        for label, row in shown.groupby("row", sort=False)
+        for name in layout.audited
     ]
-    columns = list(own["column"].unique())
-    return Comparison(reading, describe(own), LAYOUTS[number].corner, columns, rows)
+    return Comparison(reading, describe(shown), layout.corner, list(shown["column"].unique()), rows)
 
 
-def _text(value: float, statistic: str) -> str:
-    return number_text(value, statistic).replace("-", "−")
+def _entry(cell: pd.Series, statistic: str) -> Entry:
+    def text(value: float) -> str:
+        return number_text(value, statistic).replace("-", "−")
+
+    parts = "", "_published", "_estimate", "_low", "_high"
+    ours, published, estimate, low, high = (cell[statistic + part] for part in parts)
+    is_printed = pd.notna(published)
+    return Entry(
+        text(published) if is_printed else "–",
+        text(estimate),
+        (text(low), text(high)),
+        text(ours),
+        is_typical=not (ours < low or ours > high),
+        agrees=bool(low <= published <= high) if is_printed else None,
+    )

@@ -13,6 +13,7 @@ from foldwise.studies.report import verdicts
 from foldwise.studies.report.comparison import compare
 from foldwise.studies.report.exhibits import items
 from foldwise.studies.tree_paper.design import READINGS
+from foldwise.studies.tree_paper.published import with_published
 from foldwise.studies.tree_paper.tables import LAYOUTS, load_cells
 
 
@@ -22,7 +23,7 @@ def findings(
     """The page for a build that made ``files``, and its verdict in two lines."""
     results, manifest = manifest_path.parent, json.loads(manifest_path.read_bytes())
     config = manifest["config"]
-    cells, audit = load_cells(*cell_files), load_cells(results / "audit/cells.csv")
+    cells, audit = with_published(load_cells(*cell_files)), load_cells(results / "audit/cells.csv")
     tree, bound = (load_table(results / name / "claims.csv") for name in ("audit", "bound"))
     readings = sorted(READINGS, key=lambda reading: reading != config["reading"])
     printed = bound[bound["claim"] != OWN_CLAIM]
@@ -38,7 +39,7 @@ def findings(
         bound_claims=printed.to_dict("records"),
         own_claims=bound.drop(printed.index).to_dict("records"),
         titles={number: layout.title for number, layout in LAYOUTS.items()},
-        comparisons={n: [compare(n, name, cells, audit) for name in readings] for n in LAYOUTS},
+        comparisons={n: [compare(n, name, cells) for name in readings] for n in LAYOUTS},
         items=lambda folder: items(files, results / folder),
         headings=headings,
         datasets={

@@ -21,49 +21,41 @@ _VERDICTS = {
 def answer(trust: pd.DataFrame, folds: int) -> list[str]:
     """The answer to the report's title, in words that need no definition."""
     misses = 100 * trust.groupby("n")["rmse_hypothesis"].mean()
-    ratio, correlation = (
-        trust["rmse_hypothesis"] / trust["rmse_test_set"],
-        trust["correlation"].max(),
-    )
+    ratio = trust["rmse_hypothesis"] / trust["rmse_test_set"]
     found = [
         f"For a decision tree, a {folds}-fold cross-validation (CV) error typically misses the "
         f"true error by {misses.iloc[0]:.1f} percentage points with {misses.index[0]} rows, and by "
         f"{misses.iloc[-1]:.1f} with {misses.index[-1]}. That is {ratio.min():.1f} to "
         f"{ratio.max():.1f} times as far as a new test set of as many rows would miss."
     ]
-    if correlation < 0.5:
+    if (correlation := trust["correlation"].max()) < 0.5:
         found.append(
             "It tells how the method does on average, and little about whether your own fit was "
             f"lucky: its correlation with that model's true error is at most {correlation:z.2f}."
         )
     if folds > 2:
         found.append(
-            f"Nothing can be promised without assumptions on the learner. There is one whose CV "
-            f"error is always "
-            f"{100 * (0.5 - 1 / folds):.0f} points or more from its mean error, however many rows "
-            "there are."
+            "Nothing can be promised without assumptions on the learner. There is one whose CV "
+            f"error is always {100 * (0.5 - 1 / folds):.0f} points or more from its mean error, "
+            "however many rows there are."
         )
     return found
 
 
 def reproduction(audit: pd.DataFrame) -> str:
-    if not (audit["reading"] == CLOSEST).any():
+    if not (total := (audit["reading"] == CLOSEST).sum()):
         return "this config simulates none of its cells, so no published value was checked."
-    counts = audit.groupby("reading", sort=False)["agrees"].agg(["sum", "size"])
-    total = counts.loc[CLOSEST, "size"]
-    closest, *others = (f"{counts['sum'].get(name, 0)}" for name in READINGS)
-    rest = (
-        f"{count} {_MEANINGS[name]}" for count, name in zip(others, list(READINGS)[1:], strict=True)
-    )
-    reproduce = f"{closest} of {total} published values reproduce {_MEANINGS[CLOSEST]}"
+    agreeing = audit.groupby("reading")["agrees"].sum()
+    rest = (f"{agreeing.get(name, 0)} {_MEANINGS[name]}" for name in READINGS if name != CLOSEST)
+    reproduce = f"{agreeing[CLOSEST]} of {total} published values reproduce {_MEANINGS[CLOSEST]}"
     return f"{reproduce}; {', and '.join(rest)}."
 
 
 def tally(claims: pd.DataFrame) -> str:
-    own, general = (_counted(claims[name]) for name in ("verdict", "general_verdict"))
+    in_its_words, general = (_counted(claims[name]) for name in ("verdict", "general_verdict"))
     return (
-        f"Of its {len(claims)} claims, in its own settings and words, {own}. As general "
-        f"statements, {general}."
+        f"Of its {len(claims)} claims, in its own settings and words, {in_its_words}. As "
+        f"general statements, {general}."
     )
 
 

@@ -1,16 +1,15 @@
 """Which test error and which sizes made the circle's and the triangle's published cells?"""
 
-from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from foldwise.experiments.procedure import Columns
 from foldwise.experiments.regression import differences, statistics, terms
-from foldwise.experiments.setting import Setting
 from foldwise.output.exhibit import Exhibit
 from foldwise.seeds import generator
 from foldwise.studies.sizes.design import candidate_settings
+from foldwise.studies.sizes.estimator import load_pools
 from foldwise.studies.tree_paper.deviation import implied_deviations
 from foldwise.studies.tree_paper.published import published_cells
 from foldwise.wording import listing
@@ -26,7 +25,8 @@ _HEADINGS = {
 _SERIES, _MOST_Z = 1000, 3
 
 
-def candidates_table(pools: Mapping[Setting, Columns], seed: int) -> Exhibit:
+def exhibit(experiments: Path, seed: int) -> Exhibit:
+    pools = load_pools(experiments, "as-stated")
     published, rows = published_cells("shapes", "as-stated"), []
     for setting in candidate_settings():
         cells = published[published["problem"] == setting.problem]

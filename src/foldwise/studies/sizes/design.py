@@ -1,12 +1,9 @@
 """The published series, and the settings that tell their sizes."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from foldwise.experiments.setting import Setting
-from foldwise.studies.tree_paper.design import DESIGNS, Cell, cells
-from foldwise.studies.tree_paper.printed import printed
+from foldwise.studies.tree_paper.design import DESIGNS, Cell, cells, printed
 
 # A scale multiplies the stated sizes. The search covers these, in steps of √2.
 SCALES = [2 ** (step / 2) for step in range(-2, 6)]
@@ -36,7 +33,7 @@ class Series:
     @property
     def stated_n(self) -> int:
         settings = (cell.setting for cell in self.cells)
-        return next(one.n_train for one in settings if one.n_train + one.n_test == _USUAL_TOTAL)
+        return next(s.n_train for s in settings if s.n_train + s.n_test == _USUAL_TOTAL)
 
     def grid(self) -> list[Setting]:
         """Its split, from the least scale of its cells to the greatest."""
@@ -50,22 +47,21 @@ class Series:
         ]
 
     def scaled(self, scale: float) -> list[Cell]:
-        def grown(one: Setting) -> Setting:
-            return replace(
-                one, n_train=round(scale * one.n_train), n_test=round(scale * one.n_test)
-            )
+        def grown(stated: Setting) -> Setting:
+            n_train, n_test = round(scale * stated.n_train), round(scale * stated.n_test)
+            return replace(stated, n_train=n_train, n_test=n_test)
 
         return [replace(cell, setting=grown(cell.setting)) for cell in self.cells]
 
 
-def published_series(paper: Mapping[str, Any]) -> list[Series]:
+def published_series() -> list[Series]:
     """A shape of Tables 1 and 3, a column of Tables 4 and 5, and a row of Table 6."""
     found: dict[tuple[str, str], list[Cell]] = {}
     for design in DESIGNS:
-        for cell in cells(paper, design, "as-stated"):
+        for cell in cells(printed()["paper"], design, "as-stated"):
             name = f"p = {cell.column}" if design == "noise" else cell.row.lower()
             found.setdefault((name, design), []).append(cell)
-    return [Series(name, design, own) for (name, design), own in found.items()]
+    return [Series(name, design, its_cells) for (name, design), its_cells in found.items()]
 
 
 def candidate_settings() -> list[Setting]:
@@ -73,11 +69,12 @@ def candidate_settings() -> list[Setting]:
     return [Setting(shape, p, *sizes) for shape in ("circle", "triangle") for sizes in _CANDIDATES]
 
 
-def experiments_needed(series: list[Series], experiments: int, checks: int) -> dict[Setting, int]:
-    needed = {setting: experiments for one in series for setting in one.grid()}
+def experiments_needed(experiments: int, checks: int) -> dict[Setting, int]:
+    every = published_series()
+    needed = {setting: experiments for series in every for setting in series.grid()}
     needed |= dict.fromkeys(candidate_settings(), 3 * experiments)
-    for one in series:
-        for cell in one.scaled(CHECKS[one.name]) if one.name in CHECKS else ():
+    for series in (series for series in every if series.name in CHECKS):
+        for cell in series.scaled(CHECKS[series.name]):
             count = checks * (cell.first + cell.experiments)
             needed[cell.setting] = max(count, needed.get(cell.setting, 0))
     return needed

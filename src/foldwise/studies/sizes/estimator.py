@@ -6,18 +6,24 @@ estimate maximises that likelihood, and the interval holds the scales that it do
 """
 
 from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc, chdtri
 
+from foldwise.experiments.parquet import load_experiments
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.regression import differences
 from foldwise.experiments.setting import Setting
 from foldwise.studies.sizes.design import SCALES, Series
+from foldwise.studies.tree_paper.design import READINGS
 
 _TRIED = np.geomspace(SCALES[0], SCALES[-1], 701)
 _MOST_DEGREE = 5
+
+Pools = Mapping[Setting, Columns]
 
 
 class Implied(NamedTuple):
@@ -34,7 +40,7 @@ class Implied(NamedTuple):
 
 
 class ScaleEstimator:
-    def __init__(self, series: Series, pools: Mapping[Setting, Columns]) -> None:
+    def __init__(self, series: Series, pools: Pools) -> None:
         # Table 6 has no R².
         grid, self._count = series.grid(), 1 if series.design == "sizes" else 2
         measured = [_law(*differences(pools[setting])) for setting in grid]
@@ -81,3 +87,14 @@ def _law(x: np.ndarray, y: np.ndarray) -> list[float]:
     )
     correlation = np.corrcoef(influences)[0, 1]
     return [r * scale, np.arctanh(r), *np.log(influences.std(axis=1)), np.arctanh(correlation)]
+
+
+def load_pools(experiments: Path, reading: str) -> Pools:
+    """The experiments of each setting, with the reading's test error."""
+    keys = [field.name for field in fields(Setting)]
+    return {
+        Setting(*setting): READINGS[reading].applied(
+            {name: rows[name].to_numpy() for name in rows.drop(columns=keys)}
+        )
+        for setting, rows in load_experiments(experiments).groupby(keys)
+    }

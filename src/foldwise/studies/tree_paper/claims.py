@@ -4,10 +4,14 @@ The paper's own settings are those of its tables under the closest reading. In g
 are tested with an honest test error, at the stated sizes and at twice those.
 """
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
-from foldwise.output.claims import Ruling, claims_table, verdict
+from foldwise.output.claims import Ruling, claims_exhibit, claims_table, verdict
+from foldwise.output.exhibit import Exhibit
+from foldwise.studies.tree_paper.conclusions import judge_conclusions
 from foldwise.studies.tree_paper.design import CLOSEST, DESIGNS
 from foldwise.studies.tree_paper.evidence import (
     NO_TEST,
@@ -17,28 +21,29 @@ from foldwise.studies.tree_paper.evidence import (
     span,
     where_it_holds,
 )
+from foldwise.studies.tree_paper.tables import load_cells, of_design
 
 _SETTING = ["problem", "p", "n_train", "n_test"]
 
 
+def claims(cells: list[Path], summaries: list[Path]) -> Exhibit:
+    settings = load_cells(*summaries)
+    judged = pd.concat([judge_claims(settings), judge_conclusions(load_cells(*cells), settings)])
+    return claims_exhibit(judged, "The claims of the tree paper's sections 4 and 5.")
+
+
 def judge_claims(summaries: pd.DataFrame) -> pd.DataFrame:
     printed = summaries[summaries["design"].isin(DESIGNS)]
-    is_own = printed["reading"] == CLOSEST
-    own, honest = (
-        rows.drop_duplicates(_SETTING, ignore_index=True)
-        for rows in (printed[is_own], printed[~is_own])
-    )
-    figure4 = printed[
-        is_own & (printed["design"] == "shapes") & (printed["problem"] == "rectangle")
-    ]
-    return claims_table(
-        {
-            "Proposition 4.1": (_oracle_difference(own), _oracle_difference(honest)),
-            "Observation 4.2": (_tree_varies_more(own), _least_variance(honest)),
-            "Observation 4.3": (_normal_in_figure4(figure4), _normal_difference(honest)),
-            "Observation 4.4": (_roughly_linear(own), _slope_in_range(honest)),
-        }
-    )
+    closest = printed[printed["reading"] == CLOSEST].drop_duplicates(_SETTING, ignore_index=True)
+    honest = printed[printed["reading"] != CLOSEST].drop_duplicates(_SETTING, ignore_index=True)
+    figure4 = of_design(printed, "shapes").query("problem == 'rectangle'")
+    rulings = {
+        "Proposition 4.1": (_oracle_difference(closest), _oracle_difference(honest)),
+        "Observation 4.2": (_tree_varies_more(closest), _least_variance(honest)),
+        "Observation 4.3": (_normal_in_figure4(figure4), _normal_difference(honest)),
+        "Observation 4.4": (_roughly_linear(closest), _slope_in_range(honest)),
+    }
+    return claims_table(rulings)
 
 
 def _oracle_difference(settings: pd.DataFrame) -> Ruling:
@@ -99,7 +104,7 @@ def _departures(settings: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
 
 
 def _normal_in_figure4(settings: pd.DataFrame) -> Ruling:
-    """Its caption's values are those of Table 1's rectangle."""
+    """The values in Figure 4's caption are those of Table 1's rectangle."""
     biased, misshapen = _departures(settings)
     evidence = " ".join(
         f"With {row.n_train} + {row.n_test} points its mean is {row.d2_mean:z.4f} ± "

@@ -6,6 +6,7 @@ import pandas as pd
 from foldwise.output.claims import Ruling, claims_table, verdict
 from foldwise.studies.tree_paper.design import CLOSEST, shape_of
 from foldwise.studies.tree_paper.evidence import NO_TEST, levels, rejected, scores, share, span
+from foldwise.studies.tree_paper.tables import of_design
 from foldwise.wording import listing
 
 _BEST_NOISE, _ENOUGH = (0.1, 0.2), 300
@@ -13,41 +14,36 @@ _MEASURES = ["p", "n_train", "n_test", "slope", "slope_mcse", "r2", "r2_mcse", "
 
 
 def judge_conclusions(cells: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
-    def chosen(table: pd.DataFrame, design: str, reading: str = CLOSEST) -> pd.DataFrame:
-        return table[(table["design"] == design) & (table["reading"] == reading)]
-
     def sizes(reading: str) -> pd.DataFrame:
-        return _rises(chosen(cells, "sizes", reading), chosen(summaries, "sizes", reading))
+        return _rises(of_design(cells, "sizes", reading), of_design(summaries, "sizes", reading))
 
     counted, shapes = cells[cells["design"] == "shapes"], by_shape_and_noise(summaries)
     table1 = _named(summaries[summaries["design"] == "shapes"])
     equal, as_printed = shapes[shapes["has_equal_area"]], shapes[shapes["is_printed"]]
-    return claims_table(
-        {
-            "Section 5.2": (
-                _number_of_experiments(chosen(cells, "shapes")),
-                _number_of_experiments(counted[counted["reading"] != CLOSEST]),
-            ),
-            "Section 5.3": (_steepest_in_table1(table1), _steepest_at_equal_areas(equal)),
-            "Section 5.4": (
-                _best_noise(_named(chosen(summaries, "noise")), "For the rectangle", False),
-                _best_noise(as_printed, "For every shape", True),
-            ),
-            "Section 5.4, other shapes": (
-                _best_noise(_named(chosen(summaries, "others")), "For the other shapes too", False),
-                _alike_under_noise(equal),
-            ),
-            "Section 5.5": (_levels_off(sizes(CLOSEST)), _stops_rising(sizes("as-stated"))),
-        }
-    )
+    box, others = (_named(of_design(summaries, design)) for design in ("noise", "others"))
+    rulings = {
+        "Section 5.2": (
+            _number_of_experiments(of_design(cells, "shapes")),
+            _number_of_experiments(counted[counted["reading"] != CLOSEST]),
+        ),
+        "Section 5.3": (_steepest_in_table1(table1), _steepest_at_equal_areas(equal)),
+        "Section 5.4": (
+            _best_noise(box, "For the rectangle", universal=False),
+            _best_noise(as_printed, "For every shape", universal=True),
+        ),
+        "Section 5.4, other shapes": (
+            _best_noise(others, "For the other shapes too", universal=False),
+            _alike_under_noise(equal),
+        ),
+        "Section 5.5": (_levels_off(sizes(CLOSEST)), _stops_rising(sizes("as-stated"))),
+    }
+    return claims_table(rulings)
 
 
 def by_shape_and_noise(summaries: pd.DataFrame) -> pd.DataFrame:
     """Settings of one size and an honest test error, which differ in shape, area and noise."""
-    is_used = (summaries["reading"] == "reconciled") & summaries["design"].isin(
-        ["noise", "geometry"]
-    )
-    rows = _named(summaries[is_used]).drop(columns="reading")
+    used = summaries.query("reading == 'reconciled' and design in ('noise', 'geometry')")
+    rows = _named(used).drop(columns="reading")
     is_printed = rows.pop("problem") == rows["shape"]
     return rows.assign(
         is_printed=is_printed, has_equal_area=~is_printed | (rows["shape"] == "rectangle")
@@ -55,7 +51,7 @@ def by_shape_and_noise(summaries: pd.DataFrame) -> pd.DataFrame:
 
 
 def _named(summaries: pd.DataFrame) -> pd.DataFrame:
-    """Those with a defined slope, each with its ``shape``."""
+    """The settings with a defined slope, each with its ``shape``."""
     rows = summaries[["reading", "problem", *_MEASURES]].dropna().reset_index(drop=True)
     rows.insert(0, "shape", rows["problem"].map(shape_of))
     return rows
@@ -151,12 +147,12 @@ def _alike_under_noise(shapes: pd.DataFrame) -> Ruling:
 def _best_noise(shapes: pd.DataFrame, scope: str, universal: bool) -> Ruling:
     inside, tests, peaks = shapes["p"].between(*_BEST_NOISE), [], []
     for shape, rows in shapes[inside].groupby("shape", sort=False):
-        own = shapes[shapes["shape"] == shape]
+        of_shape = shapes[shapes["shape"] == shape]
         for name in ("slope", "r2"):
-            best, others = rows.loc[rows[name].idxmax()], own[~inside[own.index]]
+            best, others = rows.loc[rows[name].idxmax()], of_shape[~inside[of_shape.index]]
             error = np.hypot(others[f"{name}_mcse"], best[f"{name}_mcse"])
             tests.append(((others[name] - best[name]) / error).clip(lower=0))
-        slope, r2 = (own.loc[own[name].idxmax(), "p"] for name in ("slope", "r2"))
+        slope, r2 = (of_shape.loc[of_shape[name].idxmax(), "p"] for name in ("slope", "r2"))
         where = f"and R² peak at p = {r2:g}"
         if slope != r2:
             where = f"peaks at p = {slope:g}, and its R² at {r2:g}"

@@ -4,7 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from ruamel.yaml import YAML
 
 from foldwise.experiments.procedure import Columns
 from foldwise.experiments.setting import Setting, training_size
@@ -158,3 +162,9 @@ def _normality(design: Mapping[str, Any], reading: Reading) -> Iterator[_Entry]:
     """The paper spells out both of Figure 4's sizes, so no reading scales them."""
     setting = Setting(design["problem"], design["p"], design["n_train"], design["n_test"])
     yield "", "", setting, design["experiments"]
+
+
+@cache
+def printed() -> dict[str, Any]:
+    """The design and the values that the paper prints."""
+    return YAML(typ="safe", pure=True).load(Path(__file__).with_name("printed.yaml"))

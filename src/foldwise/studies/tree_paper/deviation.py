@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from foldwise.output.exhibit import Exhibit
 from foldwise.studies.tree_paper.published import published_cells
 
 
@@ -17,19 +18,17 @@ def implied_deviations(cells: pd.DataFrame) -> pd.DataFrame:
     count = cells["experiments"]
     t = -stdtrit(count - 2, cells["intercept_p"].where(cells["intercept_p"] > 0) / 2)
     residual = cells["intercept"].abs() / t * np.sqrt(count)
-    deviation = residual * np.sqrt((count - 2) / (count - 1) / (1 - cells["r2"]))
+    implied = residual * np.sqrt((count - 2) / (count - 1) / (1 - cells["r2"]))
     shown = cells[["problem", "experiments", "intercept", "intercept_p", "r2"]]
-    return shown.assign(implied_deviation=deviation, implied_n=_size(cells["p"], deviation).round())
+    return shown.assign(implied_deviation=implied, implied_n=_size(cells["p"], implied).round())
 
 
 def published_deviations() -> pd.DataFrame:
     return implied_deviations(published_cells("shapes", "as-stated"))
 
 
-def misprinted(cells: pd.DataFrame) -> pd.Series:
-    """Whether a cell's intercept and p-value imply over twice or under half the usual deviation."""
-    ratio = cells["implied_deviation"] / cells["implied_deviation"].median()
-    return (ratio > 2) | (ratio < 0.5)
+def deviation() -> Exhibit:
+    return Exhibit(published_deviations(), caption=deviation_finding())
 
 
 def deviation_finding() -> str:
@@ -44,5 +43,5 @@ def deviation_finding() -> str:
     )
 
 
-def _size(p: pd.Series | float, deviation: pd.Series | float) -> pd.Series:
-    return 2 * p * (1 - p) / deviation**2
+def _size(p: pd.Series | float, sd: pd.Series | float) -> pd.Series:
+    return 2 * p * (1 - p) / sd**2

@@ -1,22 +1,24 @@
 """Slips in the tree paper. Numbers in a correction are computed from its cells or from ours."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
-from foldwise.studies.tree_paper.design import CLOSEST
+from foldwise.output.exhibit import Exhibit
+from foldwise.studies.tree_paper.design import CLOSEST, DESIGNS, printed
 from foldwise.studies.tree_paper.deviation import (
     deviation_finding,
-    misprinted,
     published_deviations,
 )
-from foldwise.studies.tree_paper.printed import printed
 from foldwise.studies.tree_paper.published import published_cells
-from foldwise.studies.tree_paper.tables import grid
+from foldwise.studies.tree_paper.tables import grid, load_cells, of_design
 
 
-def list_errata(audit: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
+def errata(audit: Path, summaries: list[Path]) -> Exhibit:
+    audited, settings = load_cells(audit), load_cells(*summaries)
     # Measurements speak of the paper only if they were made under its design.
-    stated = summaries[(summaries["p"] == 0.1) & (summaries["folds"] == printed()["folds"])]
+    stated = settings.query(f"design in {DESIGNS} and p == 0.1 and folds == {printed()['folds']}")
     rows = [
         (
             "Section 5.1",
@@ -51,7 +53,7 @@ def list_errata(audit: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
             "Table 2",
             "Both differences are test minus training error.",
             "The intercepts' signs suggest training minus test error, which leaves slopes and R² "
-            f"as they are.{_signs(audit)}",
+            f"as they are.{_signs(audited)}",
         ),
         (
             "Table 4",
@@ -68,7 +70,7 @@ def list_errata(audit: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
         (
             "Table 6",
             "The text calls the row labels test : training.",
-            f"They are training : test.{_orientation(audit)}",
+            f"They are training : test.{_orientation(audited)}",
         ),
         (
             "Figure 4",
@@ -81,7 +83,8 @@ def list_errata(audit: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
             "Here 7 shows the slopes against the number of experiments, and 8 by shape.",
         ),
     ]
-    return pd.DataFrame(rows, columns=["where", "printed", "correction"])
+    slips = pd.DataFrame(rows, columns=["where", "printed", "correction"])
+    return Exhibit(slips, caption="Slips in the tree paper.")
 
 
 def _column_means(statistic: str) -> str:
@@ -90,8 +93,10 @@ def _column_means(statistic: str) -> str:
 
 
 def _unfit() -> str:
+    """The cells whose intercept and p-value imply over twice or under half the usual deviation."""
     cells = published_deviations()
-    unfit = cells[misprinted(cells)]
+    ratio = cells["implied_deviation"] / cells["implied_deviation"].median()
+    unfit = cells[(ratio > 2) | (ratio < 0.5)]
     return ", ".join(f"the {cell.problem} at {cell.experiments}" for cell in unfit.itertuples())
 
 
@@ -107,10 +112,9 @@ def _test_error(summaries: pd.DataFrame) -> str:
 
 
 def _resubstitution(summaries: pd.DataFrame) -> str:
-    shapes = summaries[(summaries["design"] == "shapes") & (summaries["reading"] == CLOSEST)]
     slopes = ", ".join(
         f"{row.resubstitution_slope_origin:.2f} instead of {row.slope_origin:.2f} ({row.problem})"
-        for row in shapes.itertuples()
+        for row in of_design(summaries, "shapes").itertuples()
     )
     return f" Read literally, it gives slopes through the origin of {slopes}." if slopes else ""
 
@@ -127,8 +131,7 @@ def _signs(audit: pd.DataFrame) -> str:
 
 
 def _orientation(audit: pd.DataFrame) -> str:
-    chosen = f"table == 6 and statistic == 'slope' and reading == '{CLOSEST}'"
-    cells = audit.query(chosen)
+    cells = audit.query(f"table == 6 and statistic == 'slope' and reading == '{CLOSEST}'")
     swapped = cells.assign(row=cells["row"].str.replace(r"(.*):(.*)", r"\2:\1", regex=True))
     both = cells.merge(swapped, on=["row", "column"], suffixes=("", "_swapped"))
     if both.empty:

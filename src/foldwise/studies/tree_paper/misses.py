@@ -1,5 +1,7 @@
 """For each published value outside its band: can chance explain it?"""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
@@ -7,7 +9,7 @@ from scipy.special import ndtri
 from foldwise.output.exhibit import Exhibit
 from foldwise.studies.tree_paper.design import TABLE_DESIGNS
 from foldwise.studies.tree_paper.evidence import rejected, scores
-from foldwise.studies.tree_paper.tables import STATISTIC_NAMES, number_text
+from foldwise.studies.tree_paper.tables import STATISTIC_NAMES, load_cells, number_text
 from foldwise.wording import count, listing
 
 CHANCE, SIGN = "chance", "its sign"
@@ -29,21 +31,21 @@ def explain_misses(audit: pd.DataFrame) -> pd.DataFrame:
     sums = terms.groupby([audit["table"], audit["statistic"], series]).transform("sum")
     series_z = sums["z"] / np.sqrt(sums["count"] + sums["shared"] ** 2 - sums["square"])
     rows = audit.assign(series=series, z=z, series_z=series_z)
-    one_each = rows.drop_duplicates(["table", "statistic", "series"])["series_z"]
-    (is_series_off,), (is_far,) = rejected(one_each), rejected(z)
+    by_series = rows.drop_duplicates(["table", "statistic", "series"])["series_z"]
+    (is_series_off,), (is_far,) = rejected(by_series), rejected(z)
     fits_negated = (-audit["published"]).between(audit["low"], audit["high"])
     causes = {
         SIGN: (audit["statistic"] == "intercept") & fits_negated,
-        SERIES: series_z.isin(one_each[is_series_off]),
+        SERIES: series_z.isin(by_series[is_series_off]),
         ALONE: is_far,
     }
     rows["cause"] = np.select(list(causes.values()), list(causes), CHANCE)
     return rows[~rows["agrees"].astype(bool)].drop(columns=["regenerated", "agrees"])
 
 
-def misses_exhibit(audit: pd.DataFrame, reading: str) -> Exhibit:
-    own = audit[audit["reading"] == reading]
-    misses = explain_misses(own)
+def misses_exhibit(audit: Path, reading: str) -> Exhibit:
+    values = load_cells(audit).query("reading == @reading")
+    misses = explain_misses(values)
 
     def text(column: str) -> list[str]:
         return list(map(number_text, misses[column], misses["statistic"]))
@@ -60,7 +62,7 @@ def misses_exhibit(audit: pd.DataFrame, reading: str) -> Exhibit:
             "Cause": misses["cause"],
         }
     )
-    return Exhibit(misses, readable, _caption(misses, len(own), reading), title="Each miss")
+    return Exhibit(misses, readable, _caption(misses, len(values), reading), title="Each miss")
 
 
 def _caption(misses: pd.DataFrame, values: int, reading: str) -> str:

@@ -17,8 +17,7 @@ from foldwise.studies.tree_paper.design import (
     with_geometry,
 )
 
-_STEPS = "foldwise.studies.tree_paper.steps"
-_FIGURES = "foldwise.studies.tree_paper.figures.steps"
+_HOME = "foldwise.studies.tree_paper"
 
 
 def studies(config: Config) -> list[Study]:
@@ -67,8 +66,9 @@ def _tabulations(config: Config) -> Iterator[Step]:
     paper, users = config["paper"], defaultdict[Setting, list[str]](list)
     for design, reading in (*regressions(paper), ("normality", config["reading"])):
         for setting in settings(paper, design, reading):
-            is_shown = reading == config["reading"] and design in (*DESIGNS, "normality")
-            users[setting] += [design] if is_shown else []
+            shown_in = users[setting]
+            if reading == config["reading"] and design in (*DESIGNS, "normality"):
+                shown_in.append(design)
     groups = defaultdict(list)
     for setting, used_by in users.items():
         groups[tuple(used_by)].append(setting)
@@ -94,7 +94,7 @@ def _regressions(config: Config) -> Iterator[Step]:
         yield Step(
             "regress_cells",
             f"regressions/{reading}/{design}",
-            f"{_STEPS}:regress",
+            f"{_HOME}.regressions:regress_design",
             {"experiments": _experiments_files(config, design, reading)},
             # One design alone, so that a change to another leaves the job be.
             shared | {"paper": {design: config["paper"][design]}, "reading": reading},
@@ -106,45 +106,44 @@ def _tables(config: Config) -> Iterator[Step]:
     for number, design in TABLE_DESIGNS.items():
         inputs = {"cells": cells_file(design, config["reading"])}
         name = f"tables/table{number}"
-        yield Step("summarise", name, f"{_STEPS}:table", inputs, {"number": number})
+        yield Step("summarise", name, f"{_HOME}.tables:table", inputs, {"number": number})
 
 
 def _figures(config: Config) -> Iterator[Step]:
     def figure(number: int, function: str, inputs: Config, **given: object) -> Step:
-        name, function = f"figures/figure{number}", f"{_FIGURES}:{function}"
+        name, function = f"figures/figure{number}", f"{_HOME}.figures.{function}"
         return Step("draw_figure", name, function, inputs, given, fits_trees=number in (2, 3))
 
     paper, reading, folds, seed = (config[key] for key in ("paper", "reading", "folds", "seed"))
     shapes = [asdict(setting) for setting in settings(paper, "shapes", reading)]
-    yield figure(1, "diagram", {}, folds=folds, reading=reading)
+    yield figure(1, "diagram:figure1", {}, folds=folds, reading=reading)
     for number in (2, 3):
-        yield figure(number, "pruning", {}, which=number, shape=shapes[0], folds=folds, seed=seed)
+        yield figure(number, f"pruning:figure{number}", {}, shape=shapes[0], folds=folds, seed=seed)
     (normal,) = _experiments_files(config, "normality", reading)
     inputs: Config = {"experiments": normal, "others": _summaries_file("shapes", reading)}
-    yield figure(4, "normality", inputs, design=paper["normality"], folds=folds, reading=reading)
+    design = paper["normality"]
+    yield figure(4, "errors:figure4", inputs, design=design, folds=folds, reading=reading)
     stated = [asdict(setting) for setting in settings(paper, "shapes", "as-stated")]
-    yield figure(5, "samples", {}, shapes=stated, seed=seed)
+    yield figure(5, "samples:figure5", {}, shapes=stated, seed=seed)
     experiments = _experiments_files(config, "shapes", reading)
     inputs = {"cells": cells_file("shapes", reading), "experiments": experiments}
-    yield figure(6, "regressions", inputs)
-    for number, design in FIGURE_DESIGNS.items():
-        yield figure(number, "of_cells", {"cells": cells_file(design, reading)}, which=number)
+    yield figure(6, "errors:figure6", inputs)
+    for number, name in FIGURE_DESIGNS.items():
+        yield figure(number, "cells:of_cells", {"cells": cells_file(name, reading)}, which=number)
 
 
 def _audit(config: Config) -> Iterator[Step]:
-    both = regression_files(config)
-    cells, summaries = {"cells": both["cells"]}, {"summaries": both["summaries"]}
-    yield Step("regress", "audit/cells", f"{_STEPS}:audit", cells)
-    tables = {
-        "agreement": cells,
-        "claims": both,
-        "errata": both,
-        "deviation": {},
-        "geometry": summaries,
-        "decomposition": both,
-    }
-    for name, inputs in tables.items():
-        yield Step("summarise", f"audit/{name}", f"{_STEPS}:{name}", inputs)
-    audited, reading = {"audit": "audit/cells.csv"}, {"reading": config["reading"]}
-    yield Step("summarise", "audit/misses", f"{_STEPS}:misses", audited, reading)
-    yield Step("draw_figure", "audit/forest", f"{_FIGURES}:forest_plot", audited, reading)
+    both, reading = regression_files(config), {"reading": config["reading"]}
+    audit, summaries = {"audit": "audit/cells.csv"}, {"summaries": both["summaries"]}
+    for rule, name, function, inputs, given in (
+        ("regress", "cells", "audit:audit_cells", {"cells": both["cells"]}, {}),
+        ("summarise", "agreement", "audit:agreement", audit, {}),
+        ("summarise", "claims", "claims:claims", both, {}),
+        ("summarise", "errata", "errata:errata", audit | summaries, {}),
+        ("summarise", "deviation", "deviation:deviation", {}, {}),
+        ("summarise", "geometry", "slopes:geometry", summaries, {}),
+        ("summarise", "decomposition", "slopes:decomposition", both, {}),
+        ("summarise", "misses", "misses:misses_exhibit", audit, reading),
+        ("draw_figure", "forest", "figures.forest:forest", audit, reading),
+    ):
+        yield Step(rule, f"audit/{name}", f"{_HOME}.{function}", inputs, given)

@@ -5,8 +5,7 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from foldwise.studies.tree_paper.design import DESIGNS, READINGS, TABLE_DESIGNS, cells
-from foldwise.studies.tree_paper.printed import printed
+from foldwise.studies.tree_paper.design import DESIGNS, READINGS, TABLE_DESIGNS, cells, printed
 
 _MATCHED_ON = ["reading", "design", "row", "column", "problem", "p", "n_train", "n_test", "folds"]
 

@@ -1,6 +1,6 @@
 """Regress each cell of a design, and place it among all experiments of its setting."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -14,32 +14,43 @@ from foldwise.experiments.regression import STATISTICS, differences, regress, sp
 from foldwise.experiments.setting import Setting
 from foldwise.experiments.summary import summarise
 from foldwise.seeds import generator
-from foldwise.studies.tree_paper.design import Cell, Reading
+from foldwise.studies.study import Config
+from foldwise.studies.tree_paper import design
+from foldwise.studies.tree_paper.design import READINGS, Cell, Reading
 
 # Enough rows to know a band's width to about 1%; more would only cost memory.
 _POOL = 50_000
 
 
+def regress_design(
+    experiments: list[Path], paper: Config, reading: str, folds: int, seed: int
+) -> list[pd.DataFrame]:
+    """The cells and the settings of the one design in ``paper``."""
+    (name,) = paper
+    files = dict(zip(design.settings(paper, name, reading), experiments, strict=True))
+    tables = regress_cells(design.cells(paper, name, reading), files, READINGS[reading], seed)
+    return [table.assign(reading=reading, design=name, folds=folds) for table in tables]
+
+
 def regress_cells(
-    cells: Iterable[Cell], files: Mapping[Setting, Path], reading: Reading, seed: int
+    cells: list[Cell], files: Mapping[Setting, Path], reading: Reading, seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each cell, and a row for each setting.
 
     Beside each statistic of a cell stand its ``_estimate`` and ``_mcse`` from all experiments of
     the setting, and the 95% band, ``_low`` to ``_high``, for a new regression of the cell's size.
     """
-    cells = list(cells)
     summaries = {setting: _summarise(setting, path, reading) for setting, path in files.items()}
     rows = {}
     for setting, summary in summaries.items():
-        own = [cell for cell in cells if cell.setting == setting]
-        needed = max(_POOL, *(cell.first + cell.experiments for cell in own))
+        of_setting = [cell for cell in cells if cell.setting == setting]
+        needed = max(_POOL, *(cell.first + cell.experiments for cell in of_setting))
         d2, d1 = differences(reading.applied(first_experiments(files[setting], needed)))
         bands = {
             count: _band(d2, d1, summary, count, generator(seed, "band", setting.name, count))
-            for count in {cell.experiments for cell in own}
+            for count in {cell.experiments for cell in of_setting}
         }
-        for cell in own:
+        for cell in of_setting:
             span = slice(cell.first, cell.first + cell.experiments)
             rows[cell] = {
                 "row": cell.row,

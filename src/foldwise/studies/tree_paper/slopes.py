@@ -1,11 +1,12 @@
 """Two tables that explain the slope: by shape and noise, and by its training and test parts."""
 
-import pandas as pd
+from pathlib import Path
 
 from foldwise.output.exhibit import Exhibit
+from foldwise.output.tables import headed
 from foldwise.studies.tree_paper.conclusions import by_shape_and_noise
-from foldwise.studies.tree_paper.design import CLOSEST
 from foldwise.studies.tree_paper.evidence import span
+from foldwise.studies.tree_paper.tables import load_cells, of_design
 from foldwise.wording import plus_minus
 
 _HEADINGS = {
@@ -18,8 +19,8 @@ _HEADINGS = {
 }
 
 
-def geometry(summaries: pd.DataFrame) -> Exhibit:
-    rows = by_shape_and_noise(summaries)
+def geometry(summaries: list[Path]) -> Exhibit:
+    rows = by_shape_and_noise(load_cells(*summaries))
     rows = rows[rows["p"].isin(rows.loc[rows["shape"] != "rectangle", "p"])]
     area = rows["is_printed"].map({True: "as printed", False: "the rectangle's"})
     texts = [plus_minus(row.slope, row.slope_mcse, 2) for row in rows.itertuples()]
@@ -35,18 +36,17 @@ def geometry(summaries: pd.DataFrame) -> Exhibit:
     return Exhibit(rows, table, caption, title="The slope by shape, area and noise")
 
 
-def decomposition(cells: pd.DataFrame, summaries: pd.DataFrame) -> Exhibit:
+def decomposition(cells: list[Path], summaries: list[Path]) -> Exhibit:
     """Every setting of Table 6, at its stated sizes. The table to read has its middle column."""
-    chosen, keys = "design == 'sizes' and reading == 'as-stated'", ["n_train", "n_test"]
-    closest = summaries[(summaries["design"] == "sizes") & (summaries["reading"] == CLOSEST)]
+    settings, keys = load_cells(*summaries), ["n_train", "n_test"]
+    closest = of_design(settings, "sizes")
     folds = closest.set_index(keys)[["slope", "slope_mcse"]].add_prefix("fold_trees_")
-    rows = cells.query(chosen)[["row", "column", *keys]].merge(summaries.query(chosen), on=keys)
-    rows = rows.join(folds, on=keys)
+    stated = of_design(load_cells(*cells), "sizes", "as-stated")[["row", "column", *keys]]
+    rows = stated.merge(of_design(settings, "sizes", "as-stated"), on=keys).join(folds, on=keys)
     rows = rows[["row", "column", *keys, *(a + b for a in _HEADINGS for b in ("", "_mcse"))]]
     totals = rows["column"].unique()
     shown = rows[rows["column"] == totals[(len(totals) - 1) // 2]]
-    labels = {"row": "Train:test", "n_train": "Training", "n_test": "Test"}
-    table = shown[list(labels)].rename(columns=labels)
+    table = headed(shown, {"row": "Train:test", "n_train": "Training", "n_test": "Test"})
     for name, heading in _HEADINGS.items():
         table[heading] = shown[name].map("{:z.3f}".format, na_action="ignore")
     caption = (

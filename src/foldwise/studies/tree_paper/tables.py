@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from foldwise.output.exhibit import Exhibit
 from foldwise.output.tables import load_table
+from foldwise.studies.tree_paper.design import CLOSEST
 from foldwise.wording import listing
 
 
@@ -18,6 +20,11 @@ class Layout:
     # The labels of the mean and the standard deviation, as extra columns and as extra rows.
     summary_columns: tuple[str, ...] = ()
     summary_rows: tuple[str, ...] = ()
+
+    @property
+    def audited(self) -> list[str]:
+        """The statistics that have a band. A p-value has none."""
+        return [name for name in self.statistics if name in STATISTIC_NAMES]
 
 
 STATISTIC_NAMES = {
@@ -44,9 +51,14 @@ LAYOUTS = {
 
 
 def load_cells(*paths: Path) -> pd.DataFrame:
-    """Saved tables about cells, as one. Labels such as 0.1 and 100 stay text."""
+    """Saved tables about cells or settings, as one. Labels such as 0.1 and 100 stay text."""
     tables = [load_table(path, text=("row", "column")) for path in paths]
     return pd.concat(tables, ignore_index=True)
+
+
+def of_design(rows: pd.DataFrame, design: str, reading: str = CLOSEST) -> pd.DataFrame:
+    """The cells or settings of one design under one reading."""
+    return rows[(rows["design"] == design) & (rows["reading"] == reading)]
 
 
 def grid(cells: pd.DataFrame, value: str) -> pd.DataFrame:
@@ -55,30 +67,27 @@ def grid(cells: pd.DataFrame, value: str) -> pd.DataFrame:
     return wide.loc[cells["row"].unique(), cells["column"].unique()]
 
 
-def make_table(number: int, cells: pd.DataFrame) -> pd.DataFrame:
-    layout = LAYOUTS[number]
-    first, *rest = (_texts(grid(cells, name), name, layout) for name in layout.statistics)
+def table(cells: Path, number: int) -> Exhibit:
+    layout, rows = LAYOUTS[number], load_cells(cells)
+    first, *rest = (_texts(grid(rows, name), name, layout) for name in layout.statistics)
     for second in rest:
         first = first + " (" + second + ")"
-    return first.rename_axis(index=layout.corner, columns=None).reset_index()
-
-
-def caption(number: int, cells: pd.DataFrame) -> str:
-    return f"{LAYOUTS[number].title}. {describe(cells)}"
+    shown = first.rename_axis(index=layout.corner, columns=None).reset_index()
+    return Exhibit(shown, caption=f"{layout.title}. {describe(rows)}")
 
 
 def describe(cells: pd.DataFrame) -> str:
     """What the cells have in common, with their true sample sizes."""
-    one = cells.iloc[0]
+    first = cells.iloc[0]
     constant = cells.nunique() == 1
     facts = []
     if constant["problem"]:
-        facts.append(one["problem"])
+        facts.append(first["problem"])
     if constant["p"]:
-        facts.append(f"p = {one['p']:g}")
+        facts.append(f"p = {first['p']:g}")
     if constant["n_train"] and constant["n_test"]:
-        facts.append(f"{one['n_train']} training + {one['n_test']} test points")
-    elif one["design"] == "shapes":
+        facts.append(f"{first['n_train']} training + {first['n_test']} test points")
+    elif first["design"] == "shapes":
         sizes = cells.groupby(["n_train", "n_test"], sort=False)["problem"].unique()
         each = (f"{a} + {b} for the {listing(shapes)}" for (a, b), shapes in sizes.items())
         facts.append(f"training + test points {', and '.join(each)}")
@@ -87,8 +96,8 @@ def describe(cells: pd.DataFrame) -> str:
         ends = " to ".join(map(str, sorted({totals.min(), totals.max()})))
         facts.append(f"true totals of {ends} points")
     if constant["experiments"]:
-        facts.append(f"{one['experiments']} experiments per cell")
-    return f"{one['reading'].capitalize()} reading: {'; '.join(facts)}."
+        facts.append(f"{first['experiments']} experiments per cell")
+    return f"{first['reading'].capitalize()} reading: {'; '.join(facts)}."
 
 
 def number_text(value: float, statistic: str) -> str:
@@ -97,17 +106,8 @@ def number_text(value: float, statistic: str) -> str:
 
 
 def _texts(values: pd.DataFrame, statistic: str, layout: Layout) -> pd.DataFrame:
-    def summaries(table: pd.DataFrame, labels: tuple[str, ...]) -> pd.DataFrame:
-        return pd.DataFrame(
-            dict(zip(labels, (table.mean(axis=1), table.std(axis=1)), strict=False))
-        )
-
-    body, right, below = (
-        part.map(number_text, statistic=statistic)
-        for part in (
-            values,
-            summaries(values, layout.summary_columns),
-            summaries(values.T, layout.summary_rows).T,
-        )
-    )
-    return pd.concat([pd.concat([body, right], axis=1), below])
+    """The values as text, with the layout's summaries to their right and below them."""
+    right = dict(zip(layout.summary_columns, (values.T.mean(), values.T.std()), strict=False))
+    below = dict(zip(layout.summary_rows, (values.mean(), values.std()), strict=False))
+    wide = values.assign(**right).map(number_text, statistic=statistic)
+    return pd.concat([wide, pd.DataFrame(below).T.map(number_text, statistic=statistic)])

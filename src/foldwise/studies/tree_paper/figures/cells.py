@@ -1,6 +1,6 @@
 """Figures 7 to 12: the tables' cells, regenerated beside published."""
 
-from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from foldwise.output.exhibit import Exhibit
-from foldwise.output.style import BLUE, COLOUR_MAP, SKY, VERMILION, new_figure, styled
-from foldwise.studies.tree_paper.tables import describe
+from foldwise.output.style import BLUE, COLOUR_MAP, SKY, VERMILION, legend, new_figure, styled
+from foldwise.output.tables import extremes
+from foldwise.studies.tree_paper.published import with_published
+from foldwise.studies.tree_paper.tables import STATISTIC_NAMES, describe, load_cells
 
 _NAMES = {"slope": "Slope of $D_1$ on $D_2$", "r2": "$R^2$"}
 _PUBLISHED: dict[str, Any] = {"markerfacecolor": "white", "label": "Published"}
@@ -20,12 +22,24 @@ _CELL_LABEL: dict[str, Any] = {
     "fontsize": 6.5,
     "bbox": {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0},
 }
-_WORDS = {"slope": "slope", "r2": "R²"}
 
 
-@styled()
-def against_experiments(cells: pd.DataFrame, statistic: str) -> Exhibit:
-    shapes, name = cells.groupby("row", sort=False), _WORDS[statistic]
+def of_cells(cells: Path, which: int) -> Exhibit:
+    rows, noise = with_published(load_cells(cells)), "Label noise $p$"
+    draw = {
+        7: lambda: _against_experiments(rows, "slope"),
+        8: lambda: _by_group(rows, "slope", "row", "Shape", "The slope by shape"),
+        9: lambda: _against_experiments(rows, "r2"),
+        10: lambda: _by_group(rows, "slope", "column", noise, "The slope by label noise"),
+        11: lambda: _by_group(rows, "r2", "column", noise, "R² by label noise"),
+        12: lambda: _contours(rows),
+    }[which]
+    with styled():
+        return draw()
+
+
+def _against_experiments(cells: pd.DataFrame, statistic: str) -> Exhibit:
+    shapes, name = cells.groupby("row", sort=False), STATISTIC_NAMES[statistic]
     figure = new_figure(2.9)
     axes = figure.subplots(1, len(shapes), sharey=True, squeeze=False)[0]
     for ax, (shape, rows) in zip(axes, shapes, strict=True):
@@ -38,26 +52,20 @@ def against_experiments(cells: pd.DataFrame, statistic: str) -> Exhibit:
             ax.plot(counts, rows[f"{statistic}_published"], "s", color=VERMILION, **_PUBLISHED)
         ax.set(title=shape, xlabel="Experiments per regression")
     axes[0].set_ylabel(_NAMES[statistic])
-    figure.legend(*axes[0].get_legend_handles_labels(), **_BELOW)
+    legend(figure, "lower", 5)
 
     def inside(column: str) -> str:
         hits = cells[column].between(cells[f"{statistic}_low"], cells[f"{statistic}_high"])
         return f"{hits.sum()} of {len(hits)}"
 
-    caption = (
-        f"More experiments narrow the band in which 95% of regressions fall. It holds "
-        f"{inside(statistic)} regenerated values"
-        + (
-            f" and {inside(f'{statistic}_published')} published ones."
-            if _has_published(cells, statistic)
-            else "."
-        )
-    )
+    held = f"{inside(statistic)} regenerated values"
+    if _has_published(cells, statistic):
+        held += f" and {inside(f'{statistic}_published')} published ones"
+    caption = f"More experiments narrow the band in which 95% of regressions fall. It holds {held}."
     return _drawn(figure, cells, statistic, f"The {name} by the number of experiments", caption)
 
 
-@styled()
-def by_group(cells: pd.DataFrame, statistic: str, group: str, label: str, title: str) -> Exhibit:
+def _by_group(cells: pd.DataFrame, statistic: str, group: str, label: str, title: str) -> Exhibit:
     figure = new_figure(3.6)
     ax = figure.add_subplot(xlabel=label, ylabel=_NAMES[statistic])
     groups = cells.groupby(group, sort=False)
@@ -68,25 +76,21 @@ def by_group(cells: pd.DataFrame, statistic: str, group: str, label: str, title:
         positions = np.arange(len(groups)) + 0.36 * (side - (len(sources) - 1) / 2)
         _boxes(ax, [rows[column].dropna() for _, rows in groups], positions, look)
     ax.set_xticks(range(len(groups)), [name for name, _ in groups])
-    figure.legend(**_BELOW)
-    boxes = "Each point is a cell; a box spans their quartiles and its whiskers their range."
+    legend(figure, "lower", 5)
+    caption = "Each point is a cell; a box spans their quartiles and its whiskers their range."
     estimates = groups[f"{statistic}_estimate"].first().dropna()
-    places = {
-        name: f"at p = {name}" if group == "column" else f"for the {str(name).lower()}"
-        for name in estimates.index
-    }
-    finding = (
-        f"From all experiments, the {_WORDS[statistic]} is highest {places[estimates.idxmax()]} "
-        f"({estimates.max():z.2f}) and lowest {places[estimates.idxmin()]} "
-        f"({estimates.min():z.2f}). "
-        if len(estimates)
-        else ""
-    )
-    return _drawn(figure, cells, statistic, title, finding + boxes)
+    if len(estimates):
+        place = "at p =" if group == "column" else "for the"
+        highest, lowest = (
+            f"{place} {name.lower()} ({estimates[name]:z.2f})"
+            for name in (estimates.idxmax(), estimates.idxmin())
+        )
+        finding = f"the {STATISTIC_NAMES[statistic]} is highest {highest} and lowest {lowest}"
+        caption = f"From all experiments, {finding}. {caption}"
+    return _drawn(figure, cells, statistic, title, caption)
 
 
-@styled()
-def contours(cells: pd.DataFrame) -> Exhibit:
+def _contours(cells: pd.DataFrame) -> Exhibit:
     parts = cells["row"].str.split(":", expand=True).astype(float)
     cells = cells.assign(total=cells["n_train"] + cells["n_test"], ratio=parts[1] / parts[0])
     is_scaled = (cells["total"].astype(str) != cells["column"]).any()
@@ -119,10 +123,9 @@ def contours(cells: pd.DataFrame) -> Exhibit:
             top.set_xticks(stated["total"], stated["column"])
     axes[0].set_ylabel("Test size ÷ training size")
     figure.colorbar(scale, ax=axes, label="Slope through the origin")
-    known = cells.dropna(subset="slope_origin_estimate").sort_values("slope_origin_estimate")
     ends = (
-        f"{one.slope_origin_estimate:z.2f} ({one.n_train} + {one.n_test} points)"
-        for one in known.iloc[[0, -1] * bool(len(known))].itertuples()
+        f"{cell['slope_origin_estimate']:z.2f} ({cell['n_train']} + {cell['n_test']} points)"
+        for cell in extremes(cells, "slope_origin_estimate")
     )
     caption = (
         "From all experiments, the slope through the origin runs from "
@@ -132,19 +135,6 @@ def contours(cells: pd.DataFrame) -> Exhibit:
     if is_scaled:
         caption += " The top axis is the paper's, and the bottom one has the simulated sizes."
     return _drawn(figure, cells, "slope_origin", "The slope by sample size and split", caption)
-
-
-_NOISE = "Label noise $p$"
-_BELOW: dict[str, Any] = {"loc": "outside lower center", "ncols": 5}
-
-FIGURES: dict[int, Callable[[pd.DataFrame], Exhibit]] = {
-    7: lambda cells: against_experiments(cells, "slope"),
-    8: lambda cells: by_group(cells, "slope", "row", "Shape", "The slope by shape"),
-    9: lambda cells: against_experiments(cells, "r2"),
-    10: lambda cells: by_group(cells, "slope", "column", _NOISE, "The slope by label noise"),
-    11: lambda cells: by_group(cells, "r2", "column", _NOISE, "R² by label noise"),
-    12: contours,
-}
 
 
 def _has_published(cells: pd.DataFrame, statistic: str) -> bool:
@@ -161,9 +151,5 @@ def _boxes(ax: Axes, groups: list[pd.Series], positions: np.ndarray, look: dict[
 
 def _drawn(figure: Figure, cells: pd.DataFrame, name: str, title: str, caption: str) -> Exhibit:
     setting = ["row", "column", "problem", "p", "n_train", "n_test", "experiments"]
-    measures = [
-        name,
-        f"{name}_published",
-        *(f"{name}_{part}" for part in ("estimate", "low", "high")),
-    ]
+    measures = [name + part for part in ("", "_published", "_estimate", "_low", "_high")]
     return Exhibit(cells[setting + measures], None, f"{caption} {describe(cells)}", figure, title)

@@ -31,10 +31,6 @@ def mean_risk(problem: Pairing, rows: pd.DataFrame, design: Design | None) -> tu
     return sum(share * problem.mean_risk(size) for size, share in shares.items()), 0.0
 
 
-def digest(table: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
-    return table[list(headings)].rename(columns=headings)
-
-
 def trees_in_words(settings: Settings) -> str:
     return (
         f"the CV-pruned tree on the {settings['shape']} (p = {settings['p']:g}, "

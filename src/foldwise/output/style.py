@@ -117,9 +117,10 @@ def lacking_letters(text: str) -> set[str]:
     return {letter for letter in set(text) - {"\n"} if not font.get_char_index(ord(letter))}
 
 
-def save_figure(figure: Figure, *paths: Path) -> None:
-    """Write the figure to each path, in the format of its suffix."""
-    for path in paths:
-        path.write_bytes(render(figure, path.suffix[1:]))
-        # The next format keeps this layout, which takes as long as the drawing.
-        figure.set_layout_engine("none")
+@styled()
+def save_figure(figure: Figure, path: Path) -> None:
+    """Write the figure in the format of the path's suffix."""
+    path.write_bytes(render(figure, path.suffix[1:]))
+    # The next format keeps this layout, which takes as long as the drawing. None asks the
+    # style, which has no engine. With "none", saving would still draw everything twice.
+    figure.set_layout_engine(None)

@@ -1,5 +1,6 @@
 """What the studies' tables share."""
 
+import numpy as np
 import pandas as pd
 
 from foldwise.bound.histogram import HistogramRule
@@ -15,7 +16,7 @@ LEADER_IN_WORDS = (
 
 def rows_of(fits: pd.DataFrame, **values: object) -> pd.DataFrame:
     """The rows that have these values, labelled by their data set."""
-    chosen = (fits[list(values)] == pd.Series(values)).all(axis=1)
+    chosen = np.all([fits[name] == value for name, value in values.items()], axis=0)
     return fits[chosen].set_index("experiment")
 
 

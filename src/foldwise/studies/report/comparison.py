@@ -1,6 +1,6 @@
 """The tree paper's tables for the report: published beside regenerated, with band and mark."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -38,14 +38,14 @@ def compare(number: int, reading: str, cells: pd.DataFrame) -> Comparison:
     """``cells`` has the published values too."""
     layout, shown = LAYOUTS[number], of_design(cells, TABLE_DESIGNS[number], reading)
     rows = [
-        (str(label), STATISTIC_NAMES[name], [_entry(cell, name) for _, cell in row.iterrows()])
+        (str(label), STATISTIC_NAMES[name], [_entry(c, name) for c in row.to_dict("records")])
         for label, row in shown.groupby("row", sort=False)
         for name in layout.audited
     ]
     return Comparison(reading, describe(shown), layout.corner, list(shown["column"].unique()), rows)
 
 
-def _entry(cell: pd.Series, statistic: str) -> Entry:
+def _entry(cell: dict[str, Any], statistic: str) -> Entry:
     def text(value: float) -> str:
         return number_text(value, statistic).replace("-", "−")
 
@@ -58,5 +58,5 @@ def _entry(cell: pd.Series, statistic: str) -> Entry:
         (text(low), text(high)),
         text(ours),
         is_typical=not (ours < low or ours > high),
-        agrees=bool(low <= published <= high) if is_printed else None,
+        agrees=low <= published <= high if is_printed else None,
     )

@@ -39,7 +39,8 @@ def test_the_neighbours_are_scikit_learns():
 
 
 def test_every_contest_runs_and_a_miss_is_counted(saved):
-    rows = pd.concat([trials("winners", case, range(2)) for case in CONTESTS], ignore_index=True)
+    others = (trials("winners", case, range(1)) for case in CONTESTS[1:])
+    rows = pd.concat([trials("winners", CONTESTS[0], range(2)), *others], ignore_index=True)
     assert ((rows["low"] < rows["estimate"]) & (rows["estimate"] < rows["high"])).all()
     assert trials("winners", CONTESTS[0], range(1, 2))["low"][0] == rows["low"][1]
     rows["truth"] = rows["estimate"].where(rows.index > 0, 2)

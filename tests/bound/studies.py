@@ -13,7 +13,7 @@ from foldwise.experiments.parquet import save_experiments
 from foldwise.experiments.procedure import joined
 from foldwise.output.tables import load_table, save_table
 from foldwise.studies.bound_paper.plan import BOUND_STUDIES, study_settings
-from foldwise.studies.bound_paper.trials import draw, fit
+from foldwise.studies.bound_paper.scenarios import draw, fit
 from tests.workflow.project import CHECKOUT, SMALL
 
 

@@ -8,7 +8,7 @@ from foldwise.output.style import render
 from foldwise.studies.bound_paper import estimands
 from foldwise.studies.bound_paper.claims import errata, judge
 from foldwise.studies.bound_paper.plan import BOUND_STUDIES
-from foldwise.studies.bound_paper.trials import cross_validate
+from foldwise.studies.bound_paper.scenarios import cross_validate
 from tests.bound.studies import findings_of, fits_of, settings_of, tables_of
 
 

@@ -1,10 +1,11 @@
 """Two Gaussian classes, whose Bayes classifier is a plane."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, ndtr, ndtri
+
+from foldwise.problems.problem import Drawn, Streams
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,7 @@ class Gaussians:
         shift = -ndtri(self.oracle_risk) / np.sqrt(self.features)
         return np.repeat([shift, 0.0], [self.features, self.noise_features])
 
-    def draw(
-        self, streams: Iterable[np.random.Generator], count: int, size: int
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def draw(self, streams: Streams, count: int, size: int) -> Drawn:
         x, labels = np.empty((count, size, len(self.mean))), np.empty((count, size), np.uint8)
         for index, rng in enumerate(streams):
             labels[index] = rng.random(size) < 0.5

@@ -3,7 +3,7 @@
 import inspect
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +16,7 @@ from foldwise.data.outcome import holds_classes
 from foldwise.entries import check_keys
 from foldwise.errors import InputError
 from foldwise.problems.population import Rows
+from foldwise.problems.problem import Drawn, Streams
 from foldwise.seeds import generator
 
 _CONTRACT = "sample(rng, n), which returns x and y, and may define oracle(x), which returns labels"
@@ -51,9 +52,7 @@ class OwnProblem:
                 "from sample's rng argument, and none in oracle."
             )
 
-    def draw(
-        self, streams: Iterable[np.random.Generator], count: int, size: int
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def draw(self, streams: Streams, count: int, size: int) -> Drawn:
         x, y, oracle = zip(*(self._draw_one(rng, size) for rng in streams), strict=True)
         if len({inputs.shape for inputs in x}) > 1:
             raise InputError(f"sample in {self._file} must always give the same features.")

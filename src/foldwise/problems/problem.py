@@ -11,6 +11,10 @@ from foldwise.metrics.metric import SQUARED, ZERO_ONE, Metric
 from foldwise.problems.shapes import SHAPES, Circle, Polygon, Shape
 from foldwise.problems.spec import ProblemSpec
 
+Streams = Iterable[np.random.Generator]
+# The inputs, the labels and the oracle's labels. The first axis of each is the stream.
+Drawn = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 
 class Problem(Protocol):
     """A problem whose ``oracle_risk`` is known also gives the exact risk of boxes or bins."""
@@ -18,10 +22,8 @@ class Problem(Protocol):
     @property
     def oracle_risk(self) -> float | None: ...
 
-    def draw(
-        self, streams: Iterable[np.random.Generator], count: int, size: int
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """``size`` points from each of ``count`` streams: inputs, labels, the oracle's labels."""
+    def draw(self, streams: Streams, count: int, size: int) -> Drawn:
+        """``size`` points from each of ``count`` streams."""
 
     def chance_of_one(self, x: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """The probability of label 1 at each point, or the drawn label if that is not known."""
@@ -33,9 +35,7 @@ class UniformInputs:
     features: int
     chance_of_one: Callable[..., np.ndarray]
 
-    def draw(
-        self, streams: Iterable[np.random.Generator], count: int, size: int
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def draw(self, streams: Streams, count: int, size: int) -> Drawn:
         uniform = np.stack([rng.random((size, self.features + 1)) for rng in streams])
         x = uniform[..., 1:].copy()
         chance = self.chance_of_one(x)
@@ -54,9 +54,7 @@ class NoisyShape:
     def oracle_risk(self) -> float:
         return min(self.p, 1 - self.p)
 
-    def draw(
-        self, streams: Iterable[np.random.Generator], count: int, size: int
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def draw(self, streams: Streams, count: int, size: int) -> Drawn:
         uniform = np.empty((count, 3 + self.noise_features, size))
         for block, rng in zip(uniform, streams, strict=True):
             rng.random(out=block)

@@ -12,12 +12,12 @@ from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
 from foldwise.splits.designs import Design, layout_of
 from foldwise.studies.bound_paper.figures import plot_consistency
+from foldwise.studies.bound_paper.scenarios import Settings, rival_designs, scenarios
 from foldwise.studies.bound_paper.tabulating import (
     LEADER_IN_WORDS,
     rows_of,
     trees_in_words,
 )
-from foldwise.studies.bound_paper.trials import Settings, rival_designs, trials
 
 # Exact values cost nothing, so the leader goes far enough to show its limit at any allowed ε.
 _LEADER_SIZES = [25 * 4**power for power in range(8)]
@@ -55,7 +55,7 @@ def _laws(
     for n in _LEADER_SIZES:
         for name, design in rival_designs(n, settings["folds"]):
             yield "leader", n, name, design, leader_law(design, n)
-    for shape, n, designs in trials(settings):
+    for shape, n, designs in scenarios(settings):
         for name, design in designs:
             rows = rows_of(fits, n=n, design=name)
             yield shape, n, name, design, sampled_law(rows["error"].to_numpy(), rows["risk"].mean())

@@ -9,10 +9,10 @@ from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
 from foldwise.output.tables import headed
 from foldwise.studies.bound_paper.figures import plot_estimands
+from foldwise.studies.bound_paper.scenarios import Settings, scenarios
 from foldwise.studies.bound_paper.tabulating import (
     rows_of,
 )
-from foldwise.studies.bound_paper.trials import Settings, trials
 
 _HEADINGS = {
     "shape": "Shape",
@@ -31,7 +31,7 @@ _HEADINGS = {
 def exhibit(experiments: Path, settings: Settings) -> Exhibit:
     fits = load_experiments(experiments)
     rows = []
-    for shape, n, _ in trials(settings):
+    for shape, n, _ in scenarios(settings):
         whole = rows_of(fits, learner=shape, n=n, design="resubstitution")
         outer = rows_of(fits, learner=shape, n=n, design="kfold")
         for name, estimates in (("minimum", whole["least_cv"]), ("outer", outer["error"])):

@@ -41,14 +41,14 @@ def study_settings(config: Config, study: str) -> dict[str, Any]:
 
 
 def _steps(config: Config, study: str) -> Iterator[Step]:
-    """An experiment is one data set for each trial of the study. A new ε needs no new fits."""
+    """An experiment is one data set for each scenario of the study. A new ε needs no new fits."""
     settings = study_settings(config, study)
     drawn = {key: value for key, value in settings.items() if key not in ("epsilons", "data_sets")}
     points = sum(settings.get("sizes") or [settings["n"]])
     procedure = Procedure(
-        f"{_HOME}.trials:draw",
-        f"{_HOME}.trials:fit",
-        f"{_HOME}.trials:sample",
+        f"{_HOME}.scenarios:draw",
+        f"{_HOME}.scenarios:fit",
+        f"{_HOME}.scenarios:sample",
         drawn,
         values=6 * points,
         seconds=5e-5 * points,

@@ -10,13 +10,13 @@ from foldwise.experiments.parquet import load_experiments
 from foldwise.output.exhibit import Exhibit
 from foldwise.output.tables import headed
 from foldwise.studies.bound_paper.figures import plot_risks
+from foldwise.studies.bound_paper.scenarios import Scenario, Settings, make_problem, scenarios
 from foldwise.studies.bound_paper.tabulating import (
     histogram_in_words,
     mean_risk,
     rows_of,
     trees_in_words,
 )
-from foldwise.studies.bound_paper.trials import Settings, Trial, make_problem, trials
 
 _HEADINGS = {
     "learner": "Learner",
@@ -36,7 +36,7 @@ _HEADINGS = {
 
 def exhibit(experiments: Path, settings: Settings) -> Exhibit:
     fits = load_experiments(experiments)
-    table = pd.DataFrame(_row(fits, trial, settings) for trial in trials(settings))
+    table = pd.DataFrame(_row(fits, scenario, settings) for scenario in scenarios(settings))
     optimism = (table["learner_risk"] - table["empirical_risk"]).groupby(table["n"]).max()
     caption = (
         f"The training error lies up to {optimism.iloc[0]:z.2f} below the learner's mean risk R(N) "
@@ -55,8 +55,8 @@ def exhibit(experiments: Path, settings: Settings) -> Exhibit:
     return Exhibit(table, headed(table, _HEADINGS), caption, plot_risks(table), title)
 
 
-def _row(fits: pd.DataFrame, trial: Trial, settings: Settings) -> dict[str, object]:
-    learner, n, designs = trial
+def _row(fits: pd.DataFrame, scenario: Scenario, settings: Settings) -> dict[str, object]:
+    learner, n, designs = scenario
     problem = make_problem(learner, settings)
     folded, whole, point = (rows_of(fits, learner=learner, n=n, design=name) for name, _ in designs)
     risk, risk_mcse = mean_risk(problem, whole, None)

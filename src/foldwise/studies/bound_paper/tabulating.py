@@ -6,7 +6,7 @@ import pandas as pd
 from foldwise.bound.histogram import HistogramRule
 from foldwise.bound.risks import Pairing
 from foldwise.splits.designs import Design, layout_of
-from foldwise.studies.bound_paper.trials import Settings
+from foldwise.studies.bound_paper.scenarios import Settings
 
 LEADER_IN_WORDS = (
     "a learner that fits its training points and otherwise repeats a coin toss of one of them "

@@ -14,12 +14,12 @@ from foldwise.output.exhibit import Exhibit
 from foldwise.output.tables import headed
 from foldwise.splits.designs import AllSplits, Design, KFold, SingleSplit, layout_of
 from foldwise.studies.bound_paper.figures import plot_tails
+from foldwise.studies.bound_paper.scenarios import Settings, scenarios
 from foldwise.studies.bound_paper.tabulating import (
     LEADER_IN_WORDS,
     rows_of,
     trees_in_words,
 )
-from foldwise.studies.bound_paper.trials import Settings, trials
 
 _EPSILONS = np.arange(1, 61) / 100
 _DIGEST_EPSILON = 0.3
@@ -40,7 +40,7 @@ _HEADINGS = {
 }
 
 
-class _Case(NamedTuple):
+class _Curve(NamedTuple):
     name: str
     design: Design
     n: int
@@ -52,7 +52,7 @@ class _Case(NamedTuple):
 
 def exhibit(experiments: Path, settings: Settings) -> Exhibit:
     fits = load_experiments(experiments)
-    table = pd.concat(map(_curve, [*_counterexamples(), *_by_design(fits, settings)]))
+    table = pd.concat(map(_points, [*_counterexamples(), *_by_design(fits, settings)]))
     # The default design repeats a counterexample.
     table = table.drop_duplicates([*_LAYOUT, "learner", "epsilon"], ignore_index=True)
     exact, shown = table[table["method"] == "exact"], table[table["shown"]]
@@ -75,49 +75,49 @@ def exhibit(experiments: Path, settings: Settings) -> Exhibit:
     return Exhibit(table, digest, caption, plot_tails(table), title)
 
 
-def _counterexamples() -> Iterator[_Case]:
+def _counterexamples() -> Iterator[_Curve]:
     for folds, n, epsilon in ((10, 100, 0.39), (2, 10, 0.49)):
-        yield _Case("kfold", KFold(folds), n, "leader", laws.leader_law(KFold(folds), n), epsilon)
+        yield _Curve("kfold", KFold(folds), n, "leader", laws.leader_law(KFold(folds), n), epsilon)
     n = 100
     single = laws.vote_of_one_on_a_single_split(0.25, n)
-    yield _Case("single", SingleSplit(1), n, "majority", single, 0.25)
+    yield _Curve("single", SingleSplit(1), n, "majority", single, 0.25)
     complete = laws.vote_of_one_on_all_splits((0.8, 0.1, 0.1), n)
-    yield _Case("complete", AllSplits(1), n, "plurality", complete, 0.3)
+    yield _Curve("complete", AllSplits(1), n, "plurality", complete, 0.3)
 
 
-def _by_design(fits: pd.DataFrame, settings: Settings) -> Iterator[_Case]:
-    ((shape, n, designs),) = trials(settings)
+def _by_design(fits: pd.DataFrame, settings: Settings) -> Iterator[_Curve]:
+    ((shape, n, designs),) = scenarios(settings)
     for name, design in designs:
         assert design
-        yield _Case(name, design, n, "leader", laws.leader_law(design, n))
+        yield _Curve(name, design, n, "leader", laws.leader_law(design, n))
         rows = rows_of(fits, design=name)
         law = laws.sampled_law(rows["error"].to_numpy(), rows["risk"].mean())
-        yield _Case(name, design, n, shape, law, data_sets=len(rows))
+        yield _Curve(name, design, n, shape, law, data_sets=len(rows))
 
 
-def _curve(case: _Case) -> pd.DataFrame:
-    layout, promise = layout_of(case.design, case.n), guarantee(case.design, case.n)
-    chance = np.array([case.law.above(epsilon) for epsilon in _EPSILONS])
-    printed = np.array([invalid_printed_bound(case.n, layout.n_train, e) for e in _EPSILONS])
-    risk = float(np.clip(case.law.risk, 0, 1))
+def _points(curve: _Curve) -> pd.DataFrame:
+    layout, promise = layout_of(curve.design, curve.n), guarantee(curve.design, curve.n)
+    chance = np.array([curve.law.above(epsilon) for epsilon in _EPSILONS])
+    printed = np.array([invalid_printed_bound(curve.n, layout.n_train, e) for e in _EPSILONS])
+    risk = float(np.clip(curve.law.risk, 0, 1))
     return pd.DataFrame(
         {
-            "design": case.name,
-            "n": case.n,
+            "design": curve.name,
+            "n": curve.n,
             "n_train": layout.n_train,
             "splits": layout.splits,
             "effective_size": promise.effective_size,
-            "learner": case.learner,
-            "method": "measured" if case.data_sets else "exact",
-            "data_sets": case.data_sets,
+            "learner": curve.learner,
+            "method": "measured" if curve.data_sets else "exact",
+            "data_sets": curve.data_sets,
             "risk": risk,
             "epsilon": _EPSILONS,
             "probability": chance,
-            "mcse": np.sqrt(chance * (1 - chance) / case.data_sets) if case.data_sets else 0.0,
+            "mcse": np.sqrt(chance * (1 - chance) / curve.data_sets) if curve.data_sets else 0.0,
             "printed_not_valid": printed,
             "hoeffding": [promise.hoeffding(epsilon) for epsilon in _EPSILONS],
             "kl": [promise.kl(epsilon, risk) for epsilon in _EPSILONS],
             "exceeds_printed": chance > printed,
-            "shown": np.isclose(_EPSILONS, case.shown_at),
+            "shown": np.isclose(_EPSILONS, curve.shown_at),
         }
     )

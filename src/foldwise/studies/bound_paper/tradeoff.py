@@ -12,13 +12,13 @@ from foldwise.output.exhibit import Exhibit
 from foldwise.output.tables import headed
 from foldwise.splits.designs import layout_of
 from foldwise.studies.bound_paper.figures import plot_tradeoff
+from foldwise.studies.bound_paper.scenarios import Scenario, Settings, make_problem, scenarios
 from foldwise.studies.bound_paper.tabulating import (
     histogram_in_words,
     mean_risk,
     rows_of,
     trees_in_words,
 )
-from foldwise.studies.bound_paper.trials import Settings, Trial, make_problem, trials
 
 _HEADINGS = {
     "learner": "Learner",
@@ -37,7 +37,9 @@ _HEADINGS = {
 
 def exhibit(experiments: Path, settings: Settings) -> Exhibit:
     fits = load_experiments(experiments)
-    table = pd.DataFrame(row for trial in trials(settings) for row in _rows(fits, trial, settings))
+    table = pd.DataFrame(
+        row for scenario in scenarios(settings) for row in _rows(fits, scenario, settings)
+    )
     tree = table[table["learner"] == settings["shape"]]
     small, large = tree.iloc[0], tree.iloc[-1]
     caption = (
@@ -55,8 +57,10 @@ def exhibit(experiments: Path, settings: Settings) -> Exhibit:
     return Exhibit(table, headed(table, _HEADINGS), caption, plot_tradeoff(table), title)
 
 
-def _rows(fits: pd.DataFrame, trial: Trial, settings: Settings) -> Iterator[dict[str, object]]:
-    learner, n, designs = trial
+def _rows(
+    fits: pd.DataFrame, scenario: Scenario, settings: Settings
+) -> Iterator[dict[str, object]]:
+    learner, n, designs = scenario
     problem = make_problem(learner, settings)
     whole = rows_of(fits, learner=learner, design="resubstitution")
     full_risk, full_mcse = mean_risk(problem, whole, None)

@@ -29,7 +29,7 @@ _COMPARED = ("error", "auc", "mse", "mae")
 def measured(
     trial: Trial, rival: Trial | None, metrics: list[Metric], drifts: bool, level: float
 ) -> Iterator[Record]:
-    """``rival`` is the linear model, against which other learners are compared."""
+    """A record for each evidence and metric. ``rival`` is the linear model, for differences."""
     data, plan = trial.data, trial.plan
     method = METHODS[data.dependence.usual_method]
     truths = {metric.name: trial.truth(metric)[0] for metric in metrics}
@@ -64,7 +64,9 @@ def measured(
                 gap = method.difference(plan, values, rival.values(plan, method, metric), level)
                 true_gap = truth - rival.truth(metric)[0]
                 yield record("differences", f"{metric.name} − linear", gap, true_gap)
-    for metric in [] if method.in_time else metrics:
+    if method.in_time:
+        return
+    for metric in metrics:
         if metric.name != "cost":  # scikit-learn has no such scorer.
             scores = _fold_scores(metric, data.target, one_run)
             found, limit = from_fold_scores(scores, FOLDS, metric, level)

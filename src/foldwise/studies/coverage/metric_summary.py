@@ -20,7 +20,10 @@ _NEEDLESSLY_WIDE = 0.99
 
 
 def summarise_metrics(trials: pd.DataFrame, level: float) -> pd.DataFrame:
-    """Coverage is among the intervals that were ``given``, and width among those with two ends."""
+    """A row for each setting, kind of evidence and metric.
+
+    Coverage is among the intervals that were ``given``, and width among those with two ends.
+    """
     is_withheld = np.isneginf(trials["low"]) & np.isposinf(trials["high"])
     covers = trials["truth"].between(trials["low"] - 1e-12, trials["high"] + 1e-12)
     width = (trials["high"] - trials["low"]).mask(is_withheld | trials["open"])

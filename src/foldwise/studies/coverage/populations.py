@@ -18,7 +18,7 @@ from foldwise.problems.standard import in_time, uneven_groups
 _FEATURES = 6
 _TABLES = {"breast cancer": load_breast_cancer, "diabetes": load_diabetes, "digits": load_digits}
 # The new rows of a drifting series lie this far beyond its start, if its end is at 1.
-JUST_AFTER = 1.025
+_JUST_AFTER = 1.025
 
 
 def tuning_rows(problem: str, n: int, rng: np.random.Generator) -> Rows:
@@ -27,7 +27,7 @@ def tuning_rows(problem: str, n: int, rng: np.random.Generator) -> Rows:
         order = rng.permutation(len(y))
         return Rows(x[order], y[order])
     # The last column is the noise.
-    z, unit = rng.normal(size=(n + new_rows(n), _FEATURES + 1)), None
+    z, unit = rng.normal(size=(n + rows_after(n), _FEATURES + 1)), None
     if found := re.match(r"AR ([\d.]+)", problem):
         z[:n] = in_time(z[:n], float(found[1]))
     if found := re.match(r"(\d+) groups", problem):
@@ -44,12 +44,14 @@ def tuning_rows(problem: str, n: int, rng: np.random.Generator) -> Rows:
     return Rows(_features(z), _target(problem, z, n, rng), unit)
 
 
-def new_rows(n: int) -> int:
+def rows_after(n: int) -> int:
+    """How many new rows follow a sample of ``n``."""
     return max(10 * n, 4000)
 
 
 def times(n: int) -> np.ndarray:
-    return np.append(np.arange(n) / n, np.full(new_rows(n), JUST_AFTER))
+    """The time of each row of the sample, from 0 to 1, and then of the new rows."""
+    return np.append(np.arange(n) / n, np.full(rows_after(n), _JUST_AFTER))
 
 
 # A group's size is in proportion to exp(this × its normal effect). A row's group then has a normal
@@ -65,12 +67,12 @@ def sized_by(effects: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarra
 
 
 def student_noise(freedom: float, n: int, rng: np.random.Generator) -> np.ndarray:
-    """For the sample and the new rows.
+    """Student's t noise, for the sample and the new rows.
 
     Drawn at random, even thousands of new rows would mostly lack the tail that makes the true
     squared error. So they get even quantiles, of which the outermost make up the exact variance.
     """
-    new = stdtrit(freedom, (np.arange(new_rows(n)) + 0.5) / new_rows(n))
+    new = stdtrit(freedom, (np.arange(rows_after(n)) + 0.5) / rows_after(n))
     lacking = len(new) * freedom / (freedom - 2) - new[1:-1] @ new[1:-1]
     new[[0, -1]] = np.sqrt(lacking / 2) * np.array([-1, 1])
     return np.append(rng.standard_t(freedom, n), new)

@@ -22,7 +22,7 @@ from foldwise.problems.shapes import SHAPES
 from foldwise.seeds import generator
 from foldwise.studies.coverage.nearest import NearestNeighbour
 
-DIFFERENCE = "tree − 1-NN"
+_DIFFERENCE = "tree − 1-NN"
 
 
 class StratifiedTrees(Trees):
@@ -78,4 +78,4 @@ def _rows(trials: Mapping[str, Trial], level: float) -> Iterator[dict[str, Any]]
     gaps = dict.fromkeys(("risk", "own_risk"), first_risk - second_risk)
     for key in (headline.key, NESTED_CV.key):
         found = METHODS[key].difference(plan, first[key], second[key], level)._asdict()
-        yield {"learner": DIFFERENCE, "method": key} | found | gaps
+        yield {"learner": _DIFFERENCE, "method": key} | found | gaps

@@ -31,7 +31,7 @@ from foldwise.splits.dependence import Dependence, Times
 from foldwise.splits.schemes import Plan, Run, Runs, Stretches, run_schemes
 from foldwise.splits.split import Split
 from foldwise.studies.coverage.design import Contest
-from foldwise.studies.coverage.populations import new_rows
+from foldwise.studies.coverage.populations import rows_after
 
 # For each split, (candidates, test rows) scores, of which those above 0 predict class 1.
 Scores = list[np.ndarray]
@@ -195,7 +195,7 @@ class Depths(_ScoredOnNewRows):
 
     def __init__(self, case: Contest, rng: np.random.Generator) -> None:
         n, self._depths = case.n, range(1, case.candidates + 1)
-        self._x, classes, _ = waveform(21, rng, n + new_rows(n))
+        self._x, classes, _ = waveform(21, rng, n + rows_after(n))
         self._all = 1 * (classes == 0)
         self.x, self.y, self.unit = self._x[:n].T, self._all[:n], np.arange(n)
 

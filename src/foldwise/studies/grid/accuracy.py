@@ -96,7 +96,7 @@ class _Tally:
             yield {"estimator": self._labels[at]} | self._pair(at, baseline)
 
     def _pair(self, at: int, baseline: int) -> dict[str, Any]:
-        """Both saw the same data, so the errors allow for their covariance."""
+        """An estimator minus a baseline. The errors allow for their seeing the same data."""
 
         def differences(means: np.ndarray) -> np.ndarray:
             bias, square = np.split(means, 2)
@@ -111,7 +111,7 @@ class _Tally:
 def _measures(first_estimate: float, first_truth: float, means: np.ndarray) -> np.ndarray:
     x, y, xx, xy, yy, bias, square, fits, covers, given, width, closed, truth_se = means
     variance = square - bias**2
-    sd = np.sqrt(variance * (np.real(variance) > _ROUNDING * np.real(square)))
+    sd = np.sqrt(np.where(np.real(variance) <= _ROUNDING * np.real(square), 0, variance))
     correlation = (xy - x * y) / np.sqrt((xx - x * x) * (yy - y * y))
     # What varies by rounding alone has no correlation.
     least = (_ROUNDING * first_estimate) ** 2, (_ROUNDING * first_truth) ** 2

@@ -61,7 +61,7 @@ def read_study(key: str, entry: Mapping[str, Any]) -> list[GridPoint]:
 
 
 def read_estimators(entries: Any) -> dict[str, EstimatorSpec]:
-    """By label."""
+    """The estimators that the entries stand for, by label."""
     return _labelled(entries, _combinations, read_estimator)
 
 

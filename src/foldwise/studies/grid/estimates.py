@@ -95,7 +95,7 @@ def _further(means: np.ndarray) -> np.ndarray:
 
 
 def _compare(case: Keys, baseline: Keys) -> dict[str, float]:
-    """Both learners saw the same data, so the errors allow for their covariance."""
+    """A learner minus its baseline. The errors allow for their seeing the same data."""
     moments = Moments()
     for pair in zip(measures(case), measures(baseline), strict=True):
         moments.add(np.vstack([_paired_terms(rows) for rows in pair]))

@@ -19,7 +19,7 @@ _MEASURES = (
 
 
 def identity(case: Keys, apart_from: str) -> tuple[str, ...]:
-    """As text, in which NaN equals NaN."""
+    """The case's other keys as text, in which NaN equals NaN."""
     return tuple(str(case[key]) for key in KEYS if key != apart_from)
 
 

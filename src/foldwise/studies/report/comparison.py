@@ -25,7 +25,7 @@ class Entry(NamedTuple):
     agrees: bool | None
 
 
-class Comparison(NamedTuple):
+class SideBySide(NamedTuple):
     reading: str
     setting: str
     corner: str
@@ -34,7 +34,7 @@ class Comparison(NamedTuple):
     rows: list[tuple[str, str, list[Entry]]]
 
 
-def compare(number: int, reading: str, cells: pd.DataFrame) -> Comparison:
+def compare(number: int, reading: str, cells: pd.DataFrame) -> SideBySide:
     """``cells`` has the published values too."""
     layout, shown = LAYOUTS[number], of_design(cells, TABLE_DESIGNS[number], reading)
     rows = [
@@ -42,7 +42,7 @@ def compare(number: int, reading: str, cells: pd.DataFrame) -> Comparison:
         for label, row in shown.groupby("row", sort=False)
         for name in layout.audited
     ]
-    return Comparison(reading, describe(shown), layout.corner, list(shown["column"].unique()), rows)
+    return SideBySide(reading, describe(shown), layout.corner, list(shown["column"].unique()), rows)
 
 
 def _entry(cell: dict[str, Any], statistic: str) -> Entry:

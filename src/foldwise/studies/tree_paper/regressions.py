@@ -66,7 +66,7 @@ def regress_cells(
 
 
 def _summarise(setting: Setting, path: Path, reading: Reading) -> dict[str, float]:
-    """With the line that equation (7) would give, which takes resubstitution for the CV error."""
+    """A setting's estimates, with the line of equation (7), whose e2A is resubstitution."""
 
     def chunks() -> Iterator[Columns]:
         return map(reading.applied, stream_experiments(path))

@@ -12,7 +12,7 @@ from foldwise.wording import listing
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     title: str
     corner: str
     # A second statistic goes in parentheses.
@@ -39,12 +39,14 @@ _BY_SHAPE, _BY_NOISE = "by shape and number of experiments", "by label noise p"
 _MEAN, _AVERAGE = ("Mean", "Stdev"), ("Average", "S.D.")
 
 LAYOUTS = {
-    1: Layout(f"{_SLOPE}, {_BY_SHAPE}", "Experiments", _SLOPES, summary_columns=_MEAN),
-    2: Layout(f"Intercept (its p-value), {_BY_SHAPE}", "Experiments", ("intercept", "intercept_p")),
-    3: Layout(f"R², {_BY_SHAPE}", "Experiments", ("r2",), summary_columns=_MEAN),
-    4: Layout(f"{_SLOPE}, {_BY_NOISE}", "Repeat", _SLOPES, summary_rows=_AVERAGE),
-    5: Layout(f"R², {_BY_NOISE}", "Repeat", ("r2",), summary_rows=_AVERAGE),
-    6: Layout(
+    1: TableLayout(f"{_SLOPE}, {_BY_SHAPE}", "Experiments", _SLOPES, summary_columns=_MEAN),
+    2: TableLayout(
+        f"Intercept (its p-value), {_BY_SHAPE}", "Experiments", ("intercept", "intercept_p")
+    ),
+    3: TableLayout(f"R², {_BY_SHAPE}", "Experiments", ("r2",), summary_columns=_MEAN),
+    4: TableLayout(f"{_SLOPE}, {_BY_NOISE}", "Repeat", _SLOPES, summary_rows=_AVERAGE),
+    5: TableLayout(f"R², {_BY_NOISE}", "Repeat", ("r2",), summary_rows=_AVERAGE),
+    6: TableLayout(
         f"{_SLOPE}, by stated total size and split", "Train:test", _SLOPES, _AVERAGE, _AVERAGE
     ),
 }
@@ -105,7 +107,7 @@ def number_text(value: float, statistic: str) -> str:
     return "n/a" if pd.isna(value) else f"{value:z.{5 if statistic == 'intercept' else 3}f}"
 
 
-def _texts(values: pd.DataFrame, statistic: str, layout: Layout) -> pd.DataFrame:
+def _texts(values: pd.DataFrame, statistic: str, layout: TableLayout) -> pd.DataFrame:
     """The values as text, with the layout's summaries to their right and below them."""
     right = dict(zip(layout.summary_columns, (values.T.mean(), values.T.std()), strict=False))
     below = dict(zip(layout.summary_rows, (values.mean(), values.std()), strict=False))

@@ -40,14 +40,14 @@ Named = tuple[str, Design | None]
 _SMALLEST_BLOCK = 10
 
 
-class Trial(NamedTuple):
+class Scenario(NamedTuple):
     learner: str  # "majority", "histogram", or the shape that a tree learns
     n: int
     designs: list[Named]
 
 
-def trials(settings: Settings) -> list[Trial]:
-    """The trials of the study ``settings["study"]``."""
+def scenarios(settings: Settings) -> list[Scenario]:
+    """The scenarios of the study ``settings["study"]``."""
     return list(_PLANS[settings["study"]](settings))
 
 
@@ -60,19 +60,19 @@ def make_problem(learner: str, settings: Settings) -> Pairing:
 
 
 def draw(settings: Settings, experiments: range) -> Iterator[dict[str, np.ndarray]]:
-    """The data sets of every trial, in chunks of bounded size."""
-    for index, (learner, n, _) in enumerate(trials(settings)):
+    """The data sets of every scenario, in chunks of bounded size."""
+    for index, (learner, n, _) in enumerate(scenarios(settings)):
         names = (settings["study"], learner)
         chunks = make_problem(learner, settings).draw(n, experiments, settings["seed"], *names)
         for experiment, x, y in chunks:
-            yield {"trial": np.array(index), "experiment": experiment, "x": x, "y": y}
+            yield {"scenario": np.array(index), "experiment": experiment, "x": x, "y": y}
 
 
 def fit(settings: Settings, chunks: Iterable[Columns]) -> Iterator[Columns]:
     """``error`` is the estimate, and ``risk`` the mean exact risk of the models behind it."""
-    planned = trials(settings)
+    planned = scenarios(settings)
     for chunk in chunks:
-        learner, n, designs = planned[chunk["trial"]]
+        learner, n, designs = planned[chunk["scenario"]]
         problem, x, y = make_problem(learner, settings), chunk["x"], chunk["y"]
         seeds = [(settings["seed"] << 32) + int(index) for index in chunk["experiment"]]
         for name, design in designs:
@@ -105,13 +105,13 @@ def cross_validate(
 
 
 def sample(settings: Settings, index: int) -> "pd.DataFrame":
-    """One data set of each trial."""
+    """One data set of each scenario."""
     import pandas as pd  # Here, since a job that draws needs none.
 
-    drawn = zip(trials(settings), draw(settings, range(index, index + 1)), strict=True)
+    drawn = zip(scenarios(settings), draw(settings, range(index, index + 1)), strict=True)
     frames = [
-        as_frame(data["x"][0], data["y"][0], learner=trial.learner, n=trial.n)
-        for trial, data in drawn
+        as_frame(data["x"][0], data["y"][0], learner=scenario.learner, n=scenario.n)
+        for scenario, data in drawn
     ]
     table = pd.concat(frames)
     return table.assign(y=table.pop("y"))
@@ -132,40 +132,40 @@ def _k_fold(n: int, folds: int) -> Named:
     return "kfold", KFold(min(folds, n))
 
 
-def _risks(settings: Settings) -> Iterator[Trial]:
+def _risks(settings: Settings) -> Iterator[Scenario]:
     for learner in ("majority", "histogram", settings["shape"]):
         for n in sorted(settings["sizes"]):
             designs = [_k_fold(n, settings["folds"]), ("resubstitution", None), ("point", None)]
-            yield Trial(learner, n, designs)
+            yield Scenario(learner, n, designs)
 
 
-def _tails(settings: Settings) -> Iterator[Trial]:
+def _tails(settings: Settings) -> Iterator[Scenario]:
     n, root = settings["n"], math.isqrt(settings["n"])
     designs = [(name, design) for name, design in rival_designs(n, settings["folds"]) if design]
-    yield Trial(settings["shape"], n, [("random", RandomSplits(root, n // root)), *designs])
+    yield Scenario(settings["shape"], n, [("random", RandomSplits(root, n // root)), *designs])
 
 
-def _consistency(settings: Settings) -> Iterator[Trial]:
+def _consistency(settings: Settings) -> Iterator[Scenario]:
     for n in sorted(settings["sizes"]):
         designs = rival_designs(n, settings["folds"])
         if n > settings["leave_one_out_up_to"]:
             designs = [(name, design) for name, design in designs if name != "loo"]
-        yield Trial(settings["shape"], n, designs)
+        yield Scenario(settings["shape"], n, designs)
 
 
-def _tradeoff(settings: Settings) -> Iterator[Trial]:
+def _tradeoff(settings: Settings) -> Iterator[Scenario]:
     n = settings["n"]
     doubled = (_SMALLEST_BLOCK << times for times in range(n.bit_length()))
     sizes = [size for size in doubled if size < n // 3] + [n // 2]
     designs: list[Named] = [("blocks", Blocks(size)) for size in sizes]
     for learner in ("histogram", settings["shape"]):
-        yield Trial(learner, n, [*designs, ("resubstitution", None)])
+        yield Scenario(learner, n, [*designs, ("resubstitution", None)])
 
 
-def _estimands(settings: Settings) -> Iterator[Trial]:
+def _estimands(settings: Settings) -> Iterator[Scenario]:
     for shape in settings["shapes"]:
         for n in sorted(settings["sizes"]):
-            yield Trial(shape, n, [_k_fold(n, settings["folds"]), ("resubstitution", None)])
+            yield Scenario(shape, n, [_k_fold(n, settings["folds"]), ("resubstitution", None)])
 
 
 _PLANS = {

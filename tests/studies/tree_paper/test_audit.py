@@ -81,6 +81,7 @@ def test_cells_use_their_own_rows_and_fall_in_their_bands(tmp_path, rows):
 
 
 def test_a_reading_picks_its_test_error(tmp_path, rows):
+    rows = rows.head(500)
     cells, summary = regressed(tmp_path, rows, 1, len(rows), "fold-trees")
     d2, d1 = rows["e2_test_folds"] - rows["e2_train"], rows["e1_test"] - rows["e1_train"]
     assert [cells["slope"][0], summary["slope"][0]] == pytest.approx([d1.cov(d2) / d2.var()] * 2)

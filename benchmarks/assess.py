@@ -1,15 +1,19 @@
-"""`foldwise assess` on 1,000 × 20, start-up included, beside one plain CV in scikit-learn."""
+"""`assess` in Python and as a command, beside plain CVs in scikit-learn, which give no interval."""
 
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, cross_val_score
 
-from benchmarks.common import medians, print_table, seconds
+import foldwise
+from benchmarks.common import Row, medians, print_table, seconds
 from benchmarks.estimator import make_data
 
 # One 5-fold CV of a tree tuned over ten values of ccp_alpha: an error, but no interval.
@@ -28,7 +32,21 @@ def _children_clock() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def main() -> None:
+def named_learners() -> list[Row]:
+    """On 300 × 20, in tuned CVs."""
+    x, y = make_data(300)
+    search = GridSearchCV(LogisticRegression(), {"C": [0.01, 0.1, 1, 10]})
+    work = {"A tuned CV": partial(cross_val_score, search, x, y, cv=10)}
+    for name in ("logistic", "tree", "knn", "svm"):
+        work[f'`assess("{name}")`'] = partial(foldwise.assess, name, x, y, n_jobs=1)
+    foldwise.assess("tree", x, y)  # Compiles, if that has not been done.
+    taken = medians(5, **{name: partial(seconds, call) for name, call in work.items()})
+    unit = taken["A tuned CV"]
+    return [(name, f"{took:.2f} s", f"{took / unit:.2f}×") for name, took in taken.items()]
+
+
+def whole_command() -> list[Row]:
+    """On 1,000 × 20, start-up included."""
     x, y = make_data(1000)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "data.csv")
@@ -49,15 +67,13 @@ def main() -> None:
             peer=lambda: seconds(lambda: python("-c", _PEER), _children_clock),
         )
     wall, cpu, peer = taken["wall"], taken["cpu"], taken["peer"]
-    print_table(
-        [
-            ("foldwise assess, elapsed", f"{wall:.1f} s", ""),
-            ("foldwise assess, CPU", f"{cpu:.1f} s", ""),
-            ("foldwise assess --metric auc, CPU", f"{taken['named']:.1f} s", ""),
-            ("scikit-learn, one tuned 5-fold CV, CPU", f"{peer:.1f} s", f"{peer / cpu:.1f}×"),
-        ]
-    )
+    return [
+        ("foldwise assess, elapsed", f"{wall:.1f} s", ""),
+        ("foldwise assess, CPU", f"{cpu:.1f} s", ""),
+        ("foldwise assess --metric auc, CPU", f"{taken['named']:.1f} s", ""),
+        ("scikit-learn, one tuned 5-fold CV, CPU", f"{peer:.1f} s", f"{peer / cpu:.1f}×"),
+    ]
 
 
 if __name__ == "__main__":
-    main()
+    print_table(named_learners() + whole_command())

@@ -1,6 +1,6 @@
 """The trees on 50,000 × 20: speed beside peers, threads, scaling, memory, compiling.
 
-Name some of rpart, events, scaling, memory, compiling and data to run only those parts.
+Name some of peers, rpart, events, scaling, memory, compiling and data to run only those.
 """
 
 import os
@@ -38,7 +38,7 @@ def kilobytes(name):
 x, y = np.load(sys.argv[1]), np.load(sys.argv[2])
 kind = foldwise.CVTreeRegressor if y.dtype == float else foldwise.CVTreeClassifier
 model = kind(n_jobs=int(sys.argv[3]), missing="surrogate" if np.isnan(x[:100]).any() else "side")
-model.fit(x[:100], y[:100])
+model.fit(x[:3000], y[:3000])
 before = kilobytes("VmRSS:")
 model.fit(x, y)
 print(1024 * (kilobytes("VmHWM:") - before))
@@ -70,13 +70,37 @@ def events_of(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def fit_seconds(x: np.ndarray, y: np.ndarray, **options: Any) -> float:
     kind: Any = CVTreeRegressor if y.dtype == float else CVTreeClassifier
     model = (CVTreeSurvival if y.ndim == 2 else kind)(**options)
-    model.fit(x[:200], y[:200])
+    model.fit(x[:3000], y[:3000])  # Enough rows to compile what a large fit runs.
     return seconds(lambda: model.fit(x, y))
 
 
 def in_new_process(code: str, *arguments: object, **variables: str) -> float:
     command = [sys.executable, "-c", code, *map(str, arguments)]
     return float(subprocess.check_output(command, env={**os.environ, **variables}))
+
+
+def beside_usual_choices(folder: Path) -> list[Row]:
+    """What people would run instead. Neither finds the best pruning of the full tree."""
+    import lightgbm  # Here, since only this part needs it.
+
+    x, y = make_data(ROWS)
+    np.column_stack([x, y]).tofile(folder / "cells")
+    leaves = CVTreeClassifier().fit(x, y).n_leaves_
+    one_tree = {"objective": "binary", "num_leaves": leaves, "num_threads": 1, "verbose": -1}
+    took = medians(
+        5,
+        ours=lambda: fit_seconds(x, y),
+        lightgbm=lambda: seconds(
+            lambda: lightgbm.cv(one_tree, lightgbm.Dataset(x, y), 1, nfold=10)
+        ),
+        rpart=lambda: rpart_seconds("defaults", folder / "cells", ROWS),
+    )
+    names = {
+        "ours": "`CVTreeClassifier`",
+        "lightgbm": f"LightGBM's CV of one tree of {leaves} leaves",
+        "rpart": "rpart with its defaults",
+    }
+    return [(names[key], f"{t:.2f} s", f"{t / took['ours']:.1f}×") for key, t in took.items()]
 
 
 def beside_rpart(folder: Path) -> list[Row]:
@@ -181,6 +205,7 @@ def first_calls(folder: Path) -> list[Row]:
 
 def main() -> None:
     parts = {
+        "peers": beside_usual_choices,
         "rpart": beside_rpart,
         "events": of_events,
         "scaling": scaling,

@@ -1,8 +1,8 @@
 # Prints the CPU seconds that rpart takes.
 #   Rscript rpart.R experiment COUNT        one whole experiment at 200 + 200, as a mean of COUNT
 #   Rscript rpart.R TASK FILE ROWS          a fit to a matrix of doubles whose last column is the target
-# TASK is gini, entropy, weights, loss, regression, surrogates, poisson or survival. For survival the
-# target is the time, and negative where a row is censored.
+# TASK is defaults, gini, entropy, weights, loss, regression, surrogates, poisson or survival. For
+# survival the target is the time, and negative where a row is censored.
 library(rpart)
 arguments <- commandArgs(trailingOnly = TRUE)
 control <- rpart.control(cp = 0, minsplit = 2, minbucket = 1, xval = 10, maxcompete = 0, maxsurrogate = 0)
@@ -42,6 +42,7 @@ if (arguments[1] == "experiment") {
   if (task == "survival") data$y <- survival::Surv(abs(target), target > 0)
   if (task == "surrogates") control$maxsurrogate <- 5
   cat(cpu(switch(task,
+    defaults = rpart(y ~ ., data),
     poisson = rpart(y ~ ., data, control = control, method = "poisson"),
     entropy = rpart(y ~ ., data, control = control, parms = list(split = "information")),
     weights = rpart(y ~ ., data, control = control, weights = 1 + 2 * target),

@@ -1,4 +1,4 @@
-# The defaults, and the papers' whole design. docs/reference/config.md describes every key.
+# The defaults, and the papers' whole design. docs/reference/config.md describes the keys.
 # To change some of them, put those keys in a file of your own: --configfile mine.yaml
 
 format: 1

@@ -1,7 +1,7 @@
 """Bounds on the distance from a CV error to a risk, and their inversions.
 
 They hold for independent, identically distributed rows, any learner, any loss in [A, B], and
-splits chosen without looking at the data. The proofs are in docs/findings/bounds.md.
+splits chosen without looking at the data. The manuscript has the proofs.
 """
 
 import math

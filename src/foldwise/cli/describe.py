@@ -45,7 +45,9 @@ def main(arguments: list[str]) -> int:
     for name, kind, missing, held in [frame.columns, *frame.itertuples(index=False)]:
         print(f"{name:{width}}  {kind:7}  {missing:>7}  {held}".rstrip())
     if warnings:
-        lines = (fill(one, 100, initial_indent="- ", subsequent_indent="  ") for one in warnings)
+        lines = (
+            fill(warning, 100, initial_indent="- ", subsequent_indent="  ") for warning in warnings
+        )
         print("\nWarnings", *lines, sep="\n")
     return 0
 

@@ -5,7 +5,7 @@ disagreement d = (R − p)/(1 − 2p) with the oracle, and m test points,
 
     slope = (p(1 − p)(1 − 2 E d)/m + c) / (E[R(1 − R)]/m + v),
 
-where c = Cov(e1A, e2A − R) and v = Var(e2A − R). docs/findings/slope.md has the proof.
+where c = Cov(e1A, e2A − R) and v = Var(e2A − R). The manuscript has the proof.
 """
 
 from collections.abc import Iterable

@@ -112,7 +112,7 @@ class Experiments:
     def trial(self, index: int) -> tuple[Trial, list[Metric]]:
         settings, (data, chances) = self._settings, self._data(index)
         asked = settings["metrics"] or ["error" if data.labels else "mse"]
-        metrics = [self._metric(one, data) for one in asked]
+        metrics = [self._metric(metric, data) for metric in asked]
         seed = int(generator(settings["seed"], self.setting.name, "splits", index).integers(2**62))
         learner = study_fitter(self._learner, data, metrics, settings["folds"], seed)
         exact = None
@@ -157,14 +157,14 @@ def population(setting: Setting) -> Population:
         return table_population(spec)
     if not spec.is_code:
         return standard_problem(spec)
-    own, timed = make_problem(spec, setting.p), "time" in spec.options
+    problem, timed = make_problem(spec, setting.p), "time" in spec.options
 
     def sample(rng: np.random.Generator, n: int) -> Rows:
         """Samplers often list one class after the other, so rows are shuffled."""
-        x, y, groups = own.rows(rng, n)
+        x, y, groups = problem.rows(rng, n)
         if timed and groups is not None:
             raise InputError(f"{spec.name} gives groups, so it cannot have a time. Drop one.")
         order = np.arange(n) if timed else rng.permutation(n)
         return Rows(x[order], y[order], None if groups is None else groups[order])
 
-    return Distribution(sample, not own.numeric, timed)
+    return Distribution(sample, not problem.numeric, timed)

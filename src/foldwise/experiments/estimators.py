@@ -76,7 +76,7 @@ def _kfold(
 
 def _loo(trial: Trial, metric: Metric, groups: bool) -> float:
     unit = _units(trial, groups)
-    run = [hold_out(unit == one, trial.n) for one in range(unit.max() + 1)]
+    run = [hold_out(unit == held, trial.n) for held in range(unit.max() + 1)]
     return _mean_over(trial, metric, [run])
 
 
@@ -144,7 +144,7 @@ def _own(path: str, params: Mapping[str, Any]) -> Estimator:
 
         data, rng = trial.data, generator(trial.seed, "own estimator")
         given = (score, data.X.copy(), data.y.copy(), data.dependence.unit.copy(), rng)
-        wanted = {name: one for name, one in zip(_OFFERED, given, strict=True) if name in named}
+        wanted = {name: value for name, value in zip(_OFFERED, given, strict=True) if name in named}
         try:
             found = np.array(function(**wanted, **params), float).ravel()
         except InputError:

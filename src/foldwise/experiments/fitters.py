@@ -63,7 +63,7 @@ class Decided:
 def study_fitter(
     learner: Learner, data: Dataset, metrics: list[Metric], folds: int, seed: int
 ) -> Fitter:
-    classes, needing = len(data.labels or []), [one for one in metrics if one.needs_scores]
+    classes, needing = len(data.labels or []), [metric for metric in metrics if metric.needs_scores]
     if isinstance(data.X, np.ndarray):
         if learner.is_tree and not data.dependence.in_time:
             return BatchedTree(classes, bool(needing), folds, TreeOptions(**learner.params))
@@ -89,7 +89,7 @@ def study_fitter(
     scores = base.score_method(probabilities=False) if needing else None
     if isinstance(base, Foreign):
         return Decided(replace(base, scores=scores))
-    given = {one.name: getattr(base, one.name) for one in fields(base)}
+    given = {item.name: getattr(base, item.name) for item in fields(base)}
     given["scores"] = scores
     return Studied(**given, folds=folds)
 

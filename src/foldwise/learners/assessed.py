@@ -192,8 +192,8 @@ class Assessed(EstimatorFitter):
 
     def imputation(self) -> str:
         """What becomes of missing values, for a paper's methods."""
-        own = [type(part).__name__ for part in parts(self.estimator)]
-        if imputers := [name for name in own if "Imputer" in name]:
+        names = [type(part).__name__ for part in parts(self.estimator)]
+        if imputers := [name for name in names if "Imputer" in name]:
             return f"imputed within each training set by {imputers[0]}"
         if self.learner is None or brings_an_encoder(self.estimator):
             return "left to the learner"
@@ -214,11 +214,13 @@ class Assessed(EstimatorFitter):
         return False
 
     def _decides_itself(self) -> bool:
-        own = parts(self.estimator)
-        settings = [part.get_params(deep=False) for part in own]
+        inside = parts(self.estimator)
+        settings = [part.get_params(deep=False) for part in inside]
         settings += [self.learner.params] if self.learner else []
-        is_weighted = any(one.get(key) is not None for one in settings for key in _CLASS_WEIGHTS)
-        return is_weighted or any("ThresholdClassifier" in type(part).__name__ for part in own)
+        is_weighted = any(
+            params.get(key) is not None for params in settings for key in _CLASS_WEIGHTS
+        )
+        return is_weighted or any("ThresholdClassifier" in type(part).__name__ for part in inside)
 
     def _has_units(self, data: Dataset, train: np.ndarray) -> bool:
         """Whether an inner CV has units to keep to, or folds that suit only the caller's rows."""

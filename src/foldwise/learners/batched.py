@@ -121,8 +121,8 @@ class BatchedLinear(BatchFitter):
         y = outputs(data.target[: weights.shape[1]], self.classes)
         # To penalise a slope by its feature's variance is to standardise that feature.
         said = newton(x[: y.shape[1]], y, weights, x, bool(self.classes), variances)
-        for (_, test), own in zip(splits, said, strict=True):
-            part = with_labels(own[:, test]) if self.classes else own[:, test]
+        for (_, test), chances in zip(splits, said, strict=True):
+            part = with_labels(chances[:, test]) if self.classes else chances[:, test]
             yield part if self.scores else part[:1]
 
 

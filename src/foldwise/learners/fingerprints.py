@@ -74,8 +74,8 @@ class Fingerprint:
         while left:
             way, item = left.pop()
             way = way if len(way) < 200 else VARIABLE * (VARIABLE in way) + digest(way)
-            own, inside = self._open(way, item)
-            self.parts[way] = digest(own)
+            content, inside = self._open(way, item)
+            self.parts[way] = digest(content)
             left += [(f"{way}/{name}", each) for name, each in inside.items()]
 
     def _open(self, way: str, item: Any) -> tuple[Any, dict[Any, Any]]:
@@ -111,8 +111,8 @@ class Fingerprint:
 
     def _of_code(self, item: Any) -> tuple[Any, dict[Any, Any]] | None:
         if isinstance(item, CodeType):
-            own = item.co_code, item.co_names, item.co_varnames, item.co_exceptiontable
-            return own, dict(enumerate(item.co_consts))
+            content = item.co_code, item.co_names, item.co_varnames, item.co_exceptiontable
+            return content, dict(enumerate(item.co_consts))
         if isinstance(item, FunctionType):
             steps = list(_instructions(item.__code__))
             names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}

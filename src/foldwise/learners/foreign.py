@@ -57,7 +57,7 @@ class Foreign(Assessed):
         self, data: Dataset, splits: Iterable[Split], fit: Callable[[Split], np.ndarray]
     ) -> Self:
         """With what it gives for the first training set that has something to learn from."""
-        split = next((one for one in splits if not self._is_trivial(data, one.train)), None)
+        split = next((split for split in splits if not self._is_trivial(data, split.train)), None)
         if split is None:
             return replace(self, classifies=bool(data.labels))
         predicted = fit(split)

@@ -96,9 +96,9 @@ def _stops_early(params: dict[str, Any], rows: int) -> bool:
 def _takes_splitters(part: Any) -> bool:
     """In another library's estimator, ``cv`` may have to be a number."""
     known = (
-        one for one in type(part).__mro__ if one.__module__.startswith(("sklearn.", "foldwise."))
+        kind for kind in type(part).__mro__ if kind.__module__.startswith(("sklearn.", "foldwise."))
     )
-    return any("cv" in signature(one).parameters for one in known)
+    return any("cv" in signature(kind).parameters for kind in known)
 
 
 def _warn(place: str) -> None:

@@ -103,8 +103,8 @@ class CVTree(BaseEstimator):
         if alpha is None:
             tree = best_subtree(self._full, count(leaves, "leaves"))
             starts, sizes, _ = self._full.sequence()
-            own = self._typical_alphas(starts)[sizes == tree.leaves]
-            return copy.copy(self)._select(tree, float(own[0]) if len(own) else np.nan)
+            alphas = self._typical_alphas(starts)[sizes == tree.leaves]
+            return copy.copy(self)._select(tree, float(alphas[0]) if len(alphas) else np.nan)
         if not isinstance(alpha, Real) or not alpha >= 0:
             raise InputError(f"alpha must be a number from 0 up, not {alpha!r}.")
         return copy.copy(self)._select(self._full.pruned(alpha), float(alpha))

@@ -74,7 +74,7 @@ def warn_of_rare_classes(classes: np.ndarray, labels: np.ndarray, folds: int) ->
             for label, size in zip(classes[rare[:10]].tolist(), counts[rare], strict=False)
         )
         warnings.warn(
-            f"Rare class {named}{', …' * (len(rare) > 10)}: too few rows for {folds} folds. "
+            f"Rare class {named}{', …' if len(rare) > 10 else ''}: too few rows for {folds} folds. "
             "Every fold is kept, but the CV error says little about such a class.",
             stacklevel=4,
         )

@@ -64,10 +64,10 @@ def _frontiers(tree: Tree, most_leaves: int, keep: bool) -> dict[int, np.ndarray
             frontiers[at] = loss[at : at + 1]
             continue
         short, long = sorted((take(at + 1), take(right[at])), key=len)
-        own = np.full(len(short) + len(long), np.inf)
-        own[0] = loss[at]
+        least = np.full(len(short) + len(long), np.inf)
+        least[0] = loss[at]
         for leaves, part in enumerate(short, start=1):
-            window = own[leaves : leaves + len(long)]
+            window = least[leaves : leaves + len(long)]
             np.minimum(window, long + part, out=window)
-        frontiers[at] = own[:most_leaves]
+        frontiers[at] = least[:most_leaves]
     return frontiers

@@ -87,8 +87,8 @@ class Tree(NamedTuple):
         """Of these nodes of a survival tree."""
         assert self.cases is not None and self.cases.times is not None
         truth, first = followed(self.cases.events, self.cases.times), self.first_cases()
-        own = (slice(first[at], first[at] + self.rows[at]) for at in nodes)
-        return [life_table(truth[rows], self.cases.weights[rows]) for rows in own]
+        slices = (slice(first[at], first[at] + self.rows[at]) for at in nodes)
+        return [life_table(truth[rows], self.cases.weights[rows]) for rows in slices]
 
     def listed(self, split: Any) -> np.ndarray:
         """The slice of `subsets` that belongs to a node or a rule."""

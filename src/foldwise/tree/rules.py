@@ -59,12 +59,14 @@ def branches(
             support += f", SD {_rounded(np.sqrt(node['loss'] / weights[at]), 3)}"
         elif tree.class_rows is None and weighted:
             share = tree.class_weights[at, label] / weights[at]
-            support += f", {_percent(share)} right{' by weight' * int(share < 1)}"
+            support += f", {_percent(share)} right{' by weight' if share < 1 else ''}"
         else:
-            own = tree.class_weights[at] if tree.class_rows is None else tree.class_rows[at]
-            support += f", {_percent(own[label] / rows)} right"
-            if own[label] < rows:
-                counts = ", ".join(f"{names[k]}: {int(own[k]):,}" for k in np.flatnonzero(own))
+            by_class = tree.class_weights[at] if tree.class_rows is None else tree.class_rows[at]
+            support += f", {_percent(by_class[label] / rows)} right"
+            if by_class[label] < rows:
+                counts = ", ".join(
+                    f"{names[k]}: {int(by_class[k]):,}" for k in np.flatnonzero(by_class)
+                )
         outcome = names[label] if names else _rounded(node["value"], precision)
         found.append(Branch(depth, condition, leaves, label, outcome, support, counts, curve))
     return found

@@ -24,7 +24,8 @@ def studies(config: Config) -> list[Study]:
     ):
         function = f"foldwise.studies.allocation.tables:{function}"
         steps.append(Step(rule, f"allocation/{name}", function, inputs, settings | more))
-    return [Study("allocation", steps, "allocation", _QUESTION, heading=_QUESTION)]
+    description = "The best share of a sample to train on, when the rest tests"
+    return [Study("allocation", steps, "allocation", description, heading=_QUESTION)]
 
 
 def _points(design: Config) -> list[GridPoint]:

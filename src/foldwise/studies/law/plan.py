@@ -15,4 +15,5 @@ def studies(config: Config) -> list[Study]:
         *law_steps("learners", points),
         *regression_steps("learners", points, config["seed"]),
     ]
-    return [Study("learners", steps, "learners", _QUESTION, heading=_QUESTION)]
+    description = "The tree paper's regressions, for learners other than the tree"
+    return [Study("learners", steps, "learners", description, heading=_QUESTION)]

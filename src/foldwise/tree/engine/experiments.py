@@ -88,29 +88,31 @@ def run_experiments(
     fold_trees: bool,
     growth: Growth,
     work: Workspace,
-    own: Buffers,
+    buffers: Buffers,
     out: BatchFit,
 ) -> int:
     """Fill ``out``, and return the number of leaves in all."""
     experiments, _, features = batch.x.shape
     boxes = 0
     for index in range(experiments):
-        sample = Sample(batch.x[index], batch.labels[index], own.entries, own.kinds)
+        sample = Sample(batch.x[index], batch.labels[index], buffers.entries, buffers.kinds)
         for feature in range(features):
             values, order = batch.columns[index, feature], batch.order[index, feature]
-            own.kinds[feature] = pack(values, order, sample.labels, own.entries[feature])
+            buffers.kinds[feature] = pack(values, order, sample.labels, buffers.entries[feature])
 
         tested = batch.x_test.shape[1] if fold_trees else 0
         test = batch.x_test[index, :tested], batch.test_labels[index]
         count, alpha, lowest = _cv_prune(
-            criterion, sample, test, folds, one_se, 0.0, growth, work, own
+            criterion, sample, test, folds, one_se, 0.0, growth, work, buffers
         )
-        out.fold_test_errors[index] = own.fold_test_errors[0]
+        out.fold_test_errors[index] = buffers.fold_test_errors[0]
         nodes = work.nodes[:count]
-        find_leaves(nodes, work.subsets, work.rules, alpha, batch.x_test[index], own.test_leaves)
+        find_leaves(
+            nodes, work.subsets, work.rules, alpha, batch.x_test[index], buffers.test_leaves
+        )
         wrong = 0
-        for row in range(len(own.test_leaves)):
-            label = nodes[own.test_leaves[row]].label
+        for row in range(len(buffers.test_leaves)):
+            label = nodes[buffers.test_leaves[row]].label
             out.predicted[index, row] = label
             wrong += label != batch.test_labels[index, row]
         leaves, loss = _write_boxes(nodes, alpha, out, boxes)
@@ -138,18 +140,21 @@ def run_splits(
     slack: float,
     growth: Growth,
     work: Workspace,
-    own: Buffers,
+    buffers: Buffers,
     leaves: np.ndarray,
     predicted: np.ndarray,
 ) -> None:
     """Fill in the leaf and the prediction of each training set's tree for each row of ``x``."""
     for index in range(len(sets.folds)):
-        for row in range(len(own.fold)):
-            own.weights[row], own.fold[row] = sets.weights[index, row], sets.fold[index, row]
+        for row in range(len(buffers.fold)):
+            buffers.weights[row], buffers.fold[row] = (
+                sets.weights[index, row],
+                sets.fold[index, row],
+            )
         folds = sets.folds[index]
         test = x[:0], sample.labels
         count, alpha, _ = _cv_prune(
-            criterion, sample, test, folds, one_se, slack, growth, work, own
+            criterion, sample, test, folds, one_se, slack, growth, work, buffers
         )
         find_leaves(work.nodes[:count], work.subsets, work.rules, alpha, x, leaves[index])
         for row in range(len(x)):
@@ -167,7 +172,7 @@ def _cv_prune(
     slack: float,
     growth: Growth,
     work: Workspace,
-    own: Buffers,
+    buffers: Buffers,
 ) -> tuple[int, float, float]:
     """Leave the full tree in ``work``. Return its nodes, the chosen α and the least CV loss.
 
@@ -176,35 +181,37 @@ def _cv_prune(
     """
     pooled, root_loss, square = 0, 0.0, 0.0
     for fold in range(folds):
-        for row in range(len(own.fold)):
-            own.held_out[row] = own.weights[row] * (own.fold[row] == fold)
-            own.train[row] = own.weights[row] - own.held_out[row]
-        count, total = grow(criterion, None, None, sample, own.train, growth, work)
+        for row in range(len(buffers.fold)):
+            buffers.held_out[row] = buffers.weights[row] * (buffers.fold[row] == fold)
+            buffers.train[row] = buffers.weights[row] - buffers.held_out[row]
+        count, total = grow(criterion, None, None, sample, buffers.train, growth, work)
         nodes = work.nodes[:count]
-        score_held_out(criterion, work, sample, own.held_out)
+        score_held_out(criterion, work, sample, buffers.held_out)
         if len(test[0]):
             _score_test_rows(nodes, test[0], test[1])
         links = weakest_links(nodes, total, slack, work.links, work.spare_links)
-        pooled = pool_links(own.pooled, pooled, work.links[:links], own.spare)
+        pooled = pool_links(buffers.pooled, pooled, work.links[:links], buffers.spare)
         root_loss += nodes[0].held_out_loss
         square += nodes[0].held_out_square
-    steps = trace_curve(own.pooled[:pooled], root_loss, own.starts, own.losses)
+    steps = trace_curve(buffers.pooled[:pooled], root_loss, buffers.starts, buffers.losses)
     if len(test[0]):
-        own.fold_test_errors[0] = _least_test_errors(own.pooled[:pooled], square)
+        buffers.fold_test_errors[0] = _least_test_errors(buffers.pooled[:pooled], square)
 
-    count, total = grow(criterion, None, None, sample, own.weights, growth, work)
+    count, total = grow(criterion, None, None, sample, buffers.weights, growth, work)
     weakest_links(work.nodes[:count], total, slack, work.links, work.spare_links)
     best = 0
     for at in range(steps):
-        best = at if own.losses[at] < own.losses[best] else best
-    lowest = own.losses[best]
+        best = at if buffers.losses[at] < buffers.losses[best] else best
+    lowest = buffers.losses[best]
     variance = lowest * (total - lowest) / total
     if slack:
         for at in range(pooled):
-            square -= own.pooled[at].held_out_square * (own.pooled[at].alpha > own.starts[best])
+            square -= buffers.pooled[at].held_out_square * (
+                buffers.pooled[at].alpha > buffers.starts[best]
+            )
         variance = max(square - lowest * lowest / total, 0.0)
     limit = lowest + slack * root_loss + one_se * np.sqrt(variance)
-    alpha = choose_alpha(own.starts[:steps], own.losses[:steps], limit, work.nodes[0].alpha)
+    alpha = choose_alpha(buffers.starts[:steps], buffers.losses[:steps], limit, work.nodes[0].alpha)
     return count, alpha, lowest
 
 

@@ -42,10 +42,10 @@ def place_missing(
 
     Return the rows that go left, and how much of ``work.subsets`` is now in use.
     """
-    own, pull = work.lists[node.feature, start:end], surrogates.pull
-    known, total, lean, left_rows = count_known(own), 0, 0, 0
-    for at in range(len(own)):
-        row = row_of(own[at])
+    split_on, pull = work.lists[node.feature, start:end], surrogates.pull
+    known, total, lean, left_rows = count_known(split_on), 0, 0, 0
+    for at in range(len(split_on)):
+        row = row_of(split_on[at])
         weight, left = int(surrogates.weights[row]) * (at < known), work.goes_left[row] != 0
         pull[row] = weight if left else -weight
         total, lean, left_rows = total + weight, lean + pull[row], left_rows + (pull[row] > 0)
@@ -108,8 +108,8 @@ def place_missing(
                     listed += 1
         rule.subset_end = listed
     node.rule_end = node.rule_start + count
-    for at in range(known, len(own)):
-        row = row_of(own[at])
+    for at in range(known, len(split_on)):
+        row = row_of(split_on[at])
         work.goes_left[row] = follow_rules(node, work.rules, work.subsets, sample.x, row)
         left_rows += work.goes_left[row]
     return left_rows, listed

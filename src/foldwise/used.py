@@ -5,6 +5,7 @@ import hashlib
 import os
 import platform
 import re
+import stat
 import subprocess
 import sys
 import sysconfig
@@ -25,7 +26,7 @@ Used = dict[str, str | None]
 PATHS = ("file", "twin", "folder", "contents", "link")
 
 # Paths are recorded from these, so that moving the project or foldwise changes nothing.
-_PLACES = {"<foldwise>": PACKAGE, "<scripts>": HOME / "scripts"}
+_PLACES = {"<foldwise>": f"{PACKAGE}{os.sep}", "<scripts>": f"{HOME / 'scripts'}{os.sep}"}
 _STANDARD = sysconfig.get_path("stdlib") + os.sep
 # The lines of a RECORD that describe the installation, and not what was installed.
 _INSTALLATION = re.compile(r"(?m)^(\.\.|[^/,\n]*\.dist-info/|.*\.pyc,).*\n?")
@@ -67,13 +68,18 @@ def state(key: str) -> str | None:
     kind, _, name = key.partition(":")
     if kind == "import":
         return _origin(name)
-    place, _, rest = name.partition(os.sep)
-    path = _PLACES[place] / rest if place in _PLACES else Path(os.path.expanduser(name))
+    path = _located(name)
     if kind == "link":
-        return str(path.readlink()) if path.is_symlink() else None
+        return str(Path(path).readlink()) if os.path.islink(path) else None
     if kind == "contents":
-        return _contents(path)
-    return "a folder" if kind != "folder" and path.is_dir() else checksum(path)
+        return _contents(Path(path))
+    return "a folder" if kind != "folder" and os.path.isdir(path) else checksum(path)
+
+
+def _located(name: str) -> str:
+    """The path that `portable` recorded under this name."""
+    place, _, rest = name.partition(os.sep)
+    return _PLACES[place] + rest if place in _PLACES else os.path.expanduser(name)
 
 
 def portable(path: str, folder: str) -> str:
@@ -84,15 +90,17 @@ def portable(path: str, folder: str) -> str:
     return os.path.relpath(path, folder) if Path(path).is_relative_to(folder) else path
 
 
-def checksum(path: Path) -> str | None:
+def checksum(path: str | Path) -> str | None:
     """Of a file's bytes, or of the names in a folder. None if it is neither, or is unreadable."""
-    try:
-        if path.is_dir():
-            return digest(sorted({entry.name for entry in path.glob("[!.]*")} - {"__pycache__"}))
-        found = path.stat()
-        return _checksum(path, found.st_ino, found.st_ctime_ns) if path.is_file() else None
-    except OSError:
-        return None
+    # Without pathlib, which would take most of the time of a run with nothing to do.
+    with suppress(OSError):
+        found = os.stat(path)
+        if stat.S_ISREG(found.st_mode):
+            return _checksum(os.fspath(path), found.st_ino, found.st_ctime_ns)
+        if stat.S_ISDIR(found.st_mode):
+            names = {entry.name for entry in Path(path).glob("[!.]*")}
+            return digest(sorted(names - {"__pycache__"}))
+    return None
 
 
 def _contents(folder: Path) -> str:
@@ -107,8 +115,8 @@ def _contents(folder: Path) -> str:
 
 
 @cache
-def _checksum(path: Path, *version: int) -> str:
-    with path.open("rb") as file:
+def _checksum(path: str, *version: int) -> str:
+    with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 

@@ -17,6 +17,7 @@ def why_stale(
     results: Results, step: Step, settings: dict[str, str], kinds: Collection[str]
 ) -> str:
     """A few words, or none if its seals show that a new job would make the same bytes."""
+    checked = None  # The outputs of one job have the same record, which is checked once.
     for name in step.outputs:
         seal, found = results.seal(results.root / name), checksum(results.root / name)
         if not (found and seal and seal.settings and seal.used) or seal.inputs is None:
@@ -24,6 +25,9 @@ def why_stale(
         if seal.sha256 != found:
             say_damaged(results.root / name)
             return f"{Path(name).name} damaged"
+        if checked == (record := (seal.settings, seal.inputs, seal.used)):
+            continue
+        checked = record
         keys = [
             key for key in settings | seal.settings if settings.get(key) != seal.settings.get(key)
         ]

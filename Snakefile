@@ -6,8 +6,9 @@ from pathlib import Path
 if (SOURCES := Path(workflow.snakefile).parent / "src").is_dir():
     sys.path.insert(0, str(SOURCES))
 
-from foldwise.build.recording import ignore_bytecode
+from foldwise.build.interpreter import collect_garbage_rarely, ignore_bytecode
 
+collect_garbage_rarely()
 ignore_bytecode()
 
 from foldwise import Planner

@@ -1,6 +1,5 @@
 """Watch what a job and the Pythons that it starts import and read, at the moment that they do."""
 
-import hashlib
 import json
 import os
 import re
@@ -9,11 +8,11 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
+from foldwise.build.interpreter import ignore_bytecode
 from foldwise.build.sightings import Sighting, conclude
 from foldwise.home import PACKAGE
 from foldwise.used import Used, changed_at, is_library, portable, search_path, state
@@ -28,21 +27,6 @@ _MACHINERY = re.compile(r"importlib\._bootstrap$|importlib[._]metadata|foldwise\
 _UNRECORDED = re.compile(r"foldwise$|snakemake|(site|user)customize$|__m|_sysconfig")
 # A file's time comes from a coarser clock than ours.
 _TICK_NS = 10**7
-
-
-def ignore_bytecode(is_trusted: Callable[[str], bool] = is_library, on_read: Any = None) -> None:
-    """Run all but libraries from source, since a .pyc misses an edit of equal size and time."""
-    from_cache = SourceFileLoader.get_code
-
-    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-        if is_trusted(loader.path):
-            return from_cache(loader, name)
-        source = Path(loader.path).read_bytes()
-        if on_read:
-            on_read(loader.path, "loaded", hashlib.sha256(source).hexdigest())
-        return compile(source, loader.path, "exec", dont_inherit=True)
-
-    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
 class Recording:

@@ -17,7 +17,7 @@ rule compile_engine:
         mem_mb=lambda _, attempt: 1500 * attempt,
         runtime=lambda _, attempt: 15 * attempt,
     params:
-        job=lambda _: PLAN.plain_job(),
+        job=lambda _, output: PLAN.plain_job(),
     script:
         PLAN.script("compile_engine.py")
 

@@ -15,7 +15,7 @@ rule macros:
     conda:
         PLAN.environment
     params:
-        job=lambda _: PLAN.job("manuscript/macros"),
+        job=lambda _, output: PLAN.job("manuscript/macros"),
     script:
         PLAN.script("write_macros.py")
 
@@ -34,6 +34,6 @@ rule manuscript:
     conda:
         PLAN.environment
     params:
-        job=lambda _: PLAN.job("manuscript/manuscript"),
+        job=lambda _, output: PLAN.job("manuscript/manuscript"),
     script:
         PLAN.script("typeset_manuscript.py")

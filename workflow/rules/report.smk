@@ -17,7 +17,7 @@ rule manifest:
     conda:
         PLAN.environment
     params:
-        job=lambda _: PLAN.job("manifest"),
+        job=lambda _, output: PLAN.job("manifest"),
     script:
         PLAN.script("write_manifest.py")
 
@@ -35,7 +35,7 @@ rule report:
     conda:
         PLAN.environment
     params:
-        job=lambda _: PLAN.job("report"),
+        job=lambda _, output: PLAN.job("report"),
     script:
         PLAN.script("write_report.py")
 

@@ -41,7 +41,7 @@ for step in PLAN.steps_with_several_tables:
         conda:
             PLAN.environment
         params:
-            job=lambda _, step=step: PLAN.job(step.name),
+            job=lambda _, output, step=step: PLAN.job(step.name),
         script:
             PLAN.script("tabulate_errors.py")
 

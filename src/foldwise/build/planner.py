@@ -46,8 +46,12 @@ class Planner(Build):
         """The named inputs of a step, given by its name or by the wildcards that hold that."""
         return self._planned(getattr(name, "name", name))[0]
 
-    def job(self, name: Any) -> dict[str, Any]:
-        """The param from which a step's script learns what to do."""
+    def job(self, name: Any, output: Any = None) -> dict[str, Any]:
+        """The param from which a step's script learns what to do.
+
+        Snakemake keeps no record of a param that takes the ``output``. The seals hold all of it
+        already, and to compare its own record Snakemake would load pandas in every run.
+        """
         if isinstance(found := self._planned(getattr(name, "name", name))[1], Exception):
             raise found
         return found
@@ -57,8 +61,8 @@ class Planner(Build):
         _, step = self._steps[wildcards.name]
         return 4 if len(step.slow) < len(step.settings["learner"]) else 1
 
-    def batch(self, wildcards: Any) -> dict[str, Any]:
-        """The same, for a batch."""
+    def batch(self, wildcards: Any, output: Any = None) -> dict[str, Any]:
+        """The param `job` of a batch. The batch's name holds a digest of it."""
         if not (spec := self.batches.spec(wildcards.batch)):
             raise InputError(
                 f"{wildcards.batch} is no batch of this config. Name a table or a figure."
@@ -137,7 +141,8 @@ class Planner(Build):
 
 def _digests(step: Step, software: str) -> dict[str, str]:
     """Of all that the plan tells the step's job, under names that a user knows."""
-    told = {**step.settings, "steps": [step.function, step.inputs, step.own_data, software]}
+    how = [step.function, step.inputs, step.own_code, step.own_data, software]
+    told = {**step.settings, "steps": how}
     for case in step.every_case:
         procedure = case.procedure
         own = {"experiments": case.experiments, "labels": case.labels, "files": procedure.own_data}

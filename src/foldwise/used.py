@@ -28,8 +28,6 @@ PATHS = ("file", "twin", "folder", "contents", "link")
 # Paths are recorded from these, so that moving the project or foldwise changes nothing.
 _PLACES = {"<foldwise>": f"{PACKAGE}{os.sep}", "<scripts>": f"{HOME / 'scripts'}{os.sep}"}
 _STANDARD = sysconfig.get_path("stdlib") + os.sep
-# The lines of a RECORD that describe the installation, and not what was installed.
-_INSTALLATION = re.compile(r"(?m)^(\.\.|[^/,\n]*\.dist-info/|.*\.pyc,).*\n?")
 
 
 def first_change(used: Used, kinds: Collection[str] = (*PATHS, "import")) -> str:
@@ -127,19 +125,18 @@ def digest(value: object) -> str:
 def is_library(path: str) -> bool:
     """Whether Python's version, or that of an installed distribution, vouches for the file."""
     is_standard = path.startswith(_STANDARD) and "-packages" not in path[len(_STANDARD) :]
-    return is_standard or bool(_library_of(path))
+    return is_standard or bool(_records_of(path))
 
 
 @cache
-def libraries() -> dict[str, str]:
-    """For each top folder or file that distributions installed, their versions and contents."""
-    found: dict[str, str] = defaultdict(str)
+def libraries() -> dict[str, list[str]]:
+    """For each top folder or file that distributions installed, the text of their RECORD files."""
+    found = defaultdict(list)
     for distribution in metadata.distributions(path=search_path()):
-        record = distribution.read_text("RECORD") or ""
-        version = re.findall(r"(?m)^([^/,\n]*)\.dist-info/METADATA", record)
-        files = _INSTALLATION.sub("", record)
-        for top in set(re.findall(r"(?m)^[^/,\n]+", files)) - {"foldwise"}:
-            found[str(distribution.locate_file(top))] += digest([version, files])
+        record = "\n" + (distribution.read_text("RECORD") or "")
+        for top in set(re.findall(r"\n([^/,\n]+)", record)) - {"..", "__pycache__", "foldwise"}:
+            if not top.endswith(".dist-info"):
+                found[str(distribution.locate_file(top))].append(record)
     return dict(found)
 
 
@@ -165,10 +162,23 @@ def _origin(module: str) -> str | None:
     if spec is None:
         return None
     paths = [spec.origin] if spec.origin else spec.submodule_search_locations or []
-    return " ".join(_library_of(path) or portable(path, search_path()[-1]) for path in paths)
+    return " ".join(_version_of(path) or portable(path, search_path()[-1]) for path in paths)
 
 
-def _library_of(path: str) -> str:
+def _version_of(path: str) -> str:
+    """A digest of the versions and contents of the distributions that installed the path."""
+    lines = [line for record in _records_of(path) for line in record.splitlines()]
+    # The other lines describe the installation, and not what was installed.
+    versions = [line.partition("/")[0] for line in lines if ".dist-info/METADATA," in line]
+    files = [
+        line
+        for line in lines
+        if not (line.startswith("..") or ".dist-info/" in line or ".pyc," in line)
+    ]
+    return digest([versions, files]) if lines else ""
+
+
+def _records_of(path: str) -> list[str]:
     while path and path not in libraries():
         path = path.rpartition(os.sep)[0]
-    return libraries().get(path, "")
+    return libraries().get(path, [])

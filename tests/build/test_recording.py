@@ -118,6 +118,19 @@ def test_an_edit_of_equal_size_and_time_is_seen_and_runs(file, code):
     assert job("from mine import value")[0] == 2
 
 
+def test_kept_code_serves_only_its_own_source_and_only_whole():
+    Path(".snakemake").mkdir()
+    for value in (1, 2):
+        write("mine.py", f"value = 'number {value}'")
+        assert job("from mine import value")[0] == f"number {value}"
+    (kept,) = Path(".snakemake").glob("*/*")
+    written = kept.stat().st_mtime_ns
+    _, used = job("from mine import value")
+    assert kept.stat().st_mtime_ns == written and "file:mine.py" in used
+    kept.write_bytes(kept.read_bytes().replace(b"number 2", b"number 3"))
+    assert job("from mine import value")[0] == "number 2"
+
+
 @pytest.mark.parametrize(
     ("code", "new"),
     [

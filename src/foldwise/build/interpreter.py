@@ -2,13 +2,16 @@
 
 import atexit
 import gc
-import hashlib
+import marshal
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
 
-from foldwise.used import is_library
+from foldwise.used import digest, is_library
 
 
 def collect_garbage_rarely() -> None:
@@ -22,14 +25,30 @@ def ignore_bytecode(
     on_read: Callable[[str, str, str], None] | None = None,
 ) -> None:
     """Run all but libraries from source, since a .pyc misses an edit of equal size and time."""
-    from_cache = SourceFileLoader.get_code
+    from_cache, folder = SourceFileLoader.get_code, Path(".snakemake/foldwise-code").absolute()
 
-    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+    def get_code(loader: SourceFileLoader, module: str) -> CodeType | None:
         if is_trusted(loader.path):
-            return from_cache(loader, name)
+            return from_cache(loader, module)
         source = Path(loader.path).read_bytes()
         if on_read:
-            on_read(loader.path, "loaded", hashlib.sha256(source).hexdigest())
-        return compile(source, loader.path, "exec", dont_inherit=True)
+            on_read(loader.path, "loaded", sha256(source).hexdigest())
+        name = digest([loader.path, sys.version, sys.flags.optimize])
+        return _compiled(source, loader.path, folder / name)
 
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+
+
+def _compiled(source: bytes, path: str, kept: Path) -> CodeType:
+    """Kept code is used only if it is whole, and was compiled from these very bytes."""
+    with suppress(OSError):
+        content = kept.read_bytes()
+        checksum, data = content[:32], content[32:]
+        if checksum == sha256(source + data).digest():
+            return marshal.loads(data)
+    code = compile(source, path, "exec", dont_inherit=True)
+    with suppress(OSError):
+        kept.parent.mkdir(exist_ok=True)
+        data = marshal.dumps(code)
+        kept.write_bytes(sha256(source + data).digest() + data)
+    return code

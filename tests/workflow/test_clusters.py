@@ -59,6 +59,19 @@ def test_slurm_retries_with_more_and_builds_the_same_bytes(one_table, tmp_path):
     ]
 
 
+@pytest.mark.needs(str(SLURM / "usr/sbin/slurmctld"), "unshare", "ip")
+@pytest.mark.skipif(os.geteuid() != 0, reason="SLURM's daemons need root")
+def test_an_assessment_fits_a_node_of_two_cores_and_takes_more_on_this_machine(tmp_path):
+    target = "results/datasets/one/assessment.json"
+    entry = {"file": "rows.csv", "learner": "sklearn.naive_bayes.GaussianNB", "quick": True}
+    project = Project(tmp_path, {"datasets": {"one": entry}})
+    rows = "".join(f"{i % 2 + i / 20},{'ab'[i % 2]}\n" for i in range(30))
+    (project / "rows.csv").write_text("x,y\n" + rows)
+    assert "threads: 4" in project.run(target, "--dry-run", "--cores", "8").output
+    project.run(target, "--profile", "slurm", "--profile", "mine", command=on_slurm(project, {}))
+    assert (project / "slurm-jobs.txt").read_text().split()[:3] == ["COMPLETED", "usual", "4000M"]
+
+
 def test_a_million_experiments_per_setting_make_few_jobs(tmp_path):
     planned = Project(tmp_path, config={}).plan("--configfile", "configs/high-precision.yaml")
     settings = 82  # Each needs four batches, and those with large samples a few more.

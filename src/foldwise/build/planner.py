@@ -57,9 +57,11 @@ class Planner(Build):
         return found
 
     def threads(self, wildcards: Any) -> int:
-        """For an assessment. It needs several only if it makes fits itself."""
+        """For an assessment. It asks a cluster for one core, since a node may have no more."""
         _, step = self._steps[wildcards.name]
-        return 4 if len(step.slow) < len(step.settings["learner"]) else 1
+        makes_fits = len(step.slow) < len(step.settings["learner"])
+        is_local = self._workflow.local_exec and not self._workflow.remote_exec
+        return 4 if makes_fits and is_local else 1
 
     def batch(self, wildcards: Any, output: Any = None) -> dict[str, Any]:
         """The param `job` of a batch. The batch's name holds a digest of it."""

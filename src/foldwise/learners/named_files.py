@@ -5,6 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from pathlib import Path
 
 from foldwise.learners.command import Command
@@ -25,13 +26,28 @@ def is_script(name: str) -> bool:
 
 def files_of(command: Command) -> dict[str, bool]:
     """Its files and folders as `used.state` takes them, and whether each is surely an input."""
-    given = [part for word in command.words[1:] for part in (word, word.partition("=")[2]) if part]
-    names = [shutil.which(command.words[0]) or "", *given]
+    given = list(map(os.path.normpath, _arguments(command)))
+    found = named_files(_names_of(command))
+    files = {f"file:{name}": name in given or is_script(name) for name in found}
+    return files | {f"contents:{name}": False for name in given if _is_own_folder(name)}
+
+
+def possible_files_of(command: Command) -> list[str]:
+    """The names in it and in its scripts that would be its files, if they had any content."""
+    names = (name for name, has_content in _follow(_names_of(command)).items() if not has_content)
+    no_folders = filterfalse(os.path.isdir, names)
+    return [name for name in no_folders if not name.startswith(_OF_THE_SYSTEM)]
+
+
+def _arguments(command: Command) -> list[str]:
+    return [part for word in command.words[1:] for part in (word, word.partition("=")[2]) if part]
+
+
+def _names_of(command: Command) -> list[str]:
+    names = [shutil.which(command.words[0]) or "", *_arguments(command)]
     for word in command.words[1:]:  # One may be a module, or a line of code.
         names += [*_modules(word), *_names_in(word)]
-    given = list(map(os.path.normpath, given))
-    files = {f"file:{name}": name in given or is_script(name) for name in named_files(names)}
-    return files | {f"contents:{name}": False for name in given if _is_own_folder(name)}
+    return names
 
 
 def _is_own_folder(name: str) -> bool:
@@ -44,17 +60,22 @@ def _is_own_folder(name: str) -> bool:
 
 def named_files(names: Iterable[str]) -> list[str]:
     """Those that are files, and those which a script among them names, at any depth."""
-    found: dict[str, None] = {}
+    return sorted(name for name, has_content in _follow(names).items() if has_content)
+
+
+def _follow(names: Iterable[str]) -> dict[str, bool]:
+    """These names and those in the scripts among them, and whether each is a file with content."""
+    found: dict[str, bool] = {}
     left = _joined(set(names))
     while left:
         name = os.path.normpath(os.path.expanduser(left.pop()))  # noqa: PTH111
-        if name in found or not _has_content(name):
+        if name in found:
             continue
-        found[name] = None
-        if is_script(name):
+        found[name] = _has_content(name)
+        if found[name] and is_script(name):
             inside = set(_names_in(Path(name).read_text("utf-8", errors="replace")))
             left += _joined(inside | {str(Path(name).parent / each) for each in inside})
-    return sorted(found)
+    return found
 
 
 def _joined(names: set[str]) -> list[str]:

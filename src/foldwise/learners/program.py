@@ -13,7 +13,7 @@ import pandas as pd
 from foldwise.errors import InputError
 from foldwise.learners.answers import PREDICTION, Answer
 from foldwise.learners.command import Command, ending
-from foldwise.learners.named_files import files_of
+from foldwise.learners.named_files import files_of, possible_files_of
 from foldwise.learners.runners import Runner, Task
 from foldwise.wording import quote
 
@@ -30,7 +30,9 @@ class Program(Runner):
 
     @cached_property
     def files(self) -> dict[str, bool]:
-        return files_of(self.command)
+        """As a twin, a file that is not there yet counts once it appears."""
+        possible = {f"twin:{name}": False for name in possible_files_of(self.command)}
+        return files_of(self.command) | possible
 
     def takes(self, part: str) -> bool:
         return self.command.takes(part)

@@ -165,8 +165,8 @@ def test_on_slurm_a_killed_job_loses_only_its_own_fit(tmp_path):
     project = with_three_folds(tmp_path, COMMAND | {"resources": resources})
     kill = [
         "import os, time",
-        "if len(train) == 54 and not os.path.exists('killed'):",
-        "    open('killed', 'w').close()",
+        "if len(train) == 54 and not os.path.exists(mark := f'killed{len(train)}'):",
+        "    open(mark, 'w').close()",
         "    os.system('scancel $SLURM_JOB_ID')",
         "    time.sleep(600)",
     ]
@@ -188,3 +188,12 @@ def test_a_folder_that_a_command_names_is_an_input(tmp_path):
     for text in ("1", "22"):
         (project / "conf/deep/cut").write_text(text)
         assert fits_of_a_run(project) == 3
+
+
+def test_a_file_that_a_script_names_is_an_input_once_it_is_there(tmp_path):
+    project = with_three_folds(tmp_path, COMMAND)
+    write_script(tmp_path, "import os\nis_tuned = os.path.exists('conf/tuning.txt')")
+    assert fits_of_a_run(project) == 3
+    (project / "conf").mkdir()
+    (project / "conf/tuning.txt").write_text("1")
+    assert fits_of_a_run(project) == 3

@@ -9,7 +9,7 @@ from foldwise.experiments.procedure import Columns
 
 
 def rows_of(case: dict[str, Any]) -> Iterable[Columns]:
-    """A step's function, if it has one, completes them."""
+    """The case's rows, which the step's function completes if it has one."""
     rows = stream_rows(case)
     return job.call(rows, case["labels"]) if job.plan["function"] else rows
 

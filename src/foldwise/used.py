@@ -58,11 +58,12 @@ def changed_at(path: str | Path) -> int:
 
 
 def checked_kinds(software: str) -> tuple[str, ...]:
-    """Jobs in an environment of their own do not import what is found here."""
+    """The kinds of key to check. Jobs in their own environment import other packages."""
     return PATHS if software else (*PATHS, "import")
 
 
 def state(key: str) -> str | None:
+    """What a record would say of this path or import now."""
     kind, _, name = key.partition(":")
     if kind == "import":
         return _origin(name)
@@ -89,7 +90,7 @@ def portable(path: str, folder: str) -> str:
 
 
 def checksum(path: str | Path) -> str | None:
-    """Of a file's bytes, or of the names in a folder. None if it is neither, or is unreadable."""
+    """The checksum of a file's bytes, or of the names in a folder. None if it is unreadable."""
     # Without pathlib, which would take most of the time of a run with nothing to do.
     with suppress(OSError):
         found = os.stat(path)
@@ -102,7 +103,7 @@ def checksum(path: str | Path) -> str | None:
 
 
 def _contents(folder: Path) -> str:
-    """To read a folder of images would take longer than a fit."""
+    """A digest of its files' sizes and times. To read many images would outlast a fit."""
     found = []
     for path in sorted(folder.rglob("[!.]*")):
         with suppress(OSError):
@@ -143,8 +144,8 @@ def libraries() -> dict[str, list[str]]:
 @cache
 def search_path() -> list[str]:
     """Where a new Python would look for a module. Snakemake and users' code alter our own path."""
-    if told := os.environ.get("FOLDWISE_SEARCH_PATH"):
-        return ast.literal_eval(told)
+    if inherited := os.environ.get("FOLDWISE_SEARCH_PATH"):
+        return ast.literal_eval(inherited)
     command = [sys.executable, "-P", "-c", "import sys; print(ascii(sys.path))"]
     printed = subprocess.check_output(command, text=True).splitlines()[-1]
     return [*ast.literal_eval(printed), str(Path.cwd())]

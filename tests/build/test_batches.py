@@ -65,8 +65,8 @@ def test_any_history_fits_each_experiment_once_for_each_code_and_finds_its_rows(
                 fitted += new
         assert len(set(fitted)) == len(fitted)
         for each, (k, count) in zip(cases, counts.items(), strict=True):
-            own = [place for _, place in sorted(places[batches.key(each)].items())]
-            assert {made_by[name] for name, _ in own} == {version}
+            found = [place for _, place in sorted(places[batches.key(each)].items())]
+            assert {made_by[name] for name, _ in found} == {version}
             rows = stream_rows(batches.rows(each, places))
             assert [x for part in rows for x in part["x"]] == list(range(0, k * count, k))
 

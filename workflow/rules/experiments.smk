@@ -45,7 +45,7 @@ rule generate_data:
 
 
 rule fit_learner:
-    """Fit and measure them."""
+    """Fit and measure the samples of a batch."""
     input:
         data="results/work/batches/{batch}.data",
         engine=PLAN.engine,

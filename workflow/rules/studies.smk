@@ -23,7 +23,8 @@ rule tabulate_errors:
         PLAN.script("tabulate_errors.py")
 
 
-# The same, for jobs that write a file for each of several settings, which no wildcard can spell.
+# Copies of tabulate_errors, for jobs that write a file for each of several settings.
+# No wildcard can spell those.
 for step in PLAN.steps_with_several_tables:
 
     rule:
@@ -66,7 +67,7 @@ rule regress:
 
 
 rule regress_cells:
-    """The same, where a design has numbers for each cell and for each setting."""
+    """Numbers for later steps, where a design has some for each cell and for each setting."""
     input:
         unpack(PLAN.inputs),
     output:

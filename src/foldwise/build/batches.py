@@ -58,13 +58,14 @@ class Batches:
 
     def rows(self, case: Case, places: dict[str, Places]) -> dict[str, Any]:
         """What `foldwise.experiments.batches.stream_rows` needs to find the case's rows."""
-        own = sorted(places[self.key(case)].items())
-        pieces = [[f"{self._results.batches}/{name}.fits", at] for _, (name, at) in own]
+        found = sorted(places[self.key(case)].items())
+        pieces = [[f"{self._results.batches}/{name}.fits", at] for _, (name, at) in found]
         return {"labels": dict(case.labels), "experiments": case.experiments, "pieces": pieces}
 
     def needed(self, studies: Sequence[Study]) -> list[str]:
-        """The finished batches that these have a use for."""
-        return [name for each in studies for name in names_in(self.find(each.name, each.cases)[0])]
+        """The names of the finished batches that the studies have a use for."""
+        finished = (self.find(study.name, study.cases)[0] for study in studies)
+        return [name for places in finished for name in names_in(places)]
 
     def key(self, case: Case) -> str:
         return digest([_described(case), case.procedure.own_data, self._software])
@@ -75,8 +76,10 @@ class Batches:
         places: dict[str, Places] = {key: {} for key in longest}
         missing = []
         for key, case in longest.items():
-            pieces = sorted(each for each in self._on_disk(study)[key] if self._is_good(each[2]))
-            finished, first = {piece[0]: piece[1:] for piece in pieces}, 0
+            pieces, first = sorted(self._on_disk(study)[key]), 0
+            finished = {
+                start: (stop, name, at) for start, stop, name, at in pieces if self._is_good(name)
+            }
             while first < case.experiments:
                 if first in finished:
                     stop, name, at = finished[first]
@@ -92,8 +95,8 @@ class Batches:
         # An edit to one learner must not void the pieces of another.
         by_code = defaultdict(list)
         for piece in missing:
-            used = piece.case.procedure
-            by_code[used.fitter, used.own_code, used.own_data, used.fits_trees].append(piece)
+            code = piece.case.procedure
+            by_code[code.fitter, code.own_code, code.own_data, code.fits_trees].append(piece)
         for batch in (batch for pieces in by_code.values() for batch in self._pack(pieces)):
             name = self._describe(study, batch)
             for at, piece in enumerate(batch):
@@ -129,15 +132,18 @@ class Batches:
     def _describe(self, study: str, batch: list[Piece]) -> str:
         """Write the batch's spec, for cluster jobs and later builds. Its digest ends the name."""
         case, more = batch[0].case, f"+{len(batch) - 1}" if len(batch) > 1 else ""
-        ranges = ({"key": key, "first": first, "stop": stop} for _, key, first, stop in batch)
         spec: dict[str, Any] = {
-            "pieces": [own | _described(p.case) for own, p in zip(ranges, batch, strict=True)],
+            "pieces": [
+                {"key": key, "first": first, "stop": stop} | _described(case)
+                for case, key, first, stop in batch
+            ],
             "own_code": list(case.procedure.own_code),
             "own_data": list(case.procedure.own_data),
             "engine": self.engine(case.procedure.fits_trees),
         }
         # What other code made of the same pieces keeps its name.
-        for spec["edition"] in count():
+        for edition in count():
+            spec["edition"] = edition
             name = f"{study}/{case.name}{more}_{digest(spec)}"
             data, fits = (self._results.batches / f"{name}.{kind}" for kind in ("data", "fits"))
             if not fits.exists() and (not data.exists() or self._check(name, "data")):
@@ -159,6 +165,7 @@ class Batches:
         return found
 
     def _check(self, name: str, kind: str = "fits") -> bool:
+        """Whether the batch's file still matches its seal. A damaged file is removed."""
         seal = self._results.seal(path := self._results.batches / f"{name}.{kind}")
         if not (seal and seal.used) or first_change(seal.used, checked_kinds(self._software)):
             return False
@@ -170,11 +177,11 @@ class Batches:
 
 
 def names_in(places: dict[str, Places]) -> list[str]:
-    return sorted({name for own in places.values() for name, _ in own.values()})
+    return sorted({name for of_case in places.values() for name, _ in of_case.values()})
 
 
 def read_spec(batch: Path) -> dict[str, Any]:
-    """As Python's literals, which unlike JSON keep a key that is a number."""
+    """The batch's spec, or none if it is damaged. Unlike JSON, literals keep numeric keys."""
     try:
         spec = ast.literal_eval(batch.with_suffix(".spec").read_text(encoding="utf-8"))
     except (OSError, SyntaxError, ValueError):

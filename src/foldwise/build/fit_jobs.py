@@ -48,12 +48,13 @@ class FitJobs:
         return list(found.values())
 
     def are_done(self, step: Step, seal: dict[str, str]) -> bool:
-        """Whether the files of its jobs are those of these settings, and all there."""
+        """Whether the step's fits were planned for these settings, and each has its file."""
         plans = [self._read(step, member) for member in step.slow]
         exist = ((self._build.results.root / name).exists() for name in self.planned(step))
         return all(plan.get("step") == seal for plan in plans) and all(exist)
 
     def planned(self, step: Step) -> list[str]:
+        """The fits' files, as the last `plan` left them."""
         return [
             f"work/jobs/{_folder(step, member)}/{number}"
             for member in step.slow
@@ -61,7 +62,7 @@ class FitJobs:
         ]
 
     def plan(self, step: Step, seal: dict[str, str]) -> list[str]:
-        """Read the data, and see which fits are missing."""
+        """Read the data, and return the fits' files. Only those of kept fits are left in place."""
         if not step.slow:
             return []
         from foldwise.studies.datasets.fits import Fits  # It is slow to load.
@@ -73,8 +74,8 @@ class FitJobs:
             fits.check()
         splits = {key: split for key, split, _ in fits.splits()}
         numbers = {str(at): key for at, key in enumerate(splits, 1)}
-        told = [one for one in fits.members if one["is_slow"]]
-        for member, described in zip(step.slow, told, strict=True):
+        descriptions = [described for described in fits.members if described["is_slow"]]
+        for member, described in zip(step.slow, descriptions, strict=True):
             shelf, folder = fits.shelf(described), self._root / _folder(step, member)
             is_kept = {number: shelf.has(splits[key]) for number, key in numbers.items()}
             if not build.may_write:  # A dry run counts files that cannot be there.
@@ -107,15 +108,15 @@ class FitJobs:
 
     def _rule(self, name: str, step: Step, member: Member) -> FitRule:
         """A second attempt gets twice the usual memory and time. A learner's own are as given."""
-        own = member.resources or {}
+        asked = member.resources or {}
         usual: dict[str, Any] = {"runtime": lambda _, attempt: 60 * attempt}
-        if not own.keys() & set(_MEMORY):
+        if not asked.keys() & set(_MEMORY):
             usual["mem_mb"] = lambda _, attempt: 4000 * attempt
-        # A command's environment need have no Python. Any other job's is the one to run in.
-        is_outside = not self._build.software or (member.learner.is_command and member.conda)
-        python = self._build.python if is_outside else "python"
+        # A job runs in its conda environment's Python, but a command's environment may have none.
+        uses_ours = not self._build.software or (member.learner.is_command and member.conda)
+        python = self._build.python if uses_ours else "python"
         conda = member.conda or self._build.environment
-        return FitRule(name, _folder(step, member), member.threads, usual | own, conda, python)
+        return FitRule(name, _folder(step, member), member.threads, usual | asked, conda, python)
 
     def _check_conda(self, step: Step) -> None:
         for member in step.slow:

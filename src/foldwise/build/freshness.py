@@ -16,7 +16,7 @@ from foldwise.used import checksum, first_change
 def why_stale(
     results: Results, step: Step, settings: dict[str, str], kinds: Collection[str]
 ) -> str:
-    """A few words, or none if its seals show that a new job would make the same bytes."""
+    """Why the step must run, or "" if its seals show that it would make the same bytes."""
     checked = None  # The outputs of one job have the same record, which is checked once.
     for name in step.outputs:
         seal, found = results.seal(results.root / name), checksum(results.root / name)
@@ -44,7 +44,7 @@ def say_damaged(path: Path) -> None:
 
 
 def write_stamp(folder: Path, why: str, outputs: list[Path]) -> Path:
-    """The one file in the folder. It is newer than the outputs, and its name says why."""
+    """Leave one file in the folder: a stamp that is newer than the outputs, named after why."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True, exist_ok=True)
     stamp = folder / re.sub(r"[^A-Za-z0-9_.]+", "-", why)[-100:].strip("-.")

@@ -122,9 +122,10 @@ def _staged(job: Job, recording: Recording, snakemake: Any) -> Iterator[list[Pat
     except OSError as error:
         if error.errno not in _CURES:
             raise
-        begun = [to for to, path in staged.items() if path.exists()] or [*staged, log][:1]
+        begun = [target for target, path in staged.items() if path.exists()]
+        failed = begun[-1] if begun else next(iter(staged), log)
         raise InputError(
-            f"cannot write {begun[-1]}: {_CURES[error.errno]}, and run the same command again."
+            f"cannot write {failed}: {_CURES[error.errno]}, and run the same command again."
         ) from None
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
@@ -142,7 +143,7 @@ def _sealed(results: Results, inputs: list[Path]) -> dict[Path, Seal]:
 
 
 def _seal_of(job: Job, inputs: dict[Path, Seal], recording: Recording) -> Seal:
-    """A batch may be removed, so what is made from one takes over its record."""
+    """The outputs' seal. It takes over the record of each batch, since that may be removed."""
     results = job.results
     batches = {path: seal for path, seal in inputs.items() if path.is_relative_to(results.batches)}
     behind = {name for seal in inputs.values() for name in seal.rests_on or ()}
@@ -156,7 +157,7 @@ def _seal_of(job: Job, inputs: dict[Path, Seal], recording: Recording) -> Seal:
 
 
 def _publish(results: Results, staged: dict[Path, Path], seal: Seal) -> None:
-    """All that can fill the disk comes first, and then only renames."""
+    """Seal the outputs and move them into place. All that can fill the disk comes first."""
     seals = {}
     for target, path in staged.items():
         if not path.exists():
@@ -170,7 +171,7 @@ def _publish(results: Results, staged: dict[Path, Path], seal: Seal) -> None:
 
 
 def _usage() -> str:
-    """What a cluster user needs to know to set the job's resources."""
+    """The job's CPU time and memory, from which a cluster user can set its resources."""
     # getrusage would count the memory of the process that this one was forked from.
     status = Path("/proc/self/status")
     peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None

@@ -28,11 +28,12 @@ class Planner(Build):
         self.studies = all_studies(config)
         self.targets = targets(self.studies)
         self._steps = {step.name: (study, step) for study in self.studies for step in study.steps}
+        steps = [step for _, step in self._steps.values()]
         self.artifacts = self._steps["manifest"][1].inputs["artifacts"]
-        self.steps_with_several_tables = [s for _, s in self._steps.values() if len(s.cases) > 1]
+        self.steps_with_several_tables = [step for step in steps if len(step.cases) > 1]
         self.batches = Batches(self.results, config["batch_size"], self.software, self.may_write)
         self._fit_jobs = FitJobs(self)
-        self.fit_rules = self._fit_jobs.rules([step for _, step in self._steps.values()])
+        self.fit_rules = self._fit_jobs.rules(steps)
         self._planned = cache(self._plan_or_fault)
         # The seal that each stale step had before this run.
         self._stale: dict[Path, Seal | None] = {}
@@ -57,7 +58,7 @@ class Planner(Build):
         return found
 
     def threads(self, wildcards: Any) -> int:
-        """For an assessment. It asks a cluster for one core, since a node may have no more."""
+        """An assessment's cores. A cluster is asked for one, since a node may have no more."""
         _, step = self._steps[wildcards.name]
         makes_fits = len(step.slow) < len(step.settings["learner"])
         is_local = self._workflow.local_exec and not self._workflow.remote_exec
@@ -79,7 +80,7 @@ class Planner(Build):
         return {"results": str(self.results.root), **fields}
 
     def finish(self) -> None:
-        """An edit that began before a job, and was undone after it, shows only now."""
+        """Fail if a file was edited before a job and restored after it, which shows only now."""
         for path, before in self._stale.items():
             seal = self.results.seal(path)
             if seal != before and (name := first_change((seal and seal.used) or {}, ["file"])):
@@ -100,11 +101,11 @@ class Planner(Build):
 
     def _plan(self, study: Study, step: Step) -> tuple[dict[str, Any], dict[str, Any]]:
         seal = _digests(step, self.software)
-        why = (
-            why_stale(self.results, step, seal, checked_kinds(self.software)) if self.plans else ""
-        )
-        if self.plans and not why and not self._fit_jobs.are_done(step, seal):
-            why = "fits not planned"
+        why = ""
+        if self.plans:
+            why = why_stale(self.results, step, seal, checked_kinds(self.software))
+            if not (why or self._fit_jobs.are_done(step, seal)):
+                why = "fits not planned"
         places, missing = self.batches.find(study.name, step.every_case)
         if step.check and (missing if step.cases else why):
             step.check()
@@ -126,7 +127,7 @@ class Planner(Build):
         )
 
     def _stamp(self, step: Step, why: str) -> Any:
-        """A fresh step keeps its last stamp, which then counts for nothing."""
+        """The step's input `why`. A fresh step keeps its last stamp, which counts for nothing."""
         folder, outputs = f"work/why/{step.name}", [self.results.root / f for f in step.outputs]
         stamps = sorted((self.results.root / folder).glob("*"))
         if why:
@@ -142,19 +143,19 @@ class Planner(Build):
 
 
 def _digests(step: Step, software: str) -> dict[str, str]:
-    """Of all that the plan tells the step's job, under names that a user knows."""
+    """A digest of each thing that the step's job is told, under a name that a user knows."""
     how = [step.function, step.inputs, step.own_code, step.own_data, software]
     told = {**step.settings, "steps": how}
     for case in step.every_case:
         procedure = case.procedure
-        own = {"experiments": case.experiments, "labels": case.labels, "files": procedure.own_data}
-        own |= {"procedure": [procedure.drawer, procedure.fitter]}
+        facts = {"experiments": case.experiments, "labels": case.labels}
+        facts |= {"files": procedure.own_data, "procedure": [procedure.drawer, procedure.fitter]}
         # The space keeps a procedure's key apart from the step's own of that name.
-        for key, value in (in_order(procedure.settings) | own).items():
+        for key, value in (in_order(procedure.settings) | facts).items():
             told.setdefault(f"{key} ", []).append(value)
     return {key: digest(value) for key, value in told.items()}
 
 
 def _paths(names: str | Sequence[str]) -> Any:
-    """As a rule writes them. Snakemake adds a module's prefix."""
+    """The paths of results as a rule writes them. Snakemake adds a module's prefix."""
     return f"results/{names}" if isinstance(names, str) else [f"results/{name}" for name in names]

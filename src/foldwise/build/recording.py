@@ -32,20 +32,18 @@ _TICK_NS = 10**7
 class Recording:
     """All processes of a job append to one log. The job's own makes it, and reads it at the end."""
 
-    def __init__(self, log: str = "", folder: str = "", results: str = "", *own: str) -> None:
+    def __init__(self, log: str = "", folder: str = "", results: str = "", *packages: str) -> None:
         self._log, self._folder = log or tempfile.mkstemp(".log")[1], folder or str(Path.cwd())
         self._file = os.open(self._log, os.O_WRONLY | os.O_APPEND)
         self._read_up_to, self._so_far = 0, (0.0, Used())
-        self._results, self._own, self._seen = results, set(own), set[tuple[str, str]]()
+        self._results, self._seen = results, set[tuple[str, str]]()
+        self._packages = set(packages)  # a user's, which count file by file even if installed
         # When the job began, and when a user's code last started a program.
         self._started, self._launched = time.time_ns() - _TICK_NS, 0
         self._note("import:python")
         # A child's own script is the worker's plumbing, or a file that the job named to it.
-        for name, module in list(sys.modules.items()) if not log else ():
-            if name.startswith(("foldwise", "_start", "__main__")) and hasattr(module, "__file__"):
-                self._note_path(os.path.realpath(module.__file__ or ""))
-            elif not name.startswith("_"):
-                self.find_spec(name)
+        if not log:
+            self._note_loaded_modules()
         ignore_bytecode(self._is_library, self._note_path)
         sys.meta_path.insert(0, self)
         sys.addaudithook(self._hear)
@@ -56,9 +54,9 @@ class Recording:
             setattr(Path, name, self._watched(getattr(Path, name)))
 
     def declare(self, results: Path, own_code: Iterable[str], own_data: Iterable[str]) -> None:
-        """Add a user's packages, which count file by file, and files that may be read unseen."""
+        """Add a user's packages, and files that may be read unseen."""
         self._results = os.path.abspath(results)
-        self._own |= {name.partition(".")[0] for name in own_code} - {"sklearn"}
+        self._packages |= {name.partition(".")[0] for name in own_code} - {"sklearn"}
         for name in own_data:
             path = Path(os.path.expanduser(name))
             for file in (path, *path.rglob("*")):
@@ -68,9 +66,9 @@ class Recording:
                     self._note(f"{kind}:{Path(name, file.relative_to(path))}", "declared", inside)
         # children/sitecustomize.py reads these.
         paths = [str(Path(__file__).with_name("children")), os.environ.get("PYTHONPATH", "")]
-        told = [sys.prefix, self._log, self._folder, self._results, *self._own]
+        arguments = [sys.prefix, self._log, self._folder, self._results, *self._packages]
         os.environ["FOLDWISE_SEARCH_PATH"] = ascii(search_path())
-        os.environ["FOLDWISE_RECORDING"] = json.dumps(told)
+        os.environ["FOLDWISE_RECORDING"] = json.dumps(arguments)
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
     def finish(self, inherited: Iterable[Used]) -> Used:
@@ -78,7 +76,7 @@ class Recording:
         return conclude([Sighting(*json.loads(line)) for line in lines], self._started, inherited)
 
     def so_far(self) -> Used:
-        """For a fit that has just been made. Quick ones in a row share the work."""
+        """What the job has used up to now. Quick fits in a row share one answer."""
         with open(self._log, "rb") as log:
             log.seek(self._read_up_to)
             is_new = any(not line.startswith(b'["wrote"') for line in log)
@@ -95,6 +93,13 @@ class Recording:
         top = name.partition(".")[0]
         if not (top in sys.stdlib_module_names or _UNRECORDED.match(top)):
             self._note(f"import:{top}")
+
+    def _note_loaded_modules(self) -> None:
+        for name, module in list(sys.modules.items()):
+            if name.startswith(("foldwise", "_start", "__main__")) and hasattr(module, "__file__"):
+                self._note_path(os.path.realpath(module.__file__ or ""))
+            elif not name.startswith("_"):
+                self.find_spec(name)
 
     def _hear(self, event: str, given: tuple[Any, ...]) -> None:
         if event == "open" and given[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
@@ -141,7 +146,7 @@ class Recording:
             self._note_path(named, "wrote" if is_from_program else how)
 
     def _counts(self, path: str) -> bool:
-        """Whether it is a template of ours, or is read for a user's code and not by an import."""
+        """Whether the path is our template, or is read for a user's code and not by an import."""
         if _NO_DATA.search(path):
             return False
         frame: FrameType | None = sys._getframe()
@@ -159,13 +164,14 @@ class Recording:
         return True  # Without a frame of ours, it is a thread or a worker of a user's.
 
     def _is_library(self, path: str) -> bool:
-        is_own = any(f"/{name}/" in path or path.endswith(f"/{name}.py") for name in self._own)
-        return not is_own and is_library(path)
+        if any(f"/{name}/" in path or path.endswith(f"/{name}.py") for name in self._packages):
+            return False
+        return is_library(path)
 
     def _is_result(self, path: Path) -> bool:
         return bool(self._results) and path.is_relative_to(self._results)
 
-    def _note_path(self, named: Any, how: str = "loaded", found: str = "") -> None:
+    def _note_path(self, named: Any, how: str = "loaded", found: str | None = None) -> None:
         """``found`` is the checksum of the very bytes that were read, where those are at hand."""
         if isinstance(named, int) or self._is_library(path := _absolute(named)):
             return
@@ -178,15 +184,16 @@ class Recording:
             if not name.startswith("<"):
                 self._note(f"twin:{other}", how, Path(path), found)
 
-    def _note(self, key: str, how: str = "", path: Path | None = None, found: str = "") -> None:
+    def _note(
+        self, key: str, how: str = "", path: Path | None = None, found: str | None = None
+    ) -> None:
         if (how, key) not in self._seen:
             self._seen.add((how, key))
             with suppress(OSError, ValueError):  # What cannot name a file is no file.
                 at = changed_at(path) if path and not found else 0
-                here = f"{key.partition(':')[0]}:{path}" if path else key
-                seen = Sighting(
-                    how, key, found or (how != "wrote" and state(here)) or None, str(path), at
-                )
+                if not found and how != "wrote":
+                    found = state(f"{key.partition(':')[0]}:{path}" if path else key)
+                seen = Sighting(how, key, found, str(path), at)
                 os.write(self._file, f"{json.dumps(seen)}\n".encode())
 
 

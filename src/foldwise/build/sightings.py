@@ -34,8 +34,8 @@ def conclude(sightings: list[Sighting], started: int, inherited: Iterable[Used])
         # The time shows an edit that was undone.
         elif used.setdefault(key, found) != found or (time_now != time_then and how != "may write"):
             raise edited(path)
-    every = [used, *inherited]
-    for each in every:
-        if name := first_change(each, _MUST_STAY):
+    records = [used, *inherited]
+    for record in records:
+        if name := first_change(record, _MUST_STAY):
             raise edited(name)
-    return {key: found for each in every for key, found in sorted(each.items())}
+    return {key: found for record in records for key, found in sorted(record.items())}

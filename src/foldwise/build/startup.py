@@ -66,7 +66,7 @@ class Build:
             os.utime(self.scratch / script.name, (0, 0), follow_symlinks=False)
 
     def tell_jobs_if_forced(self) -> None:
-        """They then use no kept fit. Snakemake knows only once the Snakefile has been read."""
+        """Forced jobs use no kept fit. Snakemake knows of force only after the Snakefile."""
         asked = self._workflow.dag_settings
         if self.plans and asked and (asked.forceall or asked.forcerun or asked.forcetargets):
             os.environ[FORCED] = "1"
@@ -82,7 +82,7 @@ class Build:
 
     @staticmethod
     def caption_of(path: str) -> str:
-        """For ``--report``: that of the exhibit which this file is a part of, once it is made."""
+        """For ``--report``: the caption of this file's exhibit, once that is made."""
         with suppress(OSError, ValueError):
             return json.loads(Path(path).with_suffix(".json").read_bytes())["caption"]
         return ""

@@ -12,7 +12,7 @@ from foldwise.wording import nearest
 
 
 def all_studies(config: Config) -> list[Study]:
-    """The last is the record of the default build: its manifest and its report."""
+    """The config's studies. The last records the default build, in a manifest and a report."""
     folders = sorted(path.parent.name for path in Path(__file__).parent.glob("*/plan.py"))
     plans = [import_module(f"foldwise.studies.{folder}.plan") for folder in folders]
     studies = [study for plan in plans for study in plan.studies(config)]

@@ -6,10 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-usual, this = (
-    [path for path in sys.path if path != str(Path(__file__).parent)],
-    sys.modules[__name__],
-)
+usual = [path for path in sys.path if path != str(Path(__file__).parent)]
 prefix, *arguments = json.loads(os.environ.get("FOLDWISE_RECORDING", '[""]'))
 # The Python of another environment is just another program.
 if prefix == sys.prefix:
@@ -19,7 +16,7 @@ if prefix == sys.prefix:
     Recording(*arguments)
 sys.path[:] = usual
 # The site's own module of this name must still run.
-del sys.modules[__name__]
+this_module = sys.modules.pop(__name__)
 with suppress(ImportError):
     import sitecustomize  # noqa: F401
-sys.modules.setdefault("sitecustomize", this)
+sys.modules.setdefault("sitecustomize", this_module)

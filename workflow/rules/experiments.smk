@@ -30,6 +30,8 @@ rule generate_data:
         "results/logs/generate_data/{batch}.log",
     benchmark:
         "results/benchmarks/generate_data/{batch}.tsv"
+    # Before tables and figures, whose short jobs then keep every core busy to the end.
+    priority: 1
     # One cluster job with the fit, so that the data are on disk only while that runs.
     group:
         "batch"
@@ -56,7 +58,7 @@ rule fit_learner:
     benchmark:
         "results/benchmarks/fit_learner/{batch}.tsv"
     # Before more data are generated, so that few are on disk at once.
-    priority: 1
+    priority: 2
     group:
         "batch"
     conda:

@@ -129,6 +129,11 @@ class Project:
         yield
         self.environment = usual
 
+    def last_words(self):
+        """What a default build prints at its end."""
+        verdict = (self / "results/verdict.txt").read_text().strip()
+        return f"{verdict}\nReport: {self.folder.resolve()}/results/report.html\n"
+
     def batches(self):
         return sorted((self / "results/work/batches").rglob("*.fits"))
 

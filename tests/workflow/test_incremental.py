@@ -31,6 +31,7 @@ def test_a_second_run_does_nothing(finished):
     before = finished.contents("")
     again = finished.run()
     assert "Nothing to be done" in again.output
+    assert again.output.endswith(finished.last_words())
     after = finished.contents("")
     changed = {name for name in before | after if before.get(name) != after.get(name)}
     assert not changed

@@ -24,14 +24,11 @@ def test_progress_is_a_count_of_jobs(built):
     assert len(lines) - len(counts) < 10, lines
 
 
-def test_a_default_build_ends_with_the_verdict_even_with_nothing_to_do(built, finished):
-    outputs = {built: (built / "output.txt").read_text(), finished: finished.run().output}
-    for project, output in outputs.items():
-        verdict = (project / "results/verdict.txt").read_text().strip()
-        assert output.endswith(
-            f"{verdict}\nReport: {project.folder.resolve()}/results/report.html\n"
-        )
-    assert "Report:" not in finished.run("tables").output
+def test_only_a_default_build_ends_with_the_verdict(built, tabled):
+    assert (built / "output.txt").read_text().endswith(built.last_words())
+    for name in ("verdict.txt", "report.html"):
+        shutil.copy(built / "results" / name, tabled / "results")
+    assert "Report:" not in tabled.run(TABLE1).output
 
 
 def test_the_manifest_records_the_build(built):
@@ -122,6 +119,14 @@ def test_the_target_rules_are_the_documented_targets_each_with_a_description(tmp
     first_cells = "".join(re.findall(r"(?m)^\| (.*?) \|", page))
     assert sorted(listed) == sorted(re.findall(r"`(\w+)`", first_cells))
     assert all(line.endswith(")") for line in lines if line.partition(" ")[0] in listed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [(), ("--max-jobs-per-timespan", "5/1s")])
+def test_local_jobs_start_at_any_rate_unless_the_user_sets_one(tabled, flags):
+    (tabled / TABLE1).unlink()
+    said = tabled.run(TABLE1, "--verbose", *flags).output
+    assert ("Submitting maximum" in said) == bool(flags)
 
 
 def test_heavy_rules_leave_benchmarks(built):

@@ -94,6 +94,7 @@ class Planner(Build):
         try:
             self.refuse_unsupported()
             self.tell_jobs_if_forced()
+            self.lift_usual_rate_limit()
             return self._plan(*self._steps.get(name) or sample_step(self.studies, name))
         except Exception as error:
             self.faults.append(error)

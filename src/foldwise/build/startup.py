@@ -30,6 +30,8 @@ from foldwise.wording import nearest
 
 # The key under which cluster jobs get the config and the name of their build.
 _FROZEN = "foldwise_frozen"
+# Snakemake's default for --max-jobs-per-timespan, as jobs and seconds.
+_USUAL_RATE = (100, 1)
 
 
 class Build:
@@ -70,6 +72,16 @@ class Build:
         asked = self._workflow.dag_settings
         if self.plans and asked and (asked.forceall or asked.forcerun or asked.forcetargets):
             os.environ[FORCED] = "1"
+
+    def lift_usual_rate_limit(self) -> None:
+        """Let local jobs start at any rate, unless the user has set a limit.
+
+        Under a limit, each job that has ended makes Snakemake plan again once more in every second.
+        """
+        settings = self._workflow.scheduling_settings
+        limit = settings and settings.max_jobs_per_timespan
+        if limit and self._workflow.local_exec and (limit.max_jobs, limit.timespan) == _USUAL_RATE:
+            settings.max_jobs_per_timespan = None
 
     def script(self, name: str) -> str:
         """The file of that name in ``scripts``, wherever foldwise is installed."""

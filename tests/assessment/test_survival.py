@@ -104,7 +104,7 @@ def test_groups_weights_and_subgroups_apply():
     [
         {"cv": StratifiedKFold(4)},
         {"groups": np.arange(240) % 4},
-        {"time": "rows"},
+        {"time": "rows", "horizon": 5},
         {"method": "nested"},
         {"all_intervals": True},
     ],
@@ -163,7 +163,7 @@ def test_a_table_that_is_sorted_by_its_times_is_no_series():
         ({"metric": "f1"}, "not for the time to an event"),
         ({"at": 1000}, "outside the data"),
         ({"learner": "logistic"}, "censored"),
-        ({"cv": LeaveOneOut()}, "larger folds"),
+        ({"cv": list(LeaveOneOut().split(X))[:20]}, "larger folds"),
         ({"y": Y["event"], "metric": "c_index"}, "follow_up"),
         ({"y": Y["event"], "at": 1}, "follow_up"),
         ({"y": Y["event"], "learner": CVTreeSurvival()}, "follow-up"),

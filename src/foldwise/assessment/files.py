@@ -24,7 +24,8 @@ from foldwise.data.reading.options import read_options
 from foldwise.data.reading.table import AS_YEARS, Table, find_column, read_table
 from foldwise.data.summary import summarise_table
 from foldwise.doubts.columns import check_features
-from foldwise.doubts.settle import may_show_dependence, named_columns, read_cases, settled_file
+from foldwise.doubts.horizon import with_horizon
+from foldwise.doubts.settle import may_show_dependence, read_cases, settled_file
 from foldwise.entries import from_keys, listed, typed, under
 from foldwise.errors import InputError
 from foldwise.metrics.catalogue import known_name
@@ -55,6 +56,7 @@ def read_file(path: Path, given: Mapping[str, Any]) -> tuple[Dataset, Options, l
     classes, commands = task_of(entries, options), list(map(is_command, entries))
     with under(str(path)):
         data = settled_file(table, options, classes, for_commands=any(commands))
+        data = with_horizon(data, options)
         if not all(commands):
             check_features(data, options)
     if all(commands):  # They are given dates as they were written.
@@ -64,19 +66,19 @@ def read_file(path: Path, given: Mapping[str, Any]) -> tuple[Dataset, Options, l
 
 
 def splits_of_file(path: Path, given: Mapping[str, Any]) -> Any:
-    """Those that a command would meet."""
+    """The splits that `assess_file` would give to a command."""
     from foldwise.assessment.splits_file import Splits
 
     options = from_keys(Options, given)
     with under(str(path)):
         table = read_cases(path, read_options(given), options)
-        data = settled_file(table, options, for_commands=True)
+        data = with_horizon(settled_file(table, options, for_commands=True), options)
     data.source["file"] = path.name
     return Splits.of(data, options, len(table.lines))
 
 
 def assess_file_for_splits(path: Path, given: Mapping[str, Any]) -> Assessment:
-    from foldwise.assessment.from_splits import KEYS, assess_answers, from_table, open_splits
+    from foldwise.assessment.from_splits import KEYS, answers_in_table, assess_answers, open_splits
 
     splits = open_splits(given["splits"], given)
     with under(str(path)):
@@ -86,7 +88,7 @@ def assess_file_for_splits(path: Path, given: Mapping[str, Any]) -> Assessment:
             key = name.lower() if name.lower() in KEYS else name
             is_text = key in ("split", "learner") or table.read(name, True).how["type"] != "number"
             columns[key] = table.text(name) if is_text else from_file.target_column(table, name)[0]
-        return assess_answers(splits, from_table(splits, pd.DataFrame(columns)), given)
+        return assess_answers(splits, answers_in_table(splits, pd.DataFrame(columns)), given)
 
 
 def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessment:
@@ -116,20 +118,17 @@ def assess_file_of_predictions(path: Path, given: Mapping[str, Any]) -> Assessme
             candidates[name] = _predictions(table, names, truth, notes)
         known = y.notna()
         roles = from_file.role_columns(table, options, known)
-        roles = {
-            role: x.reindex(y.index) if hasattr(x, "reindex") else x for role, x in roles.items()
-        }
+        roles |= {role: x.reindex(y.index) for role, x in roles.items() if hasattr(x, "reindex")}
         data, kept = truth_for(y, candidates, replace(options, **roles), y.index.to_numpy())
         data.notes = from_file.reading_notes(table.notes + notes) + data.notes
         data.source |= from_file.source_of(options) | {"file": path.name}
-        from_file.add_evidence(
-            data, table, [name for name in table.names if name not in used], known
-        )
+        unused = [name for name in table.names if name not in used]
+        from_file.add_evidence(data, table, unused, known)
         return assess_predictions(data, kept, options, given["test_set"], ranked=len(kept) > 1)
 
 
 def _means_our_table(given: Mapping[str, Any], names: list[str]) -> bool:
-    """One that `assess` wrote, unless other columns of it are named."""
+    """Whether the file is a table that `assess` wrote, and no other columns of it are named."""
     is_plain = given["truth"] in (None, "truth") and given["fold"] in (None, "fold")
     said = [name for wanted in given["prediction"] or [] for name in wanted.split(",")]
     is_whole = len(given["prediction"] or []) < 2
@@ -161,9 +160,8 @@ def assess_file_of_scores(path: Path, given: Mapping[str, Any]) -> Assessment:
         said = name.removeprefix("test_")
         metric = given["metric"] or (said if known_name(said) else None)
         labels = [table.written(other) for other in table.names if other != name]
-        return assess_scores(
-            table.column(name)[0], given["folds"], metric, options, path.name, labels
-        )
+        scores = table.column(name)[0]
+        return assess_scores(scores, given["folds"], metric, options, path.name, labels)
 
 
 def _columns_of_a_model(names: list[str], wanted: str) -> list[str]:
@@ -172,21 +170,27 @@ def _columns_of_a_model(names: list[str], wanted: str) -> list[str]:
 
 
 def _columns_of_predictions(given: Mapping[str, Any], names: list[str]) -> set[str]:
-    """Those that are kept of a large file."""
+    """The columns that are kept of a large file of predictions."""
     if _means_our_table(given, names):
         return set(names)
-    needed = {x for one in given["prediction"] or [] for x in _columns_of_a_model(names, one)}
-    needed |= named_columns(names, given, ["truth", *ROLES])
+    models = given["prediction"] or []
+    needed = {name for model in models for name in _columns_of_a_model(names, model)}
+    for flag in ("truth", *ROLES):
+        needed.update(from_file.named_columns(names, given, flag))
     return needed | set(filter(may_show_dependence, names))
 
 
 def _predictions(table: Table, names: list[str], truth: str, notes: list[str]) -> Given:
-    """Percentages become fractions, unless the truth is in per cent too. Adds to ``notes``."""
+    """One model's columns. Percentages become fractions, unless the truth is in per cent too.
+
+    What reading them found is added to ``notes``.
+    """
     columns = []
     for name in names:
         values, read = from_file.target_column(table, name)
         unit, truths = (table.read(x, is_target=True).how.get("unit") for x in (name, truth))
-        if unit == "%" != truths and (len(names) > 1 or table.text(truth).nunique() == 2):
+        are_percentages = unit == "%" and truths != "%"
+        if are_percentages and (len(names) > 1 or table.text(truth).nunique() == 2):
             values = values / 100
         columns.append(values)
         notes += read

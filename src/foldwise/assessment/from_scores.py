@@ -36,7 +36,7 @@ def assess_scores(
     file: str | None = None,
     labels: Sequence[pd.Series] = (),
 ) -> Assessment:
-    """``labels`` are the other columns of a file, which may say what each row is."""
+    """Assess fold scores. ``labels`` are a file's other columns, which may say what a row is."""
     named, notes = _columns(given, metric), list[Note]()
     if isinstance(given, pd.DataFrame | pd.Series):
         labels = [*labels, given.index.to_series()]
@@ -50,7 +50,7 @@ def assess_scores(
         estimates, limit = _estimates(name, scores, folds_in_a_pass, options.level)
         metrics |= estimates
         limits[next(iter(estimates.values())).title] = limit
-    notes = sorted(limit_notes(limits) + notes, key=lambda note: not note.is_alert)
+    notes = limit_notes(limits) + notes
     lead = next(iter(metrics.values()))
     method = MethodResult(FOLD_SCORES.target.words, lead.estimate, lead.interval)
     procedure = Procedure(
@@ -63,11 +63,11 @@ def assess_scores(
     )
     candidate = Candidate("the learner", metrics, {FOLD_SCORES.key: method})
     required = []
-    for one in options.requirements:
-        name = one.metric if one.metric in metrics else known_name(one.metric) or ""
+    for asked in options.requirements:
+        name = asked.metric if asked.metric in metrics else known_name(asked.metric) or ""
         if name not in metrics:
-            raise InputError(f"The scores lack {one.metric}. They have: {', '.join(metrics)}.")
-        required.append(Required(one.text, name, one.is_met_by(metrics[name].interval)))
+            raise InputError(f"The scores lack {asked.metric}. They have: {', '.join(metrics)}.")
+        required.append(Required(asked.text, name, asked.is_met_by(metrics[name].interval)))
     return Assessment([candidate], DataFacts(file=file), procedure, notes, requirements=required)
 
 
@@ -120,7 +120,7 @@ def _folds(given: Any, folds: int | None, splits: int, options: Options) -> floa
 def _estimates(
     said: str, scores: np.ndarray, folds: float, level: float
 ) -> tuple[dict[str, Estimate], Limit | None]:
-    """Under the name that was given and, if it has one, under ours."""
+    """The scores' estimate, under their name and under ours; and why its interval is open."""
     name, (least, most) = known_name(said), (-math.inf, math.inf)
     metric = named_metric(name, 2, 1) if name and name not in ("cost", "net_benefit") else None
     if metric:

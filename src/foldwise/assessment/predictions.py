@@ -13,7 +13,14 @@ from foldwise.doubts import predictions as doubts
 from foldwise.doubts.follow_up import is_of_survival, reversed_risks
 from foldwise.errors import InputError
 from foldwise.metrics.costs import cheapest, cheapest_cut
-from foldwise.metrics.cuts import Cut, are_shares, asked_cut, at_threshold, checked, shown_cut
+from foldwise.metrics.cuts import (
+    Cut,
+    are_shares,
+    asked_cut,
+    at_threshold,
+    checked_threshold,
+    shown_cut,
+)
 from foldwise.options import Options
 from foldwise.tree.frames import as_pandas
 from foldwise.wording import count, listing, numbered, quote
@@ -25,6 +32,10 @@ class Given(NamedTuple):
     values: np.ndarray
     names: list[Any]  # of its columns, if they have any
     labels: np.ndarray | None = None  # those that were predicted, where scores come with them
+
+    def of_rows(self, rows: np.ndarray) -> "Given":
+        """The values of these rows, with no ``labels``."""
+        return Given(self.values[rows], self.names)
 
 
 class Predicted(NamedTuple):
@@ -58,7 +69,7 @@ def as_given(predictions: Any) -> Given:
 
 
 def check_finite(array: np.ndarray, places: np.ndarray, noun: str) -> None:
-    """``places`` numbers each row as its user knows it."""
+    """Refuse gaps and infinities. ``places`` numbers each row as its user knows it."""
     bad = ~(np.abs(array, dtype=float) < 1e70) if array.dtype.kind == "f" else pd.isna(array)
     if len(at := places[bad.reshape(len(array), -1).any(axis=1)]):
         raise InputError(
@@ -68,7 +79,7 @@ def check_finite(array: np.ndarray, places: np.ndarray, noun: str) -> None:
 
 
 def read(given: Given, data: Dataset, chosen: Chosen, options: Options, rivals: int) -> Predicted:
-    """``rivals`` counts the candidates, so that none of many is doubted by chance."""
+    """One candidate's matrix. ``rivals`` counts them all, so that none is doubted by chance."""
     values, labels = given.values, data.labels
     if data.is_survival:
         return _of_events(given, data, options.at)
@@ -154,7 +165,7 @@ def _at_threshold(
 ) -> Predicted:
     noun = "score"
     if kind == "probabilities":
-        noun, threshold = "probability", checked(threshold)
+        noun, threshold = "probability", checked_threshold(threshold)
     cut = asked_cut(threshold, labels[code], noun)
     return Predicted(at_threshold(matrix, code, threshold), kind, cut)
 
@@ -168,29 +179,29 @@ def _of_one_class(
         doubts.confidence(values, data, chosen.positive)
     scored = doubts.scored_class(values, named, data, chosen.positive, options, rivals)
     whole, cut = doubts.scale(values, data.target == scored)
-    own = values if whole is None else values / whole
-    other = -own if whole is None else 1 - own
-    scores = np.array([other, own] if scored else [own, other])
+    of_scored = values if whole is None else values / whole
+    of_other = -of_scored if whole is None else 1 - of_scored
+    scores = np.array([of_other, of_scored] if scored else [of_scored, of_other])
     guess, why = np.where(values > (cut or 0), scored, 1 - scored), ""
     if whole and chosen.costs is not None:
         if (share := cheapest_cut(chosen.costs, scored)) is not None:
             cut, why = whole * share, ", which is the cheapest decision"
         guess = cheapest(chosen.costs, scores)
-    is_probability = whole is not None and own.min() >= -1e-6 and own.max() <= 1 + 1e-6
+    is_probability = whole is not None and of_scored.min() >= -1e-6 and of_scored.max() <= 1 + 1e-6
     noun, label = "probability" if is_probability else "score", quote(labels[scored])
-    words = f"The scores are those of {label}."
-    if cut is not None:
-        words = f"A {noun} above {cut:.3g} predicts {label}{why}."
     matrix = np.vstack([guess, scores], dtype=scores.dtype)
     kind: Any = "probabilities" if is_probability else "scores"
     if chosen.threshold is not None:  # That of plain scores is on the column's own scale.
         code = (chosen.positive or 0) if is_probability else scored
         return _at_threshold(matrix, kind, labels, code, chosen.threshold)
-    return Predicted(matrix, kind, Cut(words, cut and cut / (whole or 1)), cut is not None)
+    if cut is None:
+        return Predicted(matrix, kind, Cut(f"The scores are those of {label}."), has_labels=False)
+    words = f"A {noun} above {cut:.3g} predicts {label}{why}."
+    return Predicted(matrix, kind, Cut(words, cut / whole if whole else cut))
 
 
 def _numbers(array: np.ndarray) -> np.ndarray:
-    """Single precision stays single, since it sets how near to 0 a probability can be."""
+    """The array as floats. Single precision stays, since it sets how near 0 a probability is."""
     try:
         return array if array.dtype == np.float32 else array.astype(float)
     except (TypeError, ValueError) as error:

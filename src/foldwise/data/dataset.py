@@ -89,11 +89,11 @@ class Dataset(Data):
         shape: Any = getattr(self.X, "shape", ())
         return [f"x{at}" for at in range(shape[1] if len(shape) > 1 else 1)]
 
-    def noting(self, code: str, text: str, is_alert: bool = False) -> Self:
-        return replace(self, notes=[*self.notes, Note(code, text, is_alert)])
+    def noting(self, code: str, text: str) -> Self:
+        return replace(self, notes=[*self.notes, Note(code, text)])
 
     def without(self, names: list[Any]) -> Self:
-        """With these columns no longer among the features."""
+        """The data with these columns no longer among the features."""
         gone = [column for column in self.columns if column.name in names]
         kept = [column for column in self.columns if column.name not in names]
         X = self.X.drop(columns=[column.name for column in gone])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from foldwise.data.dataset import Dataset
 from foldwise.errors import InputError
 from foldwise.options import Options
 from foldwise.splits.dependence import (
@@ -34,12 +35,24 @@ def dependence_of(
     if groups is not None:
         kind = SameUnits if options.units == "same" else NewUnits
         found = kind(found.unit, groups=by_groups(groups))
-    if (horizon := options.horizon or 1) > (most := int(_LONGEST_HORIZON * found.units)):
+    if (horizon := options.horizon or 1) > (most := longest_horizon(found)):
         raise InputError(
             f"a horizon of {horizon:,} leaves too little of {found.units:,} distinct times to "
             f"train on. Count it in those times, and give at most {most:,}, or a longer series."
         )
     return replace(found, horizon=horizon)
+
+
+def longest_horizon(times: Times) -> int:
+    return int(_LONGEST_HORIZON * times.units)
+
+
+def found_dependent(
+    data: Dataset, dependence: Dependence, code: str, text: str, options: Options
+) -> Dataset:
+    """The data with a dependence that nobody named, and a note on why and how to override it."""
+    override = options.flag("independent")
+    return replace(data, dependence=dependence).noting(code, f"{text} Override: {override}.")
 
 
 def by_groups(groups: pd.Series) -> Dependence:
@@ -55,7 +68,7 @@ def by_groups(groups: pd.Series) -> Dependence:
 
 
 def by_times(times: pd.Series, least: int = STRETCHES) -> Times:
-    """They are numbers, dates, ordered categories, or text such as 2024-Q1."""
+    """Number the times, which are numbers, dates, ordered categories, or text such as 2024-Q1."""
     if times.isna().any():
         raise InputError("some rows have no time. Give every row one, or remove those rows.")
     if not (isinstance(times.dtype, pd.CategoricalDtype) and times.cat.ordered):
@@ -107,6 +120,5 @@ def as_subgroups(column: pd.Series) -> pd.Categorical:
     if not (isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered):
         order = in_natural_order(names)
     text = np.array([*names, "(missing)"], object)[code]
-    return pd.Categorical(
-        text, list(dict.fromkeys([*order, "(missing)"]))
-    ).remove_unused_categories()
+    categories = list(dict.fromkeys([*order, "(missing)"]))
+    return pd.Categorical(text, categories).remove_unused_categories()

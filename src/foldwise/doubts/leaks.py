@@ -1,6 +1,7 @@
 """Doubts about columns that may not be known when a prediction is needed."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from foldwise.doubts.evidence import differs_by, is_fine, numbers, outcomes
 from foldwise.doubts.identifiers import may_identify
 from foldwise.entries import listed
 from foldwise.errors import Doubt
+from foldwise.notes import Note
 from foldwise.options import Options
 from foldwise.seeds import generator
 from foldwise.wording import listing, quote, words
@@ -21,7 +23,7 @@ _GIVEAWAY = 0.05
 # With fewer mistakes to save, a good predictor saves them all by chance.
 _FEWEST_MISTAKES = 10
 _OFTEN_EQUAL = 0.25
-_A_TIME = "looks like the time to the event"
+_ALONE, _A_TIME = "alone gives away the target", "looks like the time to the event"
 _FOLLOW_UP = re.compile(
     r".*\b(follow ?up|(fu|rfs|dfs|pfs|os|s|surv|survival|event) ?(time|days|months|years)"
     r"|(time|days|months|years) (to|until) (event|death|relapse|recurrence|failure|last))\b.*"
@@ -34,12 +36,23 @@ _EVENT = re.compile(
 
 def giveaway(data: Dataset, options: Options) -> Dataset:
     """A column that predicts the target almost alone, or that is the time to its event."""
+    if len(data.columns) < 2:  # A lone column is what the user wants to learn from.
+        return data
     found: dict[Any, str] = {}
     for outcome in data.plain_outcomes():
         found |= _telling_columns(outcome, options, data.is_survival)
     if not found:
         return data
     causes, names = (f"{quote(name)} {cause}" for name, cause in found.items()), list(found)
+    if not (data.is_survival or isinstance(data.X, pd.DataFrame)):
+        # Bare arrays are often simulated, or made for teaching, with classes that lie apart.
+        telling = (column for column in data.columns if column.name in found)
+        if all(_is_measurement(column, data) for column in telling):
+            text = (
+                f"{listing(causes)}. Unless that is known when a prediction is needed, the answer "
+                f"is far too good. If it is, add {options.flags('keep', names)}."
+            )
+            return replace(data, notes=[*data.notes, Note("giveaway", text, is_alert=True)])
     instead = ""
     if times := [name for name in names if found[name] == _A_TIME and not data.is_survival]:
         instead = f" To predict the time to the event, add {options.flag('follow_up', times[0])}."
@@ -52,11 +65,10 @@ def giveaway(data: Dataset, options: Options) -> Dataset:
 
 
 def _telling_columns(data: Dataset, options: Options, is_followed: bool) -> dict[Any, str]:
-    """By name, what is wrong with each. ``is_followed`` if the target is an event or its time."""
+    """By name, why a column may leak. ``is_followed`` if the target is an event or its time."""
     allowed, halves = _allowed_error(data), _halves(data)
     found = {}
-    # A lone column is what the user wants to learn from.
-    for column in data.columns if len(data.columns) > 1 else []:
+    for column in data.columns:
         if column.name in listed(options.keep):
             continue
         if is_followed and not data.labels and _ends_with_the_follow_up(column, data):
@@ -64,9 +76,7 @@ def _telling_columns(data: Dataset, options: Options, is_followed: bool) -> dict
         elif _is_giveaway(column, data, halves, allowed):
             if options.independent and may_identify(column):
                 continue  # The user has said that its values will recur.
-            # In a caller's own arrays, a measurement that parts the classes is an easy problem.
-            if is_followed or options.interface != "python" or not _is_measurement(column, data):
-                found[column.name] = "alone gives away the target"
+            found[column.name] = _ALONE
         elif _is_filled_for_one_class(column, data):
             found[column.name] = "is filled in for only one class"
         elif _is_follow_up(column, data):
@@ -85,7 +95,9 @@ def telling_id(data: Dataset, options: Options) -> Dataset:
     """An ID that a caller's own estimator could learn the target from, as in a sorted table."""
     if data.is_ours or len(data.columns) < 2 or not isinstance(data.X, pd.DataFrame):
         return data
-    for column in data.columns if data.dependence.is_independent else []:
+    if not data.dependence.is_independent:
+        return data
+    for column in data.columns:
         if column.name in listed(options.keep) or why_not_a_feature(column) not in (RUNNING, CODE):
             continue
         tenth = 10 * column.rank(method="first", na_option="top").to_numpy(int) // (len(column) + 1)
@@ -135,8 +147,8 @@ def _is_a_lag(column: pd.Series, data: Dataset) -> bool:
 
 
 def _is_filled_for_one_class(column: pd.Series, data: Dataset) -> bool:
-    """For most rows of it and no other, beyond chance, as a cause of death is."""
-    if len(data.labels or []) != 2 or not column.hasnans:
+    """Whether it is filled for most rows of one class and no other, as a cause of death is."""
+    if len(data.labels or []) != 2 or not column.array.isna().any():
         return False
     filled, sizes = np.bincount(data.target[column.notna()], minlength=2), np.bincount(data.target)
     at = filled.argmax()
@@ -155,7 +167,10 @@ def _is_follow_up(column: pd.Series, data: Dataset) -> bool:
 
 
 def _allowed_error(data: Dataset) -> float:
-    """In mistakes or squared errors. In time, the last known value may be the baseline."""
+    """The mistakes or squared errors that a giveaway may leave, from those of the baseline.
+
+    In time, the baseline may be the last known value.
+    """
     target = data.target
     if data.labels:
         mistakes = len(target) - np.bincount(target).max()

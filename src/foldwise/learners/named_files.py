@@ -24,6 +24,10 @@ def is_script(name: str) -> bool:
         return file.read(2) == b"#!"
 
 
+def read_script(name: str) -> str:
+    return Path(name).read_text("utf-8", errors="replace")
+
+
 def files_of(command: Command) -> dict[str, bool]:
     """Its files and folders as `used.state` takes them, and whether each is surely an input."""
     given = list(map(os.path.normpath, _arguments(command)))
@@ -73,7 +77,7 @@ def _follow(names: Iterable[str]) -> dict[str, bool]:
             continue
         found[name] = _has_content(name)
         if found[name] and is_script(name):
-            inside = set(_names_in(Path(name).read_text("utf-8", errors="replace")))
+            inside = set(_names_in(read_script(name)))
             left += _joined(inside | {str(Path(name).parent / each) for each in inside})
     return found
 

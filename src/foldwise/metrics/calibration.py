@@ -19,7 +19,7 @@ def with_odds(probability: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray,
 
 
 def expit(odds: np.ndarray) -> np.ndarray:
-    """Not SciPy's, which every start of the workflow would then have to load."""
+    """The logistic function. Every start of the workflow would have to load SciPy's."""
     return 1 / (1 + np.exp(-np.maximum(odds, -700)))
 
 
@@ -30,15 +30,17 @@ def slope(y: np.ndarray, probability: np.ndarray, sample: Sample) -> np.ndarray:
         return np.zeros(len(y))
     centre, spread = odds[w > 0].mean(), odds[w > 0].std()
     terms = np.array([np.ones(len(y)), (odds - centre) / spread])
-    coefficients, inverse = logistic_fit(terms, y, w)
     if ones.min() >= zeros.max() or zeros.min() >= ones.max():
-        return np.full(len(y), coefficients[1] / spread)
+        # The likelihood rises with the slope for ever. Platt's softened classes give it a top.
+        softened = np.where(y, 1 - 1 / (len(ones) + 2), 1 / (len(zeros) + 2))
+        return np.full(len(y), logistic_fit(terms, softened, w)[0][1] / spread)
+    coefficients, inverse = logistic_fit(terms, y, w)
     influence = inverse[1] @ terms * (y - expit(coefficients @ terms)) * len(y)
     return (coefficients[1] + np.where(w > 0, influence, 0)) / spread
 
 
 def intercept(y: np.ndarray, probability: np.ndarray, sample: Sample) -> np.ndarray:
-    """With the slope held at 1. It is positive where the probabilities are too low."""
+    """The intercept with the slope held at 1. It is positive where probabilities are too low."""
     odds, w = with_odds(probability, sample.weights)
     if not (w[y].any() and w[~y].any()):
         return np.zeros(len(y))
@@ -58,7 +60,10 @@ def logistic_fit(
     coefficients = np.zeros(len(terms))
     for _ in range(_MOST_STEPS):
         chance = expit(coefficients @ terms + offset)
-        inverse = np.linalg.pinv(terms * (weights * chance * (1 - chance)) @ terms.T)
+        information = terms * (weights * chance * (1 - chance)) @ terms.T
+        # For one term the pseudo-inverse is a division, and would take most of the time.
+        is_a_number = len(terms) == 1 and information.all()
+        inverse = 1 / information if is_a_number else np.linalg.pinv(information)
         step = inverse @ (terms @ (weights * (y - chance)))
         if (size := np.abs(step).max()) < 1e-10:
             return coefficients + step, inverse

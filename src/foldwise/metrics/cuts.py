@@ -24,7 +24,12 @@ def are_shares(matrix: np.ndarray, whole: float = 1) -> bool:
     return bool((np.abs(matrix.sum(axis=1) / whole - 1) <= _ROUNDING).all())
 
 
-def checked(threshold: float) -> float:
+def positive_of_two(positive: int | None) -> int:
+    """The code of the positive class or, where none is known, of the later one, as is the habit."""
+    return 0 if positive == 0 else 1
+
+
+def checked_threshold(threshold: float) -> float:
     if not 0 < threshold < 1:
         raise InputError(
             f"The threshold {threshold:g} is for a probability. Give a fraction between 0 and 1, "
@@ -53,17 +58,16 @@ def shortfall(predicted: np.ndarray) -> np.ndarray:
 def shown_cut(predicted: np.ndarray, labels: list[Any], positive: int | None, costs: Any) -> Cut:
     """The rule that these predictions are seen to follow."""
     guess, scores = predicted[0], predicted[1:]
-    own = Cut("The labels are the learner's own, and not always those of the highest score.")
     if not len(scores) or np.isnan(scores).any():
         return Cut("The labels are the learner's own.")
-    are_chances, code = scores.min() >= 0 and scores.max() <= 1, int(positive != 0)
+    are_chances, code = scores.min() >= 0 and scores.max() <= 1, positive_of_two(positive)
     if costs is not None and are_chances and (guess == cheapest(costs, scores)).all():
         words = "Each row is given the class of least expected cost"
         if (cut := cheapest_cut(costs, code)) is None:
             return Cut(f"{words}.")
         return Cut(f"{words}: {quote(labels[code])} above a probability of {cut:.3g}.", cut)
     if (shortfall(predicted) > 1e-6).any():
-        return own
+        return Cut("The labels are the learner's own, and not always those of the highest score.")
     noun, cut = ("probability", 0.5) if are_chances else ("score", 0.0)
     if len(scores) == 2 and np.allclose(scores.sum(axis=0), 2 * cut, atol=0.02):
         return Cut(f"A {noun} above {cut:g} predicts {quote(labels[code])}.", cut)

@@ -22,7 +22,7 @@ Statistic = Callable[[np.ndarray, np.ndarray, np.ndarray | None], float]
 _FEWEST_BLOCKS, _MOST_BLOCKS, _UNITS_IN_A_BLOCK = 10, 50, 8
 
 
-def blocks(dependence: Dependence) -> np.ndarray:
+def jackknife_blocks(dependence: Dependence) -> np.ndarray:
     """Each row's block: whole units, and in time consecutive ones."""
     units = dependence.units
     if dependence.in_time:  # Its variance is that of a few batches, however many blocks they hold.
@@ -40,9 +40,8 @@ def jackknife_metric(statistic: Statistic, name: str, needs: Any, is_gain: bool)
 
         found = np.full(len(truth), of(np.arange(len(truth))))
         if block is not None:
-            with suppress(
-                InputError
-            ):  # If one block decides whether there is a value, none varies.
+            # If one block decides whether there is a value, none varies.
+            with suppress(InputError):
                 names, first = np.unique(block, return_index=True)
                 without = np.array([of(block != left_out) for left_out in names])
                 share = (len(names) - 1) / len(names) * len(truth) / w[first]

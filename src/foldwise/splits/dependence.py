@@ -88,7 +88,7 @@ class Dependence:
         return self.renumbered(self.unit[train])
 
     def inner_folds(self, folds: int, seed: int) -> Sequence[Split]:
-        """For the CV inside a learner."""
+        """The splits of the CV inside a learner."""
         rows = np.arange(self.rows)
         return dealt(folds, rows, rows, self.unit, generator(seed, "inner folds"))
 
@@ -132,7 +132,7 @@ class Times(Dependence):
         return None
 
     def last_known(self, values: np.ndarray) -> np.ndarray:
-        """The mean one horizon before. The first times have none, and get the overall mean."""
+        """Each row's mean value one horizon before. The first times get the overall mean."""
         means = np.bincount(self.unit, values) / np.bincount(self.unit)
         return np.append(np.full(self.horizon, values.mean()), means)[self.unit]
 
@@ -151,19 +151,26 @@ class Times(Dependence):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SameUnits(Times):
-    """A panel of groups that are followed through time, and are to be predicted later on."""
+class Panel(Times):
+    """Groups that are followed through time."""
 
     groups: Dependence
+    answer_for: ClassVar[str]  # the option ``units``
 
     def columns(self) -> dict[str, np.ndarray]:
         return self.groups.columns() | super().columns()
 
     def counts(self) -> dict[str, Any]:
-        return super().counts() | {"groups": self.groups.units, "units": "same"}
+        return super().counts() | {"groups": self.groups.units, "units": self.answer_for}
+
+
+class SameUnits(Panel):
+    """A panel whose model is for the same groups, later on."""
+
+    answer_for = "same"
 
     def last_known(self, values: np.ndarray) -> np.ndarray:
-        """The group's own, if it has one."""
+        """The last value of each row's own group, where it has one."""
         key = self.groups.unit * self.units + self.unit
         seen, cell = np.unique(key, return_inverse=True)
         last = np.searchsorted(seen, key - self.horizon, "right") - 1
@@ -172,21 +179,14 @@ class SameUnits(Times):
         return np.where(is_own, means[last], super().last_known(values))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class NewUnits(Times):
+class NewUnits(Panel):
     """A panel whose model is for other groups, later on. No model sees a group that tests it."""
 
-    groups: Dependence
+    answer_for = "new"
 
     @property
     def unseen_groups(self) -> np.ndarray:
         return self.groups.unit
-
-    def columns(self) -> dict[str, np.ndarray]:
-        return self.groups.columns() | super().columns()
-
-    def counts(self) -> dict[str, Any]:
-        return super().counts() | {"groups": self.groups.units, "units": "new"}
 
     def inside(self, train: np.ndarray) -> Dependence:
         return self.groups.inside(train)

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, combinations, islice, pairwise
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from foldwise.splits.split import HeldOut, Lazy, Split, places_by
 
 _PAIRS = tuple(combinations(range(FOLDS), 2))
 _MOST_BLOCKS = 25
+# Of its own training rows, a model predicts so many. More would cost time, and tell little more.
+_MOST_RETESTED = 10_000
 
 
 class Run(NamedTuple):
@@ -33,7 +35,7 @@ class Run(NamedTuple):
         return 1 if self.fold is None else int(self.fold.max()) + 1
 
     def of_rows(self, places: np.ndarray) -> "Run":
-        """Those at these places in the run."""
+        """The predictions at these places in the run."""
         fold = None if self.fold is None else self.fold[places]
         return Run(self.rows[places], self.predicted[:, places], fold)
 
@@ -42,7 +44,7 @@ class Run(NamedTuple):
         return [self.of_rows(places)._replace(fold=None) for places in places_by(self.fold)]
 
     def saying(self, predicted: np.ndarray) -> "Run":
-        """With other predictions, taken from a matrix for all rows."""
+        """The same run with other predictions, taken from a matrix for all rows."""
         trained = tuple(run.saying(predicted) for run in self.trained)
         return self._replace(predicted=predicted[:, self.rows], trained=trained)
 
@@ -59,13 +61,15 @@ class Plan:
     classes: np.ndarray | None = None
     seed: int = 0
     quick: bool = False
+    # The folds that were dealt so far, since each metric's interval asks for them again.
+    dealt: dict["Folds", list[np.ndarray]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def strata(self) -> np.ndarray | None:
         return None if self.classes is None else self.dependence.strata(self.classes)
 
     def held_out(self, tested_units: Iterable[np.ndarray]) -> HeldOut:
-        """From a mask of the units for each split. Masks take an eighth of row numbers' memory."""
+        """A split for each mask of the units. Masks take an eighth of row numbers' memory."""
         return HeldOut([mask[self.dependence.unit] for mask in tested_units], self.dependence.rows)
 
 
@@ -97,10 +101,12 @@ class Folds(Scheme):
 
     def numbers(self, plan: Plan) -> list[np.ndarray]:
         """For each repeat, each unit's fold."""
-        rng, strata = generator(plan.seed, "dealt", self.folds), plan.strata
-        if strata is None:
-            strata = np.zeros(plan.dependence.units)
-        return [fold_numbers(strata, self.folds, rng) for _ in range(self.repeats)]
+        if self not in plan.dealt:
+            rng, strata = generator(plan.seed, "dealt", self.folds), plan.strata
+            if strata is None:
+                strata = np.zeros(plan.dependence.units)
+            plan.dealt[self] = [fold_numbers(strata, self.folds, rng) for _ in range(self.repeats)]
+        return plan.dealt[self]
 
     def splits(self, plan: Plan) -> HeldOut:
         return plan.held_out(fold == at for fold in self.numbers(plan) for at in range(self.folds))
@@ -154,11 +160,8 @@ class PairedHalves(Scheme):
     share: float
 
     def splits(self, plan: Plan) -> Sequence[Split]:
-        rng, unit, units = (
-            generator(plan.seed, "halves"),
-            plan.dependence.unit,
-            plan.dependence.units,
-        )
+        rng = generator(plan.seed, "halves")
+        unit, units = plan.dependence.unit, plan.dependence.units
         tested, roles = max(round(units * self.share), 1), []
         for _ in range(self.pairs):
             for half in rng.permutation(units)[: units // 2 * 2].reshape(2, -1):
@@ -248,3 +251,37 @@ def run_schemes(
         tests = [split.test for split in splits[name]]
         runs[name] = scheme.pool(plan, tests, list(islice(predicted, len(tests))))
     return runs
+
+
+class AllRows(Scheme):
+    """The final model, which predicts its own training rows."""
+
+    def splits(self, plan: Plan) -> list[Split]:
+        return [Split(np.arange(plan.dependence.rows), np.flatnonzero(_retested(plan)))]
+
+
+@dataclass(frozen=True)
+class WithTraining(Scheme):
+    """The runs of ``scheme``, each with `Run.trained`, which shows how closely its models fit."""
+
+    scheme: Scheme
+
+    def splits(self, plan: Plan) -> Sequence[Split]:
+        retested = _retested(plan)
+
+        def with_training(split: Split) -> Split:
+            return Split(split.train, np.append(split.test, split.train[retested[split.train]]))
+
+        return Lazy(self.scheme.splits(plan), with_training)
+
+    def pool(self, plan: Plan, tests: list[np.ndarray], predicted: list[np.ndarray]) -> list[Run]:
+        held_out = [split.test for split in self.scheme.splits(plan)]
+        parts = list(zip(map(len, held_out), tests, predicted, strict=True))
+        runs = self.scheme.pool(plan, held_out, [said[:, :end] for end, _, said in parts])
+        trained = (Run(rows[end:], said[:, end:]) for end, rows, said in parts)
+        return [run._replace(trained=tuple(islice(trained, run.folds))) for run in runs]
+
+
+def _retested(plan: Plan) -> np.ndarray:
+    """A mask of the rows that a model predicts if it trained on them. All models share it."""
+    return generator(plan.seed, "retested").permutation(plan.dependence.rows) < _MOST_RETESTED

@@ -63,11 +63,11 @@ class Lazy(Sequence[Split]):
 def places_by(code: np.ndarray) -> list[np.ndarray]:
     """For each code that occurs, where it does."""
     places = np.split(np.argsort(code, kind="stable"), np.bincount(code).cumsum()[:-1])
-    return [own for own in places if len(own)]
+    return [rows for rows in places if len(rows)]
 
 
 def fold_of_each_row(splits: Sequence[Split], n: int) -> np.ndarray | None:
-    """If the splits test each of ``n`` rows just once."""
+    """Each row's fold, or None unless the splits test each of ``n`` rows just once."""
     tests = [test for _, test in splits]
     if not tests or not np.array_equal(np.sort(tested := np.concatenate(tests)), np.arange(n)):
         return None

@@ -164,11 +164,11 @@ def _syntax(lines: list[str], separator: str) -> Syntax:
     changed = sum("'" in x and _standard(x, single) != _standard(x, plain) for x in lines)
     if not changed or 2 * changed > len(list(filter(None, lines))):
         return single if changed else plain
-    return max(plain, single, key=lambda one: max(Counter(map(len, _rows(lines, one))).values()))
+    return max(plain, single, key=lambda way: max(Counter(map(len, _rows(lines, way))).values()))
 
 
 def _separators(lines: list[str]) -> list[str]:
-    """Of those that give most lines one length, that which leaves the fewest cells unsplit.
+    """The separator that gives most lines one length, and then leaves the fewest cells unsplit.
 
     Any that are as regular follow it.
     """

@@ -90,7 +90,8 @@ class Layout:
             return True
         if fit.words and len(row) != self._profile.width:
             return True
-        is_sparse = filled(row) < usual / 2 + bool(place != "within" or fit.words or is_remark)
+        slack = 1 if place != "within" or fit.words or is_remark else 0
+        is_sparse = filled(row) < usual / 2 + slack
         return is_sparse and (usual > 1 or is_remark) and not any(map(is_measure, row))
 
     def _is_total(self, row: list[str]) -> bool:
@@ -121,7 +122,7 @@ class Layout:
         return [pa.chunked_array([cells], pa.string()) for cells in columns], np.array(lines, int)
 
     def grid(self, columns: list[Any], lines: np.ndarray, is_last: bool) -> Grid:
-        """These rows, without those that are no data."""
+        """A grid of these rows, without those that are no data."""
 
         def rows(places: Any) -> dict[int, list[str]]:
             cells = zip(*(column.take(places).to_pylist() for column in columns), strict=True)
@@ -167,4 +168,5 @@ class Layout:
 
     def _places(self, note: str) -> str:
         size = self._counts[note]
-        return f"{count(size, 'line')}, at {', '.join(self._examples[note])}" + ", …" * (size > 4)
+        more = ", …" if size > 4 else ""
+        return f"{count(size, 'line')}, at {', '.join(self._examples[note])}{more}"

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from foldwise.errors import Doubt
 from foldwise.meanings import MISSING
@@ -63,7 +64,9 @@ def to_number(text: str, decimal: str) -> float:
         if not text.isascii():
             text = unicodedata.normalize("NFKC", text).replace("−", "-")
         if clock := CLOCK.fullmatch(text):
-            hours = int(clock[1]) % 12 + 12 * (clock[4] in "Pp") if clock[4] else float(clock[1])
+            hours = float(clock[1])
+            if clock[4]:
+                hours = int(clock[1]) % 12 + (12 if clock[4] in "Pp" else 0)
             return hours + int(clock[2]) / 60 + float(clock[3] or 0) / 3600
         if text[:1] == "(" and text[-1] == ")":  # As accountants write a negative.
             text = "-" + text[1:-1]
@@ -94,6 +97,11 @@ def numeric_codes(missing: tuple[str, ...]) -> list[float]:
 def is_number(text: str) -> bool:
     """Whether the text is a number with either decimal mark."""
     return not (np.isnan(to_number(text, ".")) and np.isnan(to_number(text, ",")))
+
+
+def are_whole(numbers: pd.Series) -> bool:
+    """Whether all, gaps aside, are integers that a float holds exactly."""
+    return not ((numbers % 1 > 0) | (numbers.abs() > 2**53)).any()
 
 
 def is_measure(text: str) -> bool:

@@ -19,13 +19,16 @@ BOUND_STUDIES = {
 
 def studies(config: Config) -> list[Study]:
     tables = {"tables": [f"bound/{study}.csv" for study in BOUND_STUDIES]}
-    estimands = {"table": "bound/estimands.csv", "fits": "bound/experiments/estimands.parquet"}
+    trust = {
+        "estimands": "bound/estimands.csv",
+        "experiments": "bound/experiments/estimands.parquet",
+    }
     folds = {"folds": config["folds"]}
     steps = [
         *(step for study in BOUND_STUDIES for step in _steps(config, study)),
-        Step("summarise", "bound/claims", f"{_HOME}.steps:claims", tables),
-        Step("summarise", "bound/errata", f"{_HOME}.steps:slips"),
-        Step("draw_figure", "bound/trust", f"{_HOME}.steps:trust_figure", estimands, folds),
+        Step("summarise", "bound/claims", f"{_HOME}.claims:claims", tables),
+        Step("summarise", "bound/errata", f"{_HOME}.claims:errata"),
+        Step("draw_figure", "bound/trust", f"{_HOME}.trust:exhibit", trust, folds),
     ]
     return [Study("bound", steps, "bound", "The bound paper's studies.", is_default=True)]
 
@@ -38,22 +41,20 @@ def study_settings(config: Config, study: str) -> dict[str, Any]:
 
 
 def _steps(config: Config, study: str) -> Iterator[Step]:
-    """An experiment is one data set for each trial of the study. A new ε needs no new fits."""
+    """An experiment is one data set for each scenario of the study. A new ε needs no new fits."""
     settings = study_settings(config, study)
     drawn = {key: value for key, value in settings.items() if key not in ("epsilons", "data_sets")}
     points = sum(settings.get("sizes") or [settings["n"]])
     procedure = Procedure(
-        f"{_HOME}.trials:draw",
-        f"{_HOME}.fitting:fit",
-        f"{_HOME}.trials:sample",
+        f"{_HOME}.scenarios:draw",
+        f"{_HOME}.scenarios:fit",
+        f"{_HOME}.scenarios:sample",
         drawn,
         values=6 * points,
         seconds=5e-5 * points,
         fits_trees=True,
     )
     case = Case(study, procedure, settings["data_sets"], {"study": study})
-    rows = tabulated(f"bound/experiments/{study}", [case], is_listed=False)
-    yield rows
-    yield Step(
-        "plot", f"bound/{study}", f"{_HOME}.steps:study", {"fits": rows.outputs[0]}, settings
-    )
+    yield tabulated(f"bound/experiments/{study}", [case], is_listed=False)
+    rows = {"experiments": f"bound/experiments/{study}.parquet"}
+    yield Step("plot", f"bound/{study}", f"{_HOME}.{study}:exhibit", rows, {"settings": settings})

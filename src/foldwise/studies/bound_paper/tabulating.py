@@ -1,11 +1,12 @@
 """What the studies' tables share."""
 
+import numpy as np
 import pandas as pd
 
 from foldwise.bound.histogram import HistogramRule
 from foldwise.bound.risks import Pairing
 from foldwise.splits.designs import Design, layout_of
-from foldwise.studies.bound_paper.trials import Settings
+from foldwise.studies.bound_paper.scenarios import Settings
 
 LEADER_IN_WORDS = (
     "a learner that fits its training points and otherwise repeats a coin toss of one of them "
@@ -15,7 +16,7 @@ LEADER_IN_WORDS = (
 
 def rows_of(fits: pd.DataFrame, **values: object) -> pd.DataFrame:
     """The rows that have these values, labelled by their data set."""
-    chosen = (fits[list(values)] == pd.Series(values)).all(axis=1)
+    chosen = np.all([fits[name] == value for name, value in values.items()], axis=0)
     return fits[chosen].set_index("experiment")
 
 
@@ -29,10 +30,6 @@ def mean_risk(problem: Pairing, rows: pd.DataFrame, design: Design | None) -> tu
     sizes = pd.Series([len(train) for train, _ in design.split(range(n))])
     shares = sizes.value_counts() / layout_of(design, n).splits
     return sum(share * problem.mean_risk(size) for size, share in shares.items()), 0.0
-
-
-def digest(table: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
-    return table[list(headings)].rename(columns=headings)
 
 
 def trees_in_words(settings: Settings) -> str:

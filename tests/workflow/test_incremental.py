@@ -134,7 +134,7 @@ def test_code_that_no_fit_loads_refits_nothing(finished, tmp_path):
     edit(finished, "cli/tree.py", '"""', '"""Reworded. ')
     assert set(finished.plan()) == {"manifest", "report", "all"}
     edit(finished, "studies/tree_paper/figures/diagram.py", "new_figure(", "new_figure(0 + ")
-    assert finished.plan("tables", "figures") == {"draw_figure": 12, "figures": 1}
+    assert finished.plan("tables", "figures") == {"draw_figure": 1, "figures": 1}
     edit(finished, "output/style.py", "WIDTH = 7.0", "WIDTH = 6.0")
     planned = set(finished.plan())
     assert {"plot", "draw_figure"} <= planned

@@ -5,6 +5,7 @@ import hashlib
 import os
 import platform
 import re
+import stat
 import subprocess
 import sys
 import sysconfig
@@ -25,10 +26,8 @@ Used = dict[str, str | None]
 PATHS = ("file", "twin", "folder", "contents", "link")
 
 # Paths are recorded from these, so that moving the project or foldwise changes nothing.
-_PLACES = {"<foldwise>": PACKAGE, "<scripts>": HOME / "scripts"}
+_PLACES = {"<foldwise>": f"{PACKAGE}{os.sep}", "<scripts>": f"{HOME / 'scripts'}{os.sep}"}
 _STANDARD = sysconfig.get_path("stdlib") + os.sep
-# The lines of a RECORD that describe the installation, and not what was installed.
-_INSTALLATION = re.compile(r"(?m)^(\.\.|[^/,\n]*\.dist-info/|.*\.pyc,).*\n?")
 
 
 def first_change(used: Used, kinds: Collection[str] = (*PATHS, "import")) -> str:
@@ -59,21 +58,27 @@ def changed_at(path: str | Path) -> int:
 
 
 def checked_kinds(software: str) -> tuple[str, ...]:
-    """Jobs in an environment of their own do not import what is found here."""
+    """The kinds of key to check. Jobs in their own environment import other packages."""
     return PATHS if software else (*PATHS, "import")
 
 
 def state(key: str) -> str | None:
+    """What a record would say of this path or import now."""
     kind, _, name = key.partition(":")
     if kind == "import":
         return _origin(name)
-    place, _, rest = name.partition(os.sep)
-    path = _PLACES[place] / rest if place in _PLACES else Path(os.path.expanduser(name))
+    path = _located(name)
     if kind == "link":
-        return str(path.readlink()) if path.is_symlink() else None
+        return str(Path(path).readlink()) if os.path.islink(path) else None
     if kind == "contents":
-        return _contents(path)
-    return "a folder" if kind != "folder" and path.is_dir() else checksum(path)
+        return _contents(Path(path))
+    return "a folder" if kind != "folder" and os.path.isdir(path) else checksum(path)
+
+
+def _located(name: str) -> str:
+    """The path that `portable` recorded under this name."""
+    place, _, rest = name.partition(os.sep)
+    return _PLACES[place] + rest if place in _PLACES else os.path.expanduser(name)
 
 
 def portable(path: str, folder: str) -> str:
@@ -84,19 +89,21 @@ def portable(path: str, folder: str) -> str:
     return os.path.relpath(path, folder) if Path(path).is_relative_to(folder) else path
 
 
-def checksum(path: Path) -> str | None:
-    """Of a file's bytes, or of the names in a folder. None if it is neither, or is unreadable."""
-    try:
-        if path.is_dir():
-            return digest(sorted({entry.name for entry in path.glob("[!.]*")} - {"__pycache__"}))
-        found = path.stat()
-        return _checksum(path, found.st_ino, found.st_ctime_ns) if path.is_file() else None
-    except OSError:
-        return None
+def checksum(path: str | Path) -> str | None:
+    """The checksum of a file's bytes, or of the names in a folder. None if it is unreadable."""
+    # Without pathlib, which would take most of the time of a run with nothing to do.
+    with suppress(OSError):
+        found = os.stat(path)
+        if stat.S_ISREG(found.st_mode):
+            return _checksum(os.fspath(path), found.st_ino, found.st_ctime_ns)
+        if stat.S_ISDIR(found.st_mode):
+            names = {entry.name for entry in Path(path).glob("[!.]*")}
+            return digest(sorted(names - {"__pycache__"}))
+    return None
 
 
 def _contents(folder: Path) -> str:
-    """To read a folder of images would take longer than a fit."""
+    """A digest of its files' sizes and times. To read many images would outlast a fit."""
     found = []
     for path in sorted(folder.rglob("[!.]*")):
         with suppress(OSError):
@@ -107,8 +114,8 @@ def _contents(folder: Path) -> str:
 
 
 @cache
-def _checksum(path: Path, *version: int) -> str:
-    with path.open("rb") as file:
+def _checksum(path: str, *version: int) -> str:
+    with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -119,27 +126,26 @@ def digest(value: object) -> str:
 def is_library(path: str) -> bool:
     """Whether Python's version, or that of an installed distribution, vouches for the file."""
     is_standard = path.startswith(_STANDARD) and "-packages" not in path[len(_STANDARD) :]
-    return is_standard or bool(_library_of(path))
+    return is_standard or bool(_records_of(path))
 
 
 @cache
-def libraries() -> dict[str, str]:
-    """For each top folder or file that distributions installed, their versions and contents."""
-    found: dict[str, str] = defaultdict(str)
+def libraries() -> dict[str, list[str]]:
+    """For each top folder or file that distributions installed, the text of their RECORD files."""
+    found = defaultdict(list)
     for distribution in metadata.distributions(path=search_path()):
-        record = distribution.read_text("RECORD") or ""
-        version = re.findall(r"(?m)^([^/,\n]*)\.dist-info/METADATA", record)
-        files = _INSTALLATION.sub("", record)
-        for top in set(re.findall(r"(?m)^[^/,\n]+", files)) - {"foldwise"}:
-            found[str(distribution.locate_file(top))] += digest([version, files])
+        record = "\n" + (distribution.read_text("RECORD") or "")
+        for top in set(re.findall(r"\n([^/,\n]+)", record)) - {"..", "__pycache__", "foldwise"}:
+            if not top.endswith(".dist-info"):
+                found[str(distribution.locate_file(top))].append(record)
     return dict(found)
 
 
 @cache
 def search_path() -> list[str]:
     """Where a new Python would look for a module. Snakemake and users' code alter our own path."""
-    if told := os.environ.get("FOLDWISE_SEARCH_PATH"):
-        return ast.literal_eval(told)
+    if inherited := os.environ.get("FOLDWISE_SEARCH_PATH"):
+        return ast.literal_eval(inherited)
     command = [sys.executable, "-P", "-c", "import sys; print(ascii(sys.path))"]
     printed = subprocess.check_output(command, text=True).splitlines()[-1]
     return [*ast.literal_eval(printed), str(Path.cwd())]
@@ -157,10 +163,23 @@ def _origin(module: str) -> str | None:
     if spec is None:
         return None
     paths = [spec.origin] if spec.origin else spec.submodule_search_locations or []
-    return " ".join(_library_of(path) or portable(path, search_path()[-1]) for path in paths)
+    return " ".join(_version_of(path) or portable(path, search_path()[-1]) for path in paths)
 
 
-def _library_of(path: str) -> str:
+def _version_of(path: str) -> str:
+    """A digest of the versions and contents of the distributions that installed the path."""
+    lines = [line for record in _records_of(path) for line in record.splitlines()]
+    # The other lines describe the installation, and not what was installed.
+    versions = [line.partition("/")[0] for line in lines if ".dist-info/METADATA," in line]
+    files = [
+        line
+        for line in lines
+        if not (line.startswith("..") or ".dist-info/" in line or ".pyc," in line)
+    ]
+    return digest([versions, files]) if lines else ""
+
+
+def _records_of(path: str) -> list[str]:
     while path and path not in libraries():
         path = path.rpartition(os.sep)[0]
-    return libraries().get(path, "")
+    return libraries().get(path, [])

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from tests.workflow.project import CHECKOUT, install_package
@@ -116,6 +117,23 @@ def test_an_edit_of_equal_size_and_time_is_seen_and_runs(file, code):
     write(file, "value = 2")
     assert "inner." in change(used)
     assert job("from mine import value")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("noise.parquet", "FILE = 'noise.parquet'; table = pyarrow.parquet.read_table(FILE)"),
+        ("noise.csv", "table = pyarrow.csv.read_csv('noise.csv')"),
+    ],
+)
+def test_a_file_that_a_compiled_library_reads_is_seen(file, code):
+    save = pd.DataFrame.to_csv if file.endswith(".csv") else pd.DataFrame.to_parquet
+    save(pd.DataFrame({"p": [1]}), file)
+    write("mine.py", f"import pyarrow.csv, pyarrow.parquet; {code}; value = table['p'][0].as_py()")
+    value, used = job("from mine import value")
+    assert (value, change(used)) == (1, "")
+    save(pd.DataFrame({"p": [2]}), file)
+    assert change(used) == file
 
 
 def test_kept_code_serves_only_its_own_source_and_only_whole():

@@ -22,7 +22,7 @@ def collect_garbage_rarely() -> None:
 
 def ignore_bytecode(
     is_trusted: Callable[[str], bool] = is_library,
-    on_read: Callable[[str, str, str], None] | None = None,
+    on_read: Callable[[str, bytes], None] | None = None,
 ) -> None:
     """Run all but libraries from source, since a .pyc misses an edit of equal size and time."""
     from_cache, folder = SourceFileLoader.get_code, Path(".snakemake/foldwise-code").absolute()
@@ -32,7 +32,7 @@ def ignore_bytecode(
             return from_cache(loader, module)
         source = Path(loader.path).read_bytes()
         if on_read:
-            on_read(loader.path, "loaded", sha256(source).hexdigest())
+            on_read(loader.path, source)
         name = digest([loader.path, sys.version, sys.flags.optimize])
         return _compiled(source, loader.path, folder / name)
 

@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -25,6 +26,12 @@ _NO_DATA = re.compile(
 _MACHINERY = re.compile(r"importlib\._bootstrap$|importlib[._]metadata|foldwise\.(build|used)")
 # These load before the recording starts or run the job, and decide no result.
 _UNRECORDED = re.compile(r"foldwise$|snakemake|(site|user)customize$|__m|_sysconfig")
+# Compiled libraries open files unheard, so a user's code is searched for the names of these:
+# what it gives to a reader, and the formats that such libraries read.
+_NAMED_DATA = re.compile(
+    r"""(?:read|load|scan)\w*\(\s*r?["']([^"'\n]+)"""
+    r"""|["']([^"'\n]+\.(?:arrow|duckdb|feather|h5|hdf5|nc|orc|parquet))["']"""
+)
 # A file's time comes from a coarser clock than ours.
 _TICK_NS = 10**7
 
@@ -44,7 +51,7 @@ class Recording:
         # A child's own script is the worker's plumbing, or a file that the job named to it.
         if not log:
             self._note_loaded_modules()
-        ignore_bytecode(self._is_library, self._note_path)
+        ignore_bytecode(self._is_library, self._note_source)
         sys.meta_path.insert(0, self)
         sys.addaudithook(self._hear)
         # These raise no audit event.
@@ -170,6 +177,16 @@ class Recording:
 
     def _is_result(self, path: Path) -> bool:
         return bool(self._results) and path.is_relative_to(self._results)
+
+    def _note_source(self, path: str, source: bytes) -> None:
+        self._note_path(path, "loaded", sha256(source).hexdigest())
+        if Path(path).is_relative_to(PACKAGE):
+            return
+        for match in _NAMED_DATA.finditer(source.decode(errors="replace")):
+            for folder in ("", os.path.dirname(path)):
+                name = os.path.join(folder, os.path.expanduser(match[1] or match[2]))
+                if changed_at(name) and not self._is_result(Path(_absolute(name))):
+                    self._note_path(name, "may write")
 
     def _note_path(self, named: Any, how: str = "loaded", found: str | None = None) -> None:
         """``found`` is the checksum of the very bytes that were read, where those are at hand."""

@@ -5,6 +5,9 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import settings
 
+# The workers keep every core busy, so the idle threads of BLAS would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 

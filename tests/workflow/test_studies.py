@@ -73,6 +73,7 @@ def many(score, rng):
 """
 
 
+@pytest.mark.slow
 def test_a_slow_learner_gets_no_more_than_a_minute_of_fits_in_a_job(tmp_path):
     study = {"problem": "linear", "n_train": 29, "learner": "slow.Sleeper", "estimator": "loo"}
     project = Project(tmp_path, {"studies": {"mine": study | {"experiments": 100}}})
@@ -103,6 +104,7 @@ def test_the_shipped_answers_build_from_a_small_design(tmp_path):
     assert 60 < pd.read_csv(project / "results/allocation/least_totals.csv")["total"].item() < 400
 
 
+@pytest.mark.slow
 def test_the_guides_comparison_gives_its_table(tmp_path):
     project = Project(tmp_path)
     (project / "classic.yaml").write_text(blocks("yaml")[1])

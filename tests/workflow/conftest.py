@@ -22,6 +22,7 @@ def build_once(tmp_path_factory, name, *targets):
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
+    """Every target. It takes a minute of CPU, so tests that use it are marked slow."""
     return build_once(tmp_path_factory, "built")
 
 

@@ -15,6 +15,7 @@ from foldwise.config.text import read_file
 from tests.workflow.project import CHECKOUT, TABLE1, Project
 
 
+@pytest.mark.slow
 def test_progress_is_a_count_of_jobs(built):
     lines = (built / "output.txt").read_text().splitlines()
     counts = [re.match(r"(\d+) of (\d+) jobs done", line) for line in lines]
@@ -24,6 +25,7 @@ def test_progress_is_a_count_of_jobs(built):
     assert len(lines) - len(counts) < 10, lines
 
 
+@pytest.mark.slow
 def test_only_a_default_build_ends_with_the_verdict(built, tabled):
     assert (built / "output.txt").read_text().endswith(built.last_words())
     for name in ("verdict.txt", "report.html"):
@@ -31,6 +33,7 @@ def test_only_a_default_build_ends_with_the_verdict(built, tabled):
     assert "Report:" not in tabled.run(TABLE1).output
 
 
+@pytest.mark.slow
 def test_the_manifest_records_the_build(built):
     manifest = json.loads((built / "results/manifest.json").read_text())
     assert manifest["format"] == 1
@@ -129,11 +132,13 @@ def test_local_jobs_start_at_any_rate_unless_the_user_sets_one(tabled, flags):
     assert ("Submitting maximum" in said) == bool(flags)
 
 
+@pytest.mark.slow
 def test_heavy_rules_leave_benchmarks(built):
     rules = {path.name for path in (built / "results/benchmarks").iterdir()}
     assert rules == {"compile_engine", "generate_data", "fit_learner"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("records", ["kept", "lost"])
 def test_snakemake_s_report_holds_the_tables_and_figures_of_a_moved_folder(finished, records):
     if records == "lost":

@@ -27,6 +27,7 @@ def settings_fitted(outcome):
     return {log.split("/")[-1].rpartition("_")[0] for log in logs}
 
 
+@pytest.mark.slow
 def test_a_second_run_does_nothing(finished):
     before = finished.contents("")
     again = finished.run()
@@ -48,6 +49,7 @@ def test_one_table_builds_only_its_own_settings_and_any_batch_size_gives_it(one_
     assert project.contents("tables", "experiments").items() <= one_table.contents("").items()
 
 
+@pytest.mark.slow
 def test_a_changed_setting_rebuilds_what_depends_on_it_alone(finished):
     before = finished.contents("tables")
     finished.configure(paper={"noise": {"p": [0.1, 0.25]}})
@@ -113,6 +115,7 @@ def test_raising_experiments_keeps_the_finished_batches(tabled):
     assert "fit_learner" not in tabled.plan(TABLE1, "--config", "experiments=40")
 
 
+@pytest.mark.slow
 def test_the_same_code_in_another_place_with_new_time_stamps_rebuilds_nothing(finished, tmp_path):
     finished.use_own_sources(tmp_path / "reinstalled")
     for path in finished.home.rglob("*"):
@@ -120,6 +123,7 @@ def test_the_same_code_in_another_place_with_new_time_stamps_rebuilds_nothing(fi
     assert not finished.plan()
 
 
+@pytest.mark.slow
 def test_editing_the_engine_refits_in_the_very_next_run(finished, tmp_path):
     finished.use_own_sources(tmp_path / "edited")
     edit(finished, "tree/engine/layout.py", "WORD = 64", "WORD = 32")
@@ -129,6 +133,7 @@ def test_editing_the_engine_refits_in_the_very_next_run(finished, tmp_path):
     assert not finished.plan("results/figures/figure1.pdf")
 
 
+@pytest.mark.slow
 def test_code_that_no_fit_loads_refits_nothing(finished, tmp_path):
     finished.use_own_sources(tmp_path / "edited")
     edit(finished, "cli/tree.py", '"""', '"""Reworded. ')

@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from foldwise import CVTreeClassifier, assess
 from foldwise.data.arrays import from_arrays
+from foldwise.errors import InputError
 from foldwise.learners.assessed_tree import AssessedTree
 from foldwise.learners.making import make_fitter
 from foldwise.options import Options
@@ -45,3 +47,21 @@ def test_a_batch_predicts_what_single_fits_do(seed, rows, classes, gaps, entry):
     assert single.call_count == 1
     for fit, split in zip(fits, splits, strict=True):
         np.testing.assert_array_equal(fit.predicted, learner.fit_split(data, split).predicted)
+
+
+X = np.random.default_rng(0).normal(size=(200, 3))
+Y = X[:, 0] + np.random.default_rng(1).normal(size=200) > 1.3
+
+
+def test_a_tree_that_is_given_by_its_path_keeps_its_parameters():
+    by_path = assess("foldwise.CVTreeClassifier:class_weight=balanced", X, Y, quick=True)
+    as_object = assess(CVTreeClassifier(class_weight="balanced"), X, Y, quick=True)
+    assert by_path.error == as_object.error != assess("tree", X, Y, quick=True).error
+
+
+def test_what_is_no_plain_matrix_is_read_as_the_estimator_reads_it():
+    hidden = np.abs(X) > 1
+    masked, gaps = np.ma.masked_array(X, hidden), np.where(hidden, np.nan, X)
+    assert assess("tree", masked, Y, quick=True).error == assess("tree", gaps, Y, quick=True).error
+    with pytest.raises(InputError, match="table of rows and columns"):
+        assess("tree", X[:, 0], Y)

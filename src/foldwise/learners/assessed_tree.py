@@ -55,10 +55,14 @@ class AssessedTree(Assessed):
 
     def _can_batch(self, data: Dataset, split: Split) -> bool:
         """Whether the batch engine grows the very tree that the estimator would, and sooner."""
-        if not (self.learner and self.classifies and self.estimator.loss is None):
+        is_named = self.learner is not None and self.learner.is_tree
+        if not (is_named and self.classifies and self.estimator.loss is None):
             return False
-        is_small_matrix = isinstance(data.X, np.ndarray) and len(data.X) <= _MOST_BATCHED_ROWS
-        if not (is_small_matrix and data.X.dtype.kind in "fi" and data.weights is None):
+        # The estimator alone reads, or refuses, anything but a plain matrix.
+        X = data.X
+        if type(X) is not np.ndarray or X.ndim != 2 or X.dtype.kind not in "fi" or not X.size:
+            return False
+        if len(X) > _MOST_BATCHED_ROWS or data.weights is not None:
             return False
         # The estimator deals its folds by the rows' order, and breaks ties by the classes'.
         is_in_order = (np.diff(split.train) > 0).all() and data.labels == np.unique(data.y).tolist()

@@ -10,10 +10,12 @@ import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_classification
 from sklearn.impute import SimpleImputer
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from foldwise.data.dataset import Dataset
+from foldwise.learners.candidates import TrainingSet
 from foldwise.learners.catalogue import Learner
 from foldwise.learners.making import make_fitter
 from foldwise.learners.routing import fit_with
@@ -67,6 +69,25 @@ def test_the_search_is_scikit_learns(name, params, weighted, classes):
             if hasattr(ours, method):
                 found, wanted = (getattr(model, method)(x[90:]) for model in (ours, chosen))
                 np.testing.assert_allclose(found, wanted, rtol=1e-6, atol=1e-9)
+
+
+def test_neighbours_at_equal_distances_are_those_of_a_plain_search():
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        x = rng.integers(4, size=(150, 3)).astype(float)
+        y = x[:, 0] + rng.normal(size=150) > 1.5
+        training = TrainingSet(x[:100], y[:100], standardise=True, regresses=False)
+        grid = [KNeighborsClassifier(k) for k in (25, 9, 1)]
+        np.testing.assert_array_equal(
+            training.predict_along(grid, x[100:]), training.predict_each(grid, x[100:])
+        )
+
+
+def test_an_inner_fold_whose_weight_lies_in_one_class_does_not_stop_the_search():
+    x, y = np.random.default_rng(0).normal(size=(60, 2)), np.arange(60) < 20
+    weights = 1.0 * (np.arange(60) >= 19)
+    model = tuned_estimator(Learner("svm"), rows=60).fit(x, y, weights)
+    assert not model.predict(x[20:]).any()
 
 
 def test_labels_that_are_coded_once_teach_nothing_about_test_rows():

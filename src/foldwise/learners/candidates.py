@@ -52,7 +52,7 @@ class TrainingSet:
         predicted = np.asarray(model.predict(self.scaled(x)))
         if self._regresses:
             return self._centre + self._unit * predicted.reshape(rows)
-        if predicted.shape != (rows,) or not np.isin(predicted, self._y).all():
+        if predicted.shape != (rows,) or not set(predicted.tolist()) <= set(self._y.tolist()):
             raise ValueError("predict must return one label of the training set for each point")
         return predicted
 
@@ -61,14 +61,17 @@ class TrainingSet:
         return np.array([self.predict(self.fit(estimator), x) for estimator in estimators])
 
     def predict_along(self, estimators: Sequence[Any], x: Any) -> np.ndarray:
-        """`predict_each` for a named learner's own grid, along which some can share their work."""
+        """`predict_each` for a named learner's own grid, along which some can share their work.
+
+        A classifier's training set must have two classes.
+        """
         first = estimators[0]
         if isinstance(first, Ridge):
             # It takes a penalty for each target, and forms the features' products only once.
             ridge = deepcopy(first).set_params(alpha=np.array([each.alpha for each in estimators]))
             ridge.fit(self._x.copy(), np.tile(self._y[:, None], len(estimators)), **self._weights)
             return self._centre + self._unit * ridge.predict(self.scaled(x)).T
-        if isinstance(first, LogisticRegression) and (self._y != self._y[0]).any():
+        if isinstance(first, LogisticRegression):
             # Along the path of C, each fit starts from the one before.
             model, scaled = deepcopy(first).set_params(warm_start=True), self.scaled(x)
             predicted = []
@@ -77,10 +80,13 @@ class TrainingSet:
                 predicted.append(model.predict(scaled))
             return np.array(predicted)
         is_knn = isinstance(first, KNeighborsClassifier | KNeighborsRegressor)
-        if is_knn and first.weights == "uniform" and (model := self.fit(first)):
+        if is_knn and first.weights == "uniform":
             # The first has the most neighbours, and the others' are the nearest of those.
-            near = self._y[model.kneighbors(self.scaled(x), return_distance=False)]
-            return np.array([self._vote(near[:, : each.n_neighbors]) for each in estimators])
+            distances, rows = self.fit(first).kneighbors(self.scaled(x))
+            counts = np.array([each.n_neighbors for each in estimators])
+            # Among rows that are equally far, a search for fewer may find others.
+            if not np.isclose(distances[:, counts[1:] - 1], distances[:, counts[1:]]).any():
+                return np.array([self._vote(self._y[rows[:, :count]]) for count in counts])
         return self.predict_each(estimators, x)
 
     def _vote(self, near: np.ndarray) -> np.ndarray:

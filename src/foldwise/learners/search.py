@@ -37,7 +37,9 @@ class Search(BaseEstimator):
         losses = np.zeros(len(points))
         with config_context(skip_parameter_validation=True):
             for train, test in splits:
-                if weights[train].any() and weights[test].any():
+                counted = y[train[weights[train] > 0]]
+                # With nothing to learn or to test, all points would tie.
+                if (counted != counted[:1]).any() and weights[test].any():
                     predicted = training(train).predict_along(estimators, x[test])
                     lost = np.square(predicted - y[test]) if regresses else predicted != y[test]
                     losses += np.average(lost, axis=1, weights=weights[test])

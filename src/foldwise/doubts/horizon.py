@@ -36,7 +36,7 @@ def with_horizon(data: Dataset, options: Options) -> Dataset:
             "in time, a training row's event may come after the test rows begin. To train only on "
             f"what was known by then, {add} {options.flag('horizon', 'N')}, where N counts the "
             "distinct times that the longest follow-up spans. To train on each row's whole "
-            f"follow-up, give {options.flag('horizon', 1)}.",
+            f"follow-up, {add} {options.flag('horizon', 1)}.",
         )
     target = _series(data.target, dependence)
     longest = min(longest_horizon(dependence), len(target) // 2)
@@ -55,7 +55,7 @@ def with_horizon(data: Dataset, options: Options) -> Dataset:
         raise Doubt(
             "horizon",
             f"{cause}. If a target is known only so much later, {add} "
-            f"{options.flag('horizon', horizon)}. If it is known by the next time, give "
+            f"{options.flag('horizon', horizon)}. If it is known by the next time, {add} "
             f"{options.flag('horizon', 1)}.",
         )
     text = f"The horizon is {horizon:,}, since {cause}. Override: {options.flag('horizon', 'N')}."

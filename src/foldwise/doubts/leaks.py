@@ -44,7 +44,8 @@ def giveaway(data: Dataset, options: Options) -> Dataset:
     if not found:
         return data
     causes, names = (f"{quote(name)} {cause}" for name, cause in found.items()), list(found)
-    if not (data.is_survival or isinstance(data.X, pd.DataFrame)):
+    is_named = isinstance(data.X, pd.DataFrame) and not isinstance(data.X.columns, pd.RangeIndex)
+    if not (data.is_survival or is_named):
         # Bare arrays are often simulated, or made for teaching, with classes that lie apart.
         telling = (column for column in data.columns if column.name in found)
         if all(_is_measurement(column, data) for column in telling):

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import groupby
 from typing import Any, Self
 
@@ -44,8 +43,14 @@ class AssessedTree(Assessed):
         is_plain = isinstance(X, pd.DataFrame) and {*map(str, X.dtypes)} <= {"float64", "int64"}
         if is_plain and isinstance(self.estimator.categorical_features, str):
             data = replace(data, X=X.to_numpy(float))  # The same to the tree, and faster.
+        suits_a_batch = self._suits_a_batch(data)
+
+        def can_batch(split: Split) -> bool:
+            # The estimator deals its folds by the order of the rows.
+            return suits_a_batch and bool((np.diff(split.train) > 0).all())
+
         with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-            for are_batched, run in groupby(splits, partial(self._can_batch, data)):
+            for are_batched, run in groupby(splits, can_batch):
                 if are_batched:
                     options = self.estimator._options()
                     batch = BatchedClassifier(len(data.labels), bool(self.scores), options=options)
@@ -53,7 +58,7 @@ class AssessedTree(Assessed):
                 else:  # In threads, since it releases the GIL.
                     yield from self._in_parallel(self.fit_split, data, run, in_order, threads=True)
 
-    def _can_batch(self, data: Dataset, split: Split) -> bool:
+    def _suits_a_batch(self, data: Dataset) -> bool:
         """Whether the batch engine grows the very tree that the estimator would, and sooner."""
         is_named = self.learner is not None and self.learner.is_tree
         if not (is_named and self.classifies and self.estimator.loss is None):
@@ -64,9 +69,8 @@ class AssessedTree(Assessed):
             return False
         if len(X) > _MOST_BATCHED_ROWS or data.weights is not None:
             return False
-        # The estimator deals its folds by the rows' order, and breaks ties by the classes'.
-        is_in_order = (np.diff(split.train) > 0).all() and data.labels == np.unique(data.y).tolist()
-        return bool(data.dependence.is_independent and is_in_order)
+        # The estimator breaks ties by the order of the classes.
+        return data.dependence.is_independent and data.labels == np.unique(data.y).tolist()
 
     def build(self, X: Any, rows: int) -> Any:
         return clone(self.estimator)

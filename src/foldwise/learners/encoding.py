@@ -49,7 +49,7 @@ def behind_encoder(estimator: Any, X: Any) -> Any:
         handle_unknown="ignore", max_categories=_MOST_INDICATORS, sparse_output=False
     )
     columns = ColumnTransformer([("numbers", imputer, ~labels), ("labels", indicators, labels)])
-    steps = [("matrix", FunctionTransformer(_as_matrix)), ("encode", columns)]
+    steps = [("matrix", FunctionTransformer(as_matrix)), ("encode", columns)]
     return Encoded([*steps, ("model", estimator)])
 
 
@@ -71,6 +71,6 @@ def _holds_labels(X: pd.DataFrame) -> np.ndarray:
     return np.array([not pd.api.types.is_numeric_dtype(kind) for kind in X.dtypes])
 
 
-def _as_matrix(X: pd.DataFrame) -> np.ndarray:
+def as_matrix(X: Any) -> Any:
     """scikit-learn checks a matrix far sooner than a table."""
-    return X.to_numpy(float, na_value=np.nan)
+    return X.to_numpy(float, na_value=np.nan) if isinstance(X, pd.DataFrame) else X

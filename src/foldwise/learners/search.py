@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn import config_context
 from sklearn.base import BaseEstimator, clone, is_regressor
 from sklearn.model_selection import ParameterGrid
@@ -11,6 +10,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
 
 from foldwise.learners.candidates import TrainingSet
+from foldwise.learners.encoding import as_matrix
 
 
 class Search(BaseEstimator):
@@ -23,7 +23,7 @@ class Search(BaseEstimator):
         self.estimator, self.grid, self.cv, self.standardise = estimator, grid, cv, standardise
 
     def fit(self, X: Any, y: Any, sample_weight: np.ndarray | None = None) -> Self:
-        x, y, regresses = _matrix(X), np.asarray(y), is_regressor(self.estimator)
+        x, y, regresses = as_matrix(X), np.asarray(y), is_regressor(self.estimator)
         splits = list(self.cv.split(x, y))
         fewest = min(len(train) for train, _ in splits)
         points = [at for at in ParameterGrid(self.grid) if at.get("n_neighbors", 1) <= fewest]
@@ -49,19 +49,15 @@ class Search(BaseEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        return self._training.predict(self._model, _matrix(X))
+        return self._training.predict(self._model, as_matrix(X))
 
     @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
     def predict_proba(self, X: Any) -> np.ndarray:
-        return self._model.predict_proba(self._training.scaled(_matrix(X)))
+        return self._model.predict_proba(self._training.scaled(as_matrix(X)))
 
     @available_if(lambda self: hasattr(self.estimator, "decision_function"))
     def decision_function(self, X: Any) -> np.ndarray:
-        return self._model.decision_function(self._training.scaled(_matrix(X)))
+        return self._model.decision_function(self._training.scaled(as_matrix(X)))
 
     def __sklearn_tags__(self) -> Any:
         return get_tags(self.estimator)
-
-
-def _matrix(X: Any) -> Any:
-    return X.to_numpy(float) if isinstance(X, pd.DataFrame) else X
